@@ -17,6 +17,7 @@ from wavesmith.ir.attention_op import SEGMENTS
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.context import new_context
 from wavesmith.ir.locations import location_of
+from wavesmith.ir.mlir_types import to_mlir
 from wavesmith.ir.ops import check_type, infer
 from wavesmith.ir.rules import RuleError
 
@@ -90,7 +91,7 @@ def _check_sizes(kernel: Kernel, sizes: Mapping[str, int]) -> None:
 def _build_function(
     kernel: Kernel, variant: Variant, sizes: Mapping[str, int], override: Mapping[str, Setting]
 ) -> None:
-    types = {value: value.type.bound(sizes).to_mlir() for value in kernel.values}
+    types = {value: to_mlir(value.type.bound(sizes)) for value in kernel.values}
     parameters = kernel.values[: len(kernel.parameters)]
     inputs = [types[value] for value in parameters]
     function = func.FuncOp(variant.symbol, (inputs, [types[value] for value in kernel.returned]))

@@ -11,8 +11,10 @@ from mlir import ir
 from wavesmith.dsl.formats import parse_format
 from wavesmith.errors import CompileError
 from wavesmith.formats.format import Format
-from wavesmith.ir.attributes import AttributeMismatchError, conform, from_attribute, to_attribute
+from wavesmith.ir.attributes import from_attribute, to_attribute
+from wavesmith.ir.conforming import AttributeMismatchError, conform
 from wavesmith.ir.locations import error_at, part_of
+from wavesmith.ir.mlir_types import from_mlir, to_mlir
 from wavesmith.ir.ops import OPS
 from wavesmith.ir.types import Guard, Range, Shape, TensorType, product_range
 
@@ -81,7 +83,7 @@ class Tensor:
     @property
     def type(self) -> TensorType:
         try:
-            return TensorType.from_mlir(self.value.type, self.function.graph.formats)
+            return from_mlir(self.value.type, self.function.graph.formats)
         except AttributeMismatchError as error:
             raise error_at(self, str(error)) from None
 
@@ -201,7 +203,7 @@ class Node(_Attributed):
 
     def retype(self, element: str, shape: Shape) -> None:
         with self.op.context, self.location:
-            self.op.result.set_type(TensorType(element, shape).to_mlir())
+            self.op.result.set_type(to_mlir(TensorType(element, shape)))
 
 
 @dataclass(frozen=True)

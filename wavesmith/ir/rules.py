@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from numpy.typing import NDArray
 
-from wavesmith.ir.attributes import AttributeMismatchError, conform
+from wavesmith.ir.conforming import AttributeMismatchError, conform
 
 T = TypeVar("T")
 Array: TypeAlias = NDArray[Any]

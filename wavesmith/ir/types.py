@@ -7,11 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from mlir import ir
-
-from wavesmith.errors import suggestion
 from wavesmith.formats.format import Format
-from wavesmith.ir.attributes import AttributeMismatchError, conform, from_attribute, to_attribute
 from wavesmith.ir.rules import RuleError
 from wavesmith.ir.sizes import bound, names_in
 
@@ -23,12 +19,6 @@ IDS = "i32"
 ELEMENTS = (*FLOATS, IDS)
 MAX_RANK = 8
 MAX_DIMENSION = 2**31 - 1
-
-
-@dataclass(frozen=True)
-class _Encoding:
-    dims: tuple[str, ...] | None = None
-    format: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,28 +43,6 @@ class TensorType:
 
     def bound(self, sizes: Mapping[str, int]) -> TensorType:
         return replace(self, shape=tuple(bound(size, sizes) for size in self.shape))
-
-    def to_mlir(self) -> ir.Type:
-        """Needs a current context and location."""
-        shape = [ir.ShapedType.get_dynamic_size() if isinstance(size, str) else size for size in self.shape]
-        encoding = _Encoding(self.dims or None, self.format.name if self.format else None)
-        attribute = None if encoding == _Encoding() else to_attribute(encoding)
-        return ir.RankedTensorType.get(shape, ir.Type.parse(self.element), attribute)
-
-    @staticmethod
-    def from_mlir(type: ir.Type, formats: Mapping[str, Format]) -> TensorType:
-        if not isinstance(type, ir.RankedTensorType) or str(type.element_type) not in ELEMENTS:
-            raise AttributeMismatchError(f"{type} is not a tensor of {', '.join(ELEMENTS)}")
-        data = {} if type.encoding is None else from_attribute(type.encoding)
-        encoding = conform(data, _Encoding, "a tensor's encoding")
-        names = list(encoding.dims or ())
-        if len(names) != sum(size < 0 for size in type.shape):
-            raise AttributeMismatchError(f"{type} needs one name in 'dims' for each '?'")
-        if encoding.format is not None and encoding.format not in formats:
-            hint = suggestion(encoding.format, formats)
-            raise AttributeMismatchError(f"no ws.format declares '{encoding.format}'{hint}")
-        shape = tuple(names.pop(0) if size < 0 else size for size in type.shape)
-        return TensorType(str(type.element_type), shape, None if encoding.format is None else formats[encoding.format])
 
 
 def shape_text(shape: Shape) -> str:
