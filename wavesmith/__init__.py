@@ -6,6 +6,7 @@ Names are imported when first used, so that loading and launching a bundle needs
 from __future__ import annotations
 
 import importlib
+import time
 from typing import TYPE_CHECKING
 
 from wavesmith.errors import ArgumentError, CompileError, DeviceError, EmulatorError, Error, FileError
@@ -37,6 +38,8 @@ __all__ = [
     "read_gguf",
 ]
 
+# A file of ours that changes after this may not be the one that was imported, which the disk cache must know.
+_IMPORTED_AT = time.time_ns()
 _HOMES = {
     "compile": "wavesmith.api.modules",
     "load": "wavesmith.api.modules",

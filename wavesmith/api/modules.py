@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from wavesmith import dsl, targets
-from wavesmith.api.reference import ReferenceFunction
 from wavesmith.api.signatures import signature_of
 from wavesmith.api.variants import Variants
 from wavesmith.errors import ArgumentError
@@ -44,6 +43,8 @@ def module_of_program(program: dsl.Program, target: str | None, device: str, bac
 
 def _function(program: dsl.Program, kernel: dsl.Kernel, target: str | None, device: str, backend: str) -> Function:
     if target is None or device == "reference":
+        from wavesmith.api.reference import ReferenceFunction
+
         return ReferenceFunction(program, kernel)
     return CompiledFunction(
         signature_of(kernel),

@@ -1,4 +1,4 @@
-"""Compiles a kernel's variants one at a time, as calls need them."""
+"""Compiles a kernel's variants one at a time, as calls need them, unless the disk cache has them."""
 
 from __future__ import annotations
 
@@ -8,13 +8,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-
-from mlir import ir
+from typing import TYPE_CHECKING
 
 from wavesmith import dsl
+from wavesmith.cache.keys import is_compiler_unchanged, key_of
+from wavesmith.cache.store import Store
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.manifest import Launch
 from wavesmith.runtime.plan import select_variant
+
+if TYPE_CHECKING:
+    from mlir import ir
 
 MLIR_LOCK = threading.Lock()
 """All modules share one MLIR context, which only one thread may use at a time."""
@@ -28,6 +32,7 @@ class Variants:
     def __init__(self, program: dsl.Program, kernel: dsl.Kernel, target: str, backend: str) -> None:
         self._program, self._kernel, self._target, self._backend = program, kernel, target, backend
         self._override = schedule_override()
+        self._store = Store.from_environment()
         self._built: dict[tuple[int, ...], list[Bundle]] = defaultdict(list)
         self._static_dims = kernel.static_dims
 
@@ -35,15 +40,28 @@ class Variants:
         built = self._built[tuple(dims[name] for name in self._static_dims)]
         if bundle := _find(built, dims):
             return bundle
-        from wavesmith import compiler
-
         with MLIR_LOCK:
             # Another thread may have built it while this one waited.
             if bundle := _find(built, dims):
                 return bundle
-            bundle = compiler.build(self._graph(dims), self._backend).bundle
+            bundle = self._cached(dims) if self._store.limit else self._compiled(dims)
             built.append(replace(bundle, source_line=partial(self._source_line, dict(dims), bundle)))
             return built[-1]
+
+    def _cached(self, dims: Mapping[str, int]) -> Bundle:
+        sizes = [dims[name] for name in self._static_dims]
+        key = key_of(self._program.texts, self._kernel.name, sizes, self._target, self._backend, self._override)
+        bundle = self._store.find(key, lambda each: _serves(each, dims))
+        if bundle is None:
+            bundle = self._compiled(dims)
+            if is_compiler_unchanged():
+                self._store.add(key, bundle)
+        return bundle
+
+    def _compiled(self, dims: Mapping[str, int]) -> Bundle:
+        from wavesmith import compiler
+
+        return compiler.build(self._graph(dims), self._backend).bundle
 
     def _graph(self, dims: Mapping[str, int]) -> ir.Module:
         from wavesmith import compiler
@@ -60,4 +78,8 @@ class Variants:
 
 
 def _find(bundles: list[Bundle], dims: Mapping[str, int]) -> Bundle | None:
-    return next((bundle for bundle in bundles if select_variant(bundle.manifest.kernels[0], dims)), None)
+    return next((bundle for bundle in bundles if _serves(bundle, dims)), None)
+
+
+def _serves(bundle: Bundle, dims: Mapping[str, int]) -> bool:
+    return select_variant(bundle.manifest.kernels[0], dims) is not None

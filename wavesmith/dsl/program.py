@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from wavesmith.dsl.formats import check_format
@@ -26,6 +26,8 @@ class Program:
     """Those that it declares or imports; the built-in ones are not listed."""
     kernels: Mapping[str, Kernel]
     schedules: tuple[Schedule, ...]
+    texts: tuple[str, ...] = field(repr=False)
+    """Of the files that it was checked from."""
 
     def kernel(self, name: str) -> Kernel:
         if name not in self.kernels:
@@ -63,7 +65,7 @@ def _check(main: Source, path: Path | None) -> Program:
     formats = {str(node.children[0]): check_format(source, node) for source, node in of_kind("format")}
     kernels = {str(node.children[0]): check_kernel(source, node, formats) for source, node in of_kind("kernel")}
     schedules = tuple(check_schedule(source, node, kernels) for source, node in of_kind("schedule"))
-    return Program(main.name, formats, kernels, schedules)
+    return Program(main.name, formats, kernels, schedules, tuple(dict.fromkeys(each.text for each, _ in items)))
 
 
 def _items(source: Source, folder: Path, seen: set[str]) -> Iterator[tuple[Source, Syntax]]:

@@ -26,7 +26,7 @@ class Bundle:
     manifest: Manifest
     files: Mapping[str, bytes] = field(repr=False)
     source_line: Callable[[Launch, int], str | None] | None = field(default=None, repr=False, compare=False)
-    """Where a line of a launch's assembly came from. Only code that was compiled in this process can tell."""
+    """Where a line of a launch's assembly came from. Only a module that has its source can tell."""
 
     def __post_init__(self) -> None:
         for name in self.files:

@@ -48,6 +48,14 @@ _COMMON_PROTOTYPES: Mapping[str, Prototype] = {
 }
 
 
+class NoDriverError(DeviceError):
+    """The library is missing or too old, whether or not there is a GPU."""
+
+
+class BrokenDriverError(DeviceError):
+    """The library is there, and does not load."""
+
+
 class Driver(ABC):
     """An initialised library. Calls that concern one device go between `enter` and `leave`."""
 
@@ -57,7 +65,7 @@ class Driver(ABC):
     own_prototypes: ClassVar[Mapping[str, Prototype]]
 
     def __init__(self, libraries: Iterable[str]) -> None:
-        self.library = self._open(list(libraries))
+        self.path, self.library = self._open(list(libraries))
         self._functions = {name: self._bind(name, prototype) for name, prototype in self.own_prototypes.items()}
         for name, prototype in _COMMON_PROTOTYPES.items():
             self._functions[name] = self._bind(self.common_symbols[name], prototype)
@@ -118,24 +126,25 @@ class Driver(ABC):
     def load(self, code: bytes, launch: Launch) -> tuple[int, Resources | None]:
         """The handle of the launch's function, ready to launch, and the resources that it uses."""
 
-    def _open(self, libraries: Sequence[str]) -> ctypes.CDLL:
+    def _open(self, libraries: Sequence[str]) -> tuple[str, ctypes.CDLL]:
         failures = []
         for library in libraries:
             try:
-                return ctypes.CDLL(library)
+                return library, ctypes.CDLL(library)
             except OSError as error:
                 failures.append(str(error))
         # A library that is there but lacks one of its own is worth hearing about.
         broken = [
             text for name, text in zip(libraries, failures, strict=True) if not text.startswith(f"{name}: cannot open")
         ]
-        reason = f"that loads ({broken[0]})" if broken else f"({libraries[0]}) on this machine"
-        raise DeviceError(f"there is no {self.vendor} driver {reason}")
+        if broken:
+            raise BrokenDriverError(f"there is no {self.vendor} driver that loads ({broken[0]})")
+        raise NoDriverError(f"there is no {self.vendor} driver ({libraries[0]}) on this machine")
 
     def _bind(self, symbol: str, prototype: Prototype) -> Any:
         try:
             function = getattr(self.library, symbol)
         except AttributeError:
-            raise DeviceError(f"the {self.vendor} driver is too old: it has no {symbol}") from None
+            raise NoDriverError(f"the {self.vendor} driver is too old: it has no {symbol}") from None
         function.argtypes = prototype
         return function

@@ -25,6 +25,7 @@ COMMANDS = {
     "bench": "check a kernel on a GPU and time it, or compare two",
     "shapes": "list the GEMMs in rocBLAS and hipBLASLt logs, and write kernels that cover them",
     "roofline": "count the bytes and operations of a kernel or a model, and give their ceiling on a card",
+    "doctor": "report the toolchain, drivers, GPUs and cache, and what to do about what is missing",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 

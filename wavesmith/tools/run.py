@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class _Subject:
-    """The kernel to run. A bundle has no formats and no reference."""
+    """The kernel to run. A bundle has no formats, and there is a reference only if one was asked for."""
 
     module: Module
     kernel: Kernel
@@ -110,7 +110,6 @@ def _open_bundle(given: argparse.Namespace) -> _Subject:
 def _open_source(given: argparse.Namespace) -> _Subject:
     from wavesmith import dsl, targets
     from wavesmith.api.modules import module_of_program
-    from wavesmith.api.reference import ReferenceFunction
 
     if given.source.suffix == ".mlir":
         raise ArgumentError(f"compile the dump first: `wavesmith compile {given.source} -o DIR`, and run DIR")
@@ -124,6 +123,10 @@ def _open_source(given: argparse.Namespace) -> _Subject:
     kernel = options.only_kernel([function.signature for function in module.kernels.values()], given)
     source = program.kernel(kernel.name)
     formats = {format.name: format for value in source.values if (format := value.type.format)}
+    if not given.check:
+        return _Subject(module, kernel, place, formats, None)
+    from wavesmith.api.reference import ReferenceFunction
+
     return _Subject(module, kernel, place, formats, ReferenceFunction(program, source).unrounded)
 
 

@@ -1,0 +1,135 @@
+"""The cache's folder: `KEY/HASH.zip` for each variant, where HASH is of the file's own bytes.
+
+So a damaged entry shows by its name, and processes that race write the same file. None takes a lock: an entry
+appears by one rename, and may vanish at any time. A cache that cannot be used only costs a compilation.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import io
+import json
+import os
+import re
+import uuid
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from wavesmith.errors import ArgumentError
+from wavesmith.runtime.bundle import MANIFEST_NAME, Bundle
+from wavesmith.runtime.manifest import Manifest
+
+FOLDER_VARIABLE, LIMIT_VARIABLE = "WAVESMITH_CACHE_DIR", "WAVESMITH_CACHE_MB"
+DEFAULT_MEGABYTES = 500
+# Users may point the cache at a folder that holds other things, so nothing of another name is ever deleted.
+_KEY = re.compile(r"[0-9a-f]{64}")
+_ENTRY = re.compile(r"[0-9a-f]{64}\.zip|[0-9a-f]{32}\.part")
+
+
+class Entry(NamedTuple):
+    last_used: int
+    size: int
+    path: Path
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+    limit: int
+    """In bytes. With 0, the cache is off."""
+
+    @staticmethod
+    def from_environment() -> Store:
+        megabytes = os.environ.get(LIMIT_VARIABLE, "").strip() or str(DEFAULT_MEGABYTES)
+        if not re.fullmatch(r"[0-9]{1,12}", megabytes):
+            raise ArgumentError(f"{LIMIT_VARIABLE} must be a whole number of megabytes or 0, not '{megabytes}'")
+        folder = os.environ.get(FOLDER_VARIABLE) or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "wavesmith")
+        try:
+            return Store(Path(folder).expanduser().absolute(), int(megabytes) * 10**6)
+        except (RuntimeError, OSError):
+            # The user has no home, or the working folder is gone.
+            return Store(Path(folder), 0)
+
+    def find(self, key: str, is_wanted: Callable[[Bundle], bool]) -> Bundle | None:
+        for path in _children(self.folder / key, _ENTRY):
+            if path.suffix == ".zip" and (bundle := _read(path)) and is_wanted(bundle):
+                with contextlib.suppress(OSError):
+                    os.utime(path)
+                return bundle
+        return None
+
+    def add(self, key: str, bundle: Bundle) -> None:
+        content = _packed(bundle)
+        aside = self.folder / key / f"{uuid.uuid4().hex}.part"
+        try:
+            # Whoever can write here can make this user run code on a GPU.
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            aside.parent.mkdir(exist_ok=True)
+            aside.write_bytes(content)
+            aside.replace(aside.with_name(_name_of(content)))
+        except OSError:
+            _remove(aside)
+        self.trim()
+
+    def entries(self) -> list[Entry]:
+        """The least recently used first. What a killed process left half written is among them."""
+        found = []
+        for path in (path for folder in _children(self.folder, _KEY) for path in _children(folder, _ENTRY)):
+            with contextlib.suppress(OSError):
+                status = path.stat()
+                found.append(Entry(status.st_mtime_ns, status.st_size, path))
+        return sorted(found)
+
+    def trim(self) -> None:
+        entries = self.entries()
+        excess = sum(entry.size for entry in entries) - self.limit
+        for entry in entries:
+            if excess <= 0:
+                break
+            _remove(entry.path)
+            excess -= entry.size
+
+
+def _children(folder: Path, names: re.Pattern[str]) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if names.fullmatch(path.name))
+    except OSError:
+        return []
+
+
+def _remove(path: Path) -> None:
+    """With its key's folder, if that leaves it empty."""
+    with contextlib.suppress(OSError):
+        path.unlink(missing_ok=True)
+        path.parent.rmdir()
+
+
+def _name_of(content: bytes) -> str:
+    return f"{hashlib.sha256(content).hexdigest()}.zip"
+
+
+def _packed(bundle: Bundle) -> bytes:
+    files = {MANIFEST_NAME: json.dumps(bundle.manifest.to_json()).encode(), **bundle.files}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            # A bare name would be given the present time.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _read(path: Path) -> Bundle | None:
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    if path.name != _name_of(content):
+        _remove(path)
+        return None
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    return Bundle(Manifest.from_json(json.loads(files.pop(MANIFEST_NAME))), files)
