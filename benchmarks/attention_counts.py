@@ -17,7 +17,7 @@ from wavesmith.tools.bindings import Bindings
 SOURCE = """kernel prefill(q: bf16[B, 32, S, D], k: bf16[B, 8, T, D], v: bf16[B, 8, T, D]) -> bf16[B, 32, S, D] {
   return attention(q, k, v, causal = true)
 }"""
-CHIPS = [name for name in targets.names() if targets.load(name).platform == "hip"]
+CHIPS = targets.amd_names()
 SIZES = (40, 64, 72, 128)
 
 

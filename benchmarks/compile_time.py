@@ -71,7 +71,7 @@ def seconds(repeats: int, step: Callable[..., None], *arguments: object) -> tupl
 
 
 def main() -> None:
-    amd = [name for name in targets.names() if targets.load(name).platform == "hip"]
+    amd = targets.amd_names()
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--target", nargs="+", choices=amd, default=amd)
     parser.add_argument("--repeats", type=int, choices=range(1, 10), default=3, metavar="N")

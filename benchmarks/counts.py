@@ -15,7 +15,7 @@ from wavesmith.tools import counting
 from wavesmith.tools.bindings import Bindings
 
 N, K = 12288, 4096
-CHIPS = [name for name in targets.names() if targets.load(name).platform == "hip"]
+CHIPS = targets.amd_names()
 
 
 class Counted(NamedTuple):

@@ -33,7 +33,7 @@ PIPELINE = (Fuse(), SelectUnpack(), LegalizeTiles(), Lower(), Interleave())
 PASS_NAMES = tuple(each.name for each in PIPELINE)
 BACKENDS = ("llvm", "hip")
 # The token counts at which a new variant starts.
-_BREAKS = (2, 5, MOST_DECODE_TOKENS + 1, 33, 129, 513)
+_BREAKS = (2, 5, MOST_DECODE_TOKENS + 1, 17, 33, 129, 257, 513)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,6 @@ def test_decode(name, chip):
 @pytest.mark.parametrize("chip", CHIPS)
 def test_prefill(chip):
     counted = count(chip, "q4_k", "f16", 128)
-    assert counted.operations_per_weight <= 5
+    assert counted.operations_per_weight <= 3.5
     assert counted.conflict_share < 0.05
     assert counted.spills == 0

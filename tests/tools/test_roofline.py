@@ -188,7 +188,7 @@ def test_notes_say_what_was_left_out(roofline):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("linear.ws", "say which card: --card radeon-8060s |"),
+        ("linear.ws", "say which card: --card rx-7900-xtx |"),
         ("linear.ws --card mi300", "did you mean 'mi300x'"),
         ("linear.ws --card r9700 --context 0", "--context is for a .gguf model"),
         ("linear.ws --card r9700 --bandwidth nan", "'nan' is not a number above 0"),

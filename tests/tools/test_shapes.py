@@ -285,7 +285,7 @@ def test_emitted_kernels_cover_a_model(wavesmith):
         "attend_causal",
         "attend_causal_window_64",
     }
-    assert {case.target for case in cases} == {"gfx1151", "gfx1201", "gfx942", "gfx950"}
+    assert {case.target for case in cases} == {"gfx1100", "gfx1151", "gfx1200", "gfx1201", "gfx90a", "gfx942", "gfx950"}
     shapes = {(case.sizes["N"], case.sizes["K"]) for case in cases if "N" in case.sizes}
     assert shapes == {(1024, 1024), (256, 1024), (3072, 1024), (1024, 3072), (5000, 1024)}
 

@@ -34,6 +34,9 @@ class Chip:
     write_banking: Mapping[int, Banking] = field(default_factory=dict)
     """Only where writes differ from reads."""
     fnuz_fp8: bool = False
+    flushes_matrices: bool = False
+    """Whether matrix instructions read subnormal 16-bit floats as zero."""
+    scratch_is_buffer: bool = False
 
 
 def _adjacent(banks: int, wave_size: int, lanes: int) -> Banking:
@@ -65,6 +68,16 @@ _CHIPS = {
         Chip("gfx1151", Family.RDNA3, 32, 64 << 10, _RDNA3_READS),
         Chip("gfx1200", Family.RDNA4, 32, 64 << 10, _RDNA4_READS),
         Chip("gfx1201", Family.RDNA4, 32, 64 << 10, _RDNA4_READS),
+        Chip(
+            "gfx90a",
+            Family.CDNA,
+            64,
+            64 << 10,
+            _GFX942_READS,
+            {4: _adjacent(32, 64, 8)},
+            flushes_matrices=True,
+            scratch_is_buffer=True,
+        ),
         Chip("gfx942", Family.CDNA, 64, 64 << 10, _GFX942_READS, {4: _adjacent(32, 64, 8)}, fnuz_fp8=True),
         Chip("gfx950", Family.CDNA, 64, 160 << 10, _GFX950_READS, {2: _adjacent(32, 64, 16)}),
     )

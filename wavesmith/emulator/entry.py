@@ -9,6 +9,7 @@ import numpy as np
 
 from wavesmith.emulator.batch import coordinates
 from wavesmith.emulator.chips import Chip, Family
+from wavesmith.emulator.isa.addressing import SCRATCH_BUFFER
 from wavesmith.emulator.metadata import Kernel
 from wavesmith.emulator.waves import EXEC, TTMP, Waves
 from wavesmith.errors import EmulatorError
@@ -22,8 +23,6 @@ _FIXED_SETTINGS = {
     "fp16_overflow": 0,
     "dx10_clamp": 1,
     "uses_dynamic_stack": 0,
-    "user_sgpr_private_segment_buffer": 0,
-    "user_sgpr_flat_scratch_init": 0,
     "system_sgpr_workgroup_info": 0,
 }
 
@@ -62,6 +61,8 @@ class EntryState:
                 if self.kernel.setting(f"system_sgpr_workgroup_id_{axis}", int(axis == "x")):
                     waves.set_scalar(index, value)
                     index += 1
+            if self.kernel.setting("system_sgpr_private_segment_wavefront_offset"):
+                waves.set_scalar(index, np.array(0, np.uint32))
 
         thread = wave_in_group * batch.wave_size + np.arange(batch.wave_size, dtype=np.uint32)
         ids = coordinates(thread, batch.block)[: self.kernel.setting("system_vgpr_workitem_id") + 1]
@@ -74,8 +75,9 @@ class EntryState:
             "queue_ptr": 0,
             "kernarg_segment_ptr": self.kernarg_address,
             "dispatch_id": 0,
+            "flat_scratch_init": 0,
         }
-        words: list[int] = []
+        words = list(SCRATCH_BUFFER) if self.kernel.setting("user_sgpr_private_segment_buffer") else []
         for name, value in pointers.items():
             if self.kernel.setting(f"user_sgpr_{name}"):
                 words += [value & 0xFFFFFFFF, value >> 32]

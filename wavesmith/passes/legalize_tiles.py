@@ -117,7 +117,7 @@ def _without_spills(launch: Launch, target: Target, estimates: list[Estimate]) -
 
 def _spills(launch: Launch, target: Target, estimate: Estimate) -> int:
     """PTX has no registers until the driver assembles it, so there the estimate has to do."""
-    if target.platform != "hip":
+    if not target.registers.readable:
         return 0
     launch.set("tile", estimate.plan)
     with launch.op.context, launch.location:

@@ -17,6 +17,10 @@ def names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
+def amd_names() -> list[str]:
+    return [name for name in names() if load(name).platform == "hip"]
+
+
 @functools.cache
 def load(name: str) -> Target:
     if name not in names():

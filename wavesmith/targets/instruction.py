@@ -98,13 +98,15 @@ class Matrix:
     """If more than one, that many issue it together, B lies in LDS, and the steps run while the waves go on."""
     assembly: str
     """The mnemonic of such an instruction, for `n` columns."""
+    flushes: bool = False
+    """Whether it reads subnormal operands as zero."""
 
     @staticmethod
     def from_data(name: str, data: dict[str, Any]) -> Matrix:
         b = data.get("b", data["a"].replace("i", "j"))
         a, b, accumulator = map(Layout.from_text, (data["a"], b, data["accumulator"]))
         rest = data.get("scaled", False), data.get("waves", 1), data.get("assembly", "")
-        return Matrix(name, data["operand"], data["cycles"], a, b, accumulator, *rest)
+        return Matrix(name, data["operand"], data["cycles"], a, b, accumulator, *rest, data.get("flushes", False))
 
     @functools.cached_property
     def weight_axis(self) -> Literal["i", "j"]:

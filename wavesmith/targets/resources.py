@@ -21,9 +21,6 @@ from wavesmith.targets.toolchain import ptx_architecture
 
 __all__ = ["Resources", "read_ptx_resources", "read_resources", "spills_in"]
 
-# Bytes of shared memory that the driver keeps in each block.
-_CUDA_RESERVED_SHARED = 1024
-
 
 def read_resources(code_object: bytes, assembly: str, symbol: str) -> Resources:
     """Of one kernel in an AMD code object. Only the assembly that it was made from states the occupancy."""
@@ -84,7 +81,7 @@ def read_ptx_resources(ptx: bytes, launch: Launch, chip: str) -> Resources | Non
     registers, shared = figure("registers"), figure("bytes smem")
     target = targets.load(chip)
     warps = math.ceil(math.prod(launch.block) / target.wave_size)
-    blocks = target.resident_workgroups(warps, registers, shared + launch.dynamic_lds_bytes + _CUDA_RESERVED_SHARED)
+    blocks = target.resident_workgroups(warps, registers, shared + launch.dynamic_lds_bytes + target.lds.reserved)
     return Resources(
         vgprs=registers,
         agprs=0,

@@ -17,6 +17,10 @@ class Registers:
     """32-bit registers a lane, shared by the waves of a SIMD."""
     granule: int
     per_wave: int
+    readable: bool
+    """Whether our toolchain assigns them, so that they can be read back. If not, the driver does, under a limit."""
+    unpacks_early: bool = False
+    """Whether the assembler unpacks well ahead of the matrix steps, and is slower without the registers for that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,8 @@ class Lds:
     write_phases: Mapping[str, int | list[str]] = field(default_factory=dict)
     """Where writes are known to differ from reads."""
     write_banks: Mapping[str, int] = field(default_factory=dict)
+    reserved: int = 0
+    """What the driver keeps for each workgroup."""
 
     def cycles(self, addresses: Sequence[int], size: int, *, write: bool = False) -> tuple[int, int]:
         """The cycles that one wave's access takes, and the least that it could take."""
@@ -61,6 +67,10 @@ class Rates:
     units: int
     gigahertz: float
     memory_gigabytes_per_second: float
+    cache_mib: int
+    """The last level."""
+    line_bytes: int
+    """What a cache fetches at a time."""
     memory_latency_cycles: int
     lds_latency_cycles: int
     burst_bytes: int
@@ -90,6 +100,9 @@ class Target:
     waves_per_simd: int
     workgroups_per_unit: int
     workgroup_size: int
+    grid_workgroups: int
+    grid_threads: int
+    """The most that one launch may have of each."""
     unaligned_loads: bool
     scalar_base: bool
     """Whether a load adds a 32-bit offset of each lane to an address that the wave shares."""

@@ -95,7 +95,9 @@ def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
         return None if operands.bias or use.regime == "prefill" else "f32"
     if use.regime == "prefill":
         operand = held if activations == CODES else activations
-        return operand if matrices_for(target, operand, None) and not operands.bias else None
+        matrices = matrices_for(target, operand, None)
+        is_flushed = activations == CODES and operands.subnormal and any(matrix.flushes for matrix in matrices)
+        return operand if matrices and not operands.bias and not is_flushed else None
     if activations in (held, CODES) and target.has(f"dot_{held}"):
         return "f32" if operands.subnormal and target.instructions[f"dot_{held}"].flushes else held
     return None if operands.bias else "f32"

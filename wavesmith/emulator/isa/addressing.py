@@ -15,6 +15,9 @@ from wavesmith.emulator.waves import Waves, filled
 Addressing = Callable[[Waves], tuple[Array, Array | None]]
 """Yields int64 addresses [wave, lane], and for a buffer how many bytes from each are in range."""
 
+SCRATCH_BUFFER = (0, 1 << 31, 0xFFFFFFFF, 1 << 23)
+"""The descriptor through which gfx90a reaches scratch: swizzled, with the lane's number added to the index."""
+
 _I64 = ops.TYPES["i64"]
 
 
@@ -38,6 +41,21 @@ def scratch_addresses(instruction: Instruction, vector: str, scalar: str, offset
         ops.read(instruction, "0" if text == "off" else text, ops.TYPES["i32"]) for text in (vector, scalar)
     )
     return lambda waves: filled(waves.shape, (first(waves) + second(waves)).astype(np.int64) + offset)
+
+
+def scratch_through_buffer(instruction: Instruction) -> tuple[Callable[[Waves], bool], Reader]:
+    """Whether the descriptor is that of scratch, and each lane's address there. The scalar offset is a whole wave's."""
+    _, vector, resource, scalar = instruction.expect(4)
+    first, offset = instruction.source(resource, 4, vector=False).index, instruction.number("offset")
+    own, shared = ops.read(instruction, vector if instruction.flag("offen") else "0"), ops.read(instruction, scalar)
+
+    def is_scratch(waves: Waves) -> bool:
+        return all(np.all(word == own) for word, own in zip(waves.s[first : first + 4], SCRATCH_BUFFER, strict=True))
+
+    lanes = instruction.chip.wave_size
+    return is_scratch, lambda waves: filled(
+        waves.shape, (own(waves) + shared(waves) // lanes).astype(np.int64) + offset
+    )
 
 
 def buffer_addressing(instruction: Instruction, vector: str, resource: str, scalar: str, offset: int) -> Addressing:

@@ -61,6 +61,17 @@ def _element(name: str) -> _Element:
     return _Element(bits, lambda dwords: table.take(_codes(dwords, bits)))
 
 
+@cache
+def _flushed(name: str) -> _Element:
+    element, least = _element(name), 2.0**-14 if name == "f16" else numbers.SMALLEST_NORMAL
+
+    def values(dwords: Array) -> Array:
+        exact = element.values(dwords)
+        return np.where(np.abs(exact) < least, 0, exact)
+
+    return _Element(element.bits, values)
+
+
 @dataclass(frozen=True)
 class _Shape:
     chip: Chip
@@ -183,8 +194,9 @@ def _decode(result: str, size: int, depth: int, sources: str, instruction: Instr
         names = [sources, sources]
     shape = _Shape(chip, size, depth)
     _, a_text, b_text, _ = instruction.expect(4)
-    a = _factor(instruction, a_text, shape, _element(names[0]))
-    b = _factor(instruction, b_text, shape, _element(names[1]), k_first=True)
+    element = _flushed if chip.flushes_matrices and sources in ("f16", "bf16") else _element
+    a = _factor(instruction, a_text, shape, element(names[0]))
+    b = _factor(instruction, b_text, shape, element(names[1]), k_first=True)
     return _accumulate(instruction, shape, result, a, b)
 
 
@@ -244,5 +256,10 @@ for _size in (16, 32):
             _define("mfma", "i32" if _sources == "i8" else "f32", _size, _depth * 16 // _size, _sources)
     for _sources in _FP8_PAIRS:
         _define("mfma", "f32", _size, 512 // _size, _sources)
+    # As gfx90a spells them.
+    for _sources, _suffix in {"f16": "", "bf16": "_1k", "i8": ""}.items():
+        _result, _depth = "i32" if _sources == "i8" else "f32", 256 // _size
+        _name = f"v_mfma_{_result}_{_size}x{_size}x{_depth}{_sources}{_suffix}"
+        decodes("matrix", _name)(partial(_decode, _result, _size, _depth, _sources))
     _name = f"f32_{_size}x{_size}x{2048 // _size}_f8f6f4"
     decodes("matrix", f"v_mfma_{_name} v_mfma_scale_{_name}")(partial(_decode_f8f6f4, _size, 2048 // _size))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -12,7 +12,7 @@ from wavesmith.emulator.faults import Array, WaveError
 from wavesmith.emulator.isa import addressing
 from wavesmith.emulator.isa import operands as ops
 from wavesmith.emulator.isa.addressing import Addressing
-from wavesmith.emulator.isa.instruction import Execute, Instruction, decodes, parse_integer
+from wavesmith.emulator.isa.instruction import Execute, Instruction, Reader, decodes, parse_integer
 from wavesmith.emulator.isa.transfers import LOADS, STORES, Transfer
 from wavesmith.emulator.waves import Waves
 
@@ -72,9 +72,19 @@ def _load(transfer: Transfer, instruction: Instruction) -> Execute:
         return _load_to_lds(transfer, instruction)
     data, locate = split_operands(instruction, stores=False)
     deliver = transfer.into(instruction, data)
-    return queued(
-        instruction, lambda waves: deliver(waves, _load_bytes(waves, locate, transfer.width)), returns_data=True
-    )
+
+    def execute(waves: Waves) -> None:
+        deliver(waves, _load_bytes(waves, locate, transfer.width))
+
+    return queued(instruction, _or_scratch(instruction, execute, partial(_from_scratch, transfer, data)), True)
+
+
+def _or_scratch(instruction: Instruction, execute: Execute, other: Callable[[Instruction, Reader], Execute]) -> Execute:
+    if not instruction.chip.scratch_is_buffer or not instruction.opcode.startswith("buffer_"):
+        return execute
+    is_scratch, locate = addressing.scratch_through_buffer(instruction)
+    in_scratch = other(instruction, locate)
+    return lambda waves: in_scratch(waves) if is_scratch(waves) else execute(waves)
 
 
 def _load_to_lds(transfer: Transfer, instruction: Instruction) -> Execute:
@@ -105,35 +115,43 @@ def _store(transfer: Transfer, instruction: Instruction) -> Execute:
         for part, lanes in _in_range(waves, room, transfer.width):
             waves.memory.write(waves.batch, addresses + part.start, lanes, fetch(waves)[..., part])
 
-    return queued(instruction, execute, returns_data=False)
+    return queued(instruction, _or_scratch(instruction, execute, partial(_to_scratch, transfer, data)), False)
 
 
 def _scratch_load(transfer: Transfer, instruction: Instruction) -> Execute:
     data, vector, scalar = instruction.expect(3)
     locate = addressing.scratch_addresses(instruction, vector, scalar, instruction.number("offset"))
-    deliver = transfer.into(instruction, data)
     addressing.ignore_cache_policy(instruction)
+    return queued(instruction, _from_scratch(transfer, data, instruction, locate), returns_data=True)
+
+
+def _from_scratch(transfer: Transfer, data: str, instruction: Instruction, locate: Reader) -> Execute:
+    deliver = transfer.into(instruction, data)
 
     def execute(waves: Waves) -> None:
         addresses = locate(waves)
         waves.scratch.check("read", addresses, waves.lanes, transfer.width)
         deliver(waves, waves.scratch.read(addresses, waves.lanes, transfer.width))
 
-    return queued(instruction, execute, returns_data=True)
+    return execute
 
 
 def _scratch_store(transfer: Transfer, instruction: Instruction) -> Execute:
     vector, data, scalar = instruction.expect(3)
     locate = addressing.scratch_addresses(instruction, vector, scalar, instruction.number("offset"))
-    fetch = transfer.out_of(instruction, data)
     addressing.ignore_cache_policy(instruction)
+    return queued(instruction, _to_scratch(transfer, data, instruction, locate), returns_data=False)
+
+
+def _to_scratch(transfer: Transfer, data: str, instruction: Instruction, locate: Reader) -> Execute:
+    fetch = transfer.out_of(instruction, data)
 
     def execute(waves: Waves) -> None:
         addresses = locate(waves)
         waves.scratch.check("write", addresses, waves.lanes, transfer.width)
         waves.scratch.write(addresses, waves.lanes, fetch(waves))
 
-    return queued(instruction, execute, returns_data=False)
+    return execute
 
 
 for _name, _transfer in LOADS.items():

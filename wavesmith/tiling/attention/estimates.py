@@ -17,7 +17,7 @@ _PER_SCORE, _EXPONENTIAL, _MASKING, _CAPPING, _PER_QUERY = 2.5, 3, 2, 14, 12
 _HIDDEN = 0.9
 _CONFLICT_SHARE = 0.04
 _LINE_BYTES = 128
-# ptxas unpacks well ahead of the matrix steps, and its code is slower without the registers for that. bf16 goes by f32.
+# For an assembler that unpacks early. bf16 goes by f32.
 _UNPACKING = {"f16": 32, "bf16": 88}
 
 
@@ -38,7 +38,11 @@ def registers_of(tile: Tile) -> int:
     held = _held_registers(tile)
     operands = 0 if tile.is_async else 3 * max(4, tile.matrix.k_per_lane // 2)
     masks = held["scores"] // 2 if tile.attention.types.mask else 0
-    if tile.is_direct and tile.attention.target.platform != "hip" and any(c.format for c in tile.attention.caches):
+    if (
+        tile.is_direct
+        and tile.attention.target.registers.unpacks_early
+        and any(c.format for c in tile.attention.caches)
+    ):
         operands += _UNPACKING[tile.attention.operand]
     return sum(held.values()) + operands + masks + 6 * tile.lane_queries + 20
 

@@ -32,7 +32,7 @@ def write(folder: Path, sources: Sequence[Path], chips: Sequence[str], shapes: S
     if (folder / CONFIG_NAME).exists():
         raise FileError(f"{folder / CONFIG_NAME} exists already; edit it, or remove it first")
     chips = [targets.load(name).name for name in dict.fromkeys(chips)]
-    chips = chips or [name for name in targets.names() if targets.load(name).platform == "hip"]
+    chips = chips or targets.amd_names()
     programs = {path: dsl.load(path) for path in sources or _found(Path())}
     programs = {path: program for path, program in programs.items() if _own_kernels(program)}
     if not programs:

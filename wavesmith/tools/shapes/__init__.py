@@ -88,7 +88,7 @@ def _emit(rows: Sequence[Row], given: argparse.Namespace) -> list[str]:
     from wavesmith.tools.shapes import emit
 
     chosen = [targets.load(name).name for name in dict.fromkeys(given.target or ())]
-    return emit.write(rows, chosen or [n for n in targets.names() if targets.load(n).platform == "hip"], given.emit)
+    return emit.write(rows, chosen or targets.amd_names(), given.emit)
 
 
 def _passes(words: str) -> dict[int, int]:
