@@ -13,7 +13,7 @@ from wavesmith.errors import ArgumentError, CompileError, DeviceError, EmulatorE
 
 if TYPE_CHECKING:
     from wavesmith import emulator
-    from wavesmith.api.codec import dequantize, quantize
+    from wavesmith.api.codec import dequantize, prepack, quantize, unprepack
     from wavesmith.api.gguf_tensors import read_gguf
     from wavesmith.api.modules import compile, load
     from wavesmith.runtime.module import Module, load_bundle
@@ -34,8 +34,10 @@ __all__ = [
     "gate_tests",
     "load",
     "load_bundle",
+    "prepack",
     "quantize",
     "read_gguf",
+    "unprepack",
 ]
 
 # A file of ours that changes after this may not be the one that was imported, which the disk cache must know.
@@ -45,6 +47,8 @@ _HOMES = {
     "load": "wavesmith.api.modules",
     "quantize": "wavesmith.api.codec",
     "dequantize": "wavesmith.api.codec",
+    "prepack": "wavesmith.api.codec",
+    "unprepack": "wavesmith.api.codec",
     "read_gguf": "wavesmith.api.gguf_tensors",
     "Module": "wavesmith.runtime.module",
     "load_bundle": "wavesmith.runtime.module",

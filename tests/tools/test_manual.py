@@ -35,3 +35,7 @@ def test_the_emulate_command(wavesmith):
     np.save("x.npy", np.ones((64, 64), np.float32))
     outcome = wavesmith(blocks("emulator.md", "sh")[0].removeprefix("wavesmith "))
     assert re.search(r"bank conflicts .*\n.*\n", outcome.out)[0] in (ROOT / "docs" / "emulator.md").read_text()
+
+
+def test_the_python_of_prepack():
+    exec("".join(blocks("prepack.md", "python")), {})

@@ -2,6 +2,7 @@ import os
 import re
 from pathlib import Path
 
+import gguf
 import numpy as np
 import pytest
 
@@ -86,3 +87,18 @@ def test_the_measure_of_error():
     assert relative_error(np.array([3.0, 5.0]), np.array([3.0, 4.0])) == pytest.approx(0.2)
     assert relative_error(np.ones(2), np.zeros(2)) == np.inf
     assert np.isnan(relative_error(np.array([np.inf]), np.array([np.inf])))
+
+
+def test_a_gguf_tensor_is_prepacked_for_an_argument_that_asks_for_it(wavesmith):
+    values = np.random.default_rng(0).standard_normal((3, 256), np.float32)
+    blocks, writer = gguf.quantize(values, gguf.GGMLQuantizationType.Q4_0), gguf.GGUFWriter("m.gguf", "llama")
+    writer.add_tensor("w", blocks, raw_dtype=gguf.GGMLQuantizationType.Q4_0)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    Path("k.ws").write_text("kernel k(w: prepacked(q4_0)[N, K]) -> f32[N, K] { return dequantize(w) }")
+    assert wavesmith("run k.ws --device reference w=m.gguf:w -o y.npy").status == 0
+    assert np.array_equal(np.load("y.npy"), gguf.dequantize(blocks, gguf.GGMLQuantizationType.Q4_0))
+    Path("k.ws").write_text("kernel k(w: prepacked(q4_k)[N, K]) -> f32[N, K] { return dequantize(w) }")
+    assert "is declared q4_k, but w in m.gguf is q4_0" in wavesmith("run k.ws --device reference w=m.gguf:w").err

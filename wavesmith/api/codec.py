@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,9 +13,13 @@ from wavesmith.encoding.derive import with_encoder
 from wavesmith.errors import ArgumentError
 from wavesmith.formats import builtins, codec, tensors
 from wavesmith.formats.format import Format
+from wavesmith.prepacking.declaration import prepacked
+from wavesmith.prepacking.layout import layout_of
+from wavesmith.prepacking.permutation import permuted
 from wavesmith.runtime.views import DTYPE_NAMES, Array
 
 _PLAIN = ("f32", "f16", "bf16")
+_PREPACKED = re.compile(r"prepacked\((\w+)\)", re.IGNORECASE)
 
 
 def quantize(array: ArrayLike, format: str | Format) -> Any:
@@ -22,6 +27,8 @@ def quantize(array: ArrayLike, format: str | Format) -> Any:
 
     A format made of several tensors takes [N, K] or [E, N, K] and gives a dict of arrays.
     """
+    if stored := resolve_format(format).stored:
+        return prepack(quantize(array, stored), stored)
     resolved = with_encoder(resolve_format(format))
     return (tensors.encode if resolved.tensors else codec.encode)(resolved, _as_array(array))
 
@@ -42,11 +49,37 @@ def dequantize(blocks: ArrayLike | Mapping[str, Any], format: str | Format) -> N
     return codec.decode(resolved, array)
 
 
+def prepack(blocks: ArrayLike, format: str | Format, *, layout: int = 1) -> NDArray[np.uint8]:
+    """Blocks of `format`, uint8 [..., bytes a row], in the order of bits that the type `prepacked(format)` takes."""
+    stored = resolve_format(format)
+    return permuted(_rows_of(blocks, prepacked(stored, layout)), layout_of(stored).sources)
+
+
+def unprepack(blocks: ArrayLike, format: str | Format, *, layout: int = 1) -> NDArray[np.uint8]:
+    """The very bytes that `prepack` was given."""
+    stored = resolve_format(format)
+    return permuted(_rows_of(blocks, prepacked(stored, layout)), layout_of(stored).places)
+
+
+def _rows_of(blocks: ArrayLike, format: Format) -> NDArray[np.uint8]:
+    array, stored = _as_array(blocks), format.stored or format
+    if array.dtype != np.uint8 or not array.ndim:
+        raise ArgumentError(f"{stored.name} data must be uint8 [..., bytes a row], not {array.dtype}{[*array.shape]}")
+    if array.shape[-1] % format.block_bytes:
+        raise ArgumentError(
+            f"prepacked {stored.name} needs rows of a multiple of {format.block} elements, which is"
+            f" {format.block_bytes} bytes, but these have {array.shape[-1]:,} bytes"
+        )
+    return array
+
+
 def resolve_format(format: str | Format) -> Format:
     if isinstance(format, Format):
         return format
     if not isinstance(format, str):
         raise ArgumentError(f"a format is a name or an entry of a module's `formats`, not {format!r:.60}")
+    if inner := _PREPACKED.fullmatch(format):
+        return prepacked(resolve_format(inner[1]))
     return builtins.plain(format.lower()) if format.lower() in _PLAIN else builtins.builtin(format)
 
 

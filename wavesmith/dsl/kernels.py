@@ -13,10 +13,12 @@ from wavesmith.dsl.reader import Reader
 from wavesmith.dsl.source import Source, Span
 from wavesmith.dsl.syntax import Syntax, span_of, whole_number
 from wavesmith.dsl.values import Value
+from wavesmith.errors import ArgumentError
 from wavesmith.formats.format import Format
 from wavesmith.ir import attention_op, sizes, view_ops
 from wavesmith.ir.ops import OPS, check_type
 from wavesmith.ir.types import ELEMENTS, MAX_DIMENSION, TensorType
+from wavesmith.prepacking.declaration import prepacked
 
 
 @dataclass(frozen=True)
@@ -106,13 +108,31 @@ def _define(reader: Reader, name: Token, value: Value) -> None:
 
 
 def _type(reader: Reader, node: Syntax, *, is_result: bool) -> TensorType:
-    name, *dimensions = node.children
+    name, prepacking, *dimensions = node.children
     shape = tuple(_dimension(reader, each, is_result=is_result) for each in dimensions)
-    format = None if name.lower() in ELEMENTS else reader.format(name, "type", ELEMENTS)
+    if prepacking:
+        format: Format | None = _prepacked(reader, name, prepacking)
+    else:
+        format = None if name.lower() in ELEMENTS else reader.format(name, "type", ELEMENTS)
     type = TensorType("f32" if format else name.lower(), shape, format)
     with reader.at(node):
         check_type(type)
     return type
+
+
+def _prepacked(reader: Reader, word: Token, node: Syntax) -> Format:
+    name, option, number = node.children
+    if word.lower() != "prepacked":
+        raise reader.error(word, f"unknown type '{word}(...)'", "only prepacked(FORMAT) takes an argument")
+    if option not in (None, "layout"):
+        raise reader.error(option, f"prepacked has no option '{option}'", "it is prepacked(FORMAT, layout = 1)")
+    if name.lower() in ELEMENTS:
+        raise reader.error(name, f"{name} is not a block format, so there is nothing to prepack")
+    stored = reader.format(name, "format")
+    try:
+        return prepacked(stored, whole_number(reader.source, number, "a layout", 1, MAX_DIMENSION) if number else 1)
+    except ArgumentError as error:
+        raise reader.error(node, str(error)) from None
 
 
 def _dimension(reader: Reader, node: Syntax, *, is_result: bool) -> sizes.Size:

@@ -15,6 +15,7 @@ from wavesmith.dsl.syntax import Syntax, parse_source, span_of
 from wavesmith.errors import ArgumentError, FileError, suggestion
 from wavesmith.formats.format import Format
 from wavesmith.ir.types import ELEMENTS
+from wavesmith.prepacking.names import stored_name
 
 MAX_FILES = 64
 
@@ -58,6 +59,8 @@ def _check(main: Source, path: Path | None) -> Program:
                 raise span.error(f"{node.data} '{name}' is declared twice", f"the first is at {first}")
             if node.data == "format" and name.lower() in ELEMENTS:
                 raise span.error(f"'{name}' is an element type, so it cannot name a format")
+            if node.data == "format" and stored_name(name.lower()) is not None:
+                raise span.error(f"'{name}' is the kind of name that prepacked(...) gives, so it cannot be declared")
 
     def of_kind(kind: str) -> list[tuple[Source, Syntax]]:
         return [(source, node) for source, node in items if node.data == kind]

@@ -40,6 +40,8 @@ class Format:
     """If each field is a tensor of its own. A block is then its slice of each, and a last field, `row`."""
     period: int = field(default=1, compare=False)
     """After how many rows the meaning of a block's bytes repeats."""
+    stored: Format | None = field(default=None, compare=False, repr=False)
+    """The format that this one is the prepacked form of."""
 
     @property
     def parts(self) -> tuple[Part, ...]:

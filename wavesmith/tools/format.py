@@ -13,9 +13,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from wavesmith import dsl, targets
+from wavesmith.api.codec import resolve_format
 from wavesmith.encoding.derive import with_encoder
 from wavesmith.errors import ArgumentError
-from wavesmith.formats.builtins import builtin, builtin_names, plain
+from wavesmith.formats.builtins import builtin, builtin_names
 from wavesmith.formats.format import Format
 from wavesmith.ir.plans import GENERAL
 from wavesmith.targets.target import Target
@@ -50,8 +51,8 @@ def main(given: argparse.Namespace) -> int:
 
 
 def _formats(subject: str) -> list[Format]:
-    if subject.lower() in ("f16", "bf16", "f32"):
-        return [plain(subject.lower())]
+    if subject.lower() in ("f16", "bf16", "f32") or subject.lower().startswith("prepacked("):
+        return [resolve_format(subject)]
     if subject.lower() in builtin_names() or (subject.isidentifier() and not Path(subject).is_file()):
         return [builtin(subject)]
     if formats := list(dsl.load(subject).formats.values()):

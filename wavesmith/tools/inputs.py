@@ -6,12 +6,14 @@ import contextlib
 import functools
 import zlib
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wavesmith.errors import ArgumentError, FileError
+from wavesmith.prepacking.names import stored_name
 from wavesmith.runtime import signature
 from wavesmith.runtime.expression import evaluate
 from wavesmith.runtime.manifest import BlockFormat, Kernel, Tensor
@@ -36,7 +38,7 @@ def gather(
     """Every argument, and every run-time dimension. `note` is told of each conversion."""
     arguments = {argument.name: argument for argument in kernel.arguments}
     bindings.check_names([*kernel.dims, *kernel.fixed_dims], arguments)
-    reader = _Reader(note)
+    reader = _Reader(formats, note)
     arrays = {name: reader.read(place, arguments[name]) for name, place in bindings.files.items()}
     given = [arguments[name] for name in arrays]
     views = [view_of(array, "an argument") for array in signature.flattened(given, list(arrays.values()))]
@@ -110,8 +112,11 @@ def format_of(tensor: Tensor, declared: Mapping[str, Format]) -> Format:
     )
     try:
         from wavesmith.formats.builtins import builtin, builtin_names
+        from wavesmith.prepacking.declaration import prepacked
     except ImportError:
         raise refusal from None
+    if (name := stored_name(tensor.type)) in builtin_names() and prepacked(builtin(name)).storage == tensor.format:
+        return prepacked(builtin(name))
     is_nameless = isinstance(tensor.format, BlockFormat) and tensor.format.gguf_type is None
     if is_nameless or tensor.type not in builtin_names() or builtin(tensor.type).storage != tensor.format:
         raise refusal
@@ -119,8 +124,8 @@ def format_of(tensor: Tensor, declared: Mapping[str, Format]) -> Format:
 
 
 class _Reader:
-    def __init__(self, note: Callable[[str], None]) -> None:
-        self._note = note
+    def __init__(self, formats: Mapping[str, Format], note: Callable[[str], None]) -> None:
+        self._formats, self._note = formats, note
         self._last_model: Path | None = None
 
     def read(self, place: str, argument: Tensor) -> Argument:
@@ -139,7 +144,7 @@ class _Reader:
             raise ArgumentError(f"'{argument.name}' is {argument.type}, which is made of several tensors; {advice}")
         elif _starts_with(path, b"GGUF") or path.suffix.lower() == ".gguf":
             self._last_model = path
-            return self._gguf_files.read(path, tensor, argument)
+            return self._from_gguf(path, tensor, argument)
         elif tensor:
             raise FileError(f"{path} is not a GGUF file or a .safetensors file, so it has no tensor '{tensor}'")
         else:
@@ -148,6 +153,16 @@ class _Reader:
         if array.dtype != stored.dtype:
             self._note(f"{path} holds {stored.dtype}; converted it to {argument.type} for '{argument.name}'")
         return array
+
+    def _from_gguf(self, path: Path, name: str, argument: Tensor) -> Array:
+        """GGUF holds stored layouts only."""
+        if stored_name(argument.type) is None or not (stored := format_of(argument, self._formats).stored):
+            return self._gguf_files.read(path, name, argument)
+        from wavesmith.api.codec import prepack
+
+        blocks = self._gguf_files.read(path, name, replace(argument, type=stored.name, format=stored.storage))
+        self._note(f"{path} holds {stored.name}; prepacked it for '{argument.name}'")
+        return prepack(blocks, stored)
 
     @functools.cached_property
     def _gguf_files(self) -> GgufFiles:
