@@ -167,7 +167,7 @@ def test_the_limit_turns_it_off_or_is_refused(store, monkeypatch):
 
 def test_compile_and_the_gate_do_not_use_it(store):
     Path("golden").mkdir()
-    case = 'source = "../main.ws"\ntargets = ["gfx942"]\nshapes = ["K=4"]'
+    case = 'source = "../main.ws"\nkernels = ["twice"]\ntargets = ["gfx942"]\nshapes = ["K=4"]'
     Path("golden/gate.toml").write_text(f"format_version = 1\n[[cases]]\n{case}\n")
     assert main(["gate", "--update"]) == main(["compile", "main.ws", "--target", "gfx942", "K=4", "-o", "out"]) == 0
     assert not store.folder.exists()
