@@ -34,11 +34,12 @@ class Tensor:
     def data_ptr(self):
         return self.array.ctypes.data
 
-    def new_empty_strided(self, shape, strides, dtype):
-        dtype = np.dtype(dtype.removeprefix("torch."))
-        memory = aligned_bytes(shape[0] * strides[0] * dtype.itemsize)
-        strides = [stride * dtype.itemsize for stride in strides]
-        return Tensor(np.ndarray(shape, dtype, memory, strides=strides), self.device.index)
+
+def empty_strided(shape, strides, dtype, device):
+    dtype = np.dtype(dtype.removeprefix("torch."))
+    memory = aligned_bytes(shape[0] * strides[0] * dtype.itemsize)
+    strides = [stride * dtype.itemsize for stride in strides]
+    return Tensor(np.ndarray(shape, dtype, memory, strides=strides), device.index)
 
 
 class Cuda:

@@ -71,6 +71,10 @@ int cuDeviceGetAttribute(int *value, int attribute, int device) {
   return 0;
 }
 int cuDevicePrimaryCtxRetain(void **context, int device) { *context = (void *)((size_t)device << 32); return 0; }
+int cuCtxGetCurrent(void **context) {
+  *context = current < 0 ? 0 : (void *)((size_t)(FIRST_HANDLE + current) << 32);
+  return 0;
+}
 int cuCtxPushCurrent_v2(void *context) {
   below[depth++] = current;
   current = ((size_t)context >> 32) - FIRST_HANDLE;

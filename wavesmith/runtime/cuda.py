@@ -70,6 +70,7 @@ class CudaDriver(Driver):
         "cuDeviceGetPCIBusId": (c_char_p, c_int, c_int),
         "cuDeviceGetAttribute": (POINTER(c_int), c_int, c_int),
         "cuDevicePrimaryCtxRetain": (POINTER(c_void_p), c_int),
+        "cuCtxGetCurrent": (POINTER(c_void_p),),
         "cuCtxPushCurrent_v2": (c_void_p,),
         "cuCtxPopCurrent_v2": (POINTER(c_void_p),),
         "cuModuleLoadDataEx": (POINTER(c_void_p), c_char_p, c_uint, POINTER(c_int), POINTER(c_void_p)),
@@ -82,6 +83,7 @@ class CudaDriver(Driver):
     def __init__(self, libraries: Iterable[str] = ("libcuda.so.1",)) -> None:
         super().__init__(libraries)
         self._contexts: dict[int, int] = {}
+        self._get_current = self._functions["cuCtxGetCurrent"]
 
     def describe(self, status: int) -> str:
         text = c_char_p()
@@ -104,11 +106,15 @@ class CudaDriver(Driver):
         if ordinal not in self._contexts:
             device = self.query("cuDeviceGet", ordinal)
             self._contexts[ordinal] = self.query("cuDevicePrimaryCtxRetain", device, kind=c_void_p)
+        current = c_void_p()
+        if not self._get_current(current) and current.value == self._contexts[ordinal]:
+            return False
         self.call("cuCtxPushCurrent_v2", self._contexts[ordinal])
-        return 0
+        return True
 
     def leave(self, token: int) -> None:
-        self.call("cuCtxPopCurrent_v2", byref(c_void_p()))
+        if token:
+            self.call("cuCtxPopCurrent_v2", byref(c_void_p()))
 
     def load(self, code: bytes, launch: Launch) -> tuple[int, Resources]:
         log = ctypes.create_string_buffer(4096)
@@ -129,10 +135,11 @@ class CudaDriver(Driver):
             return super().starter(function, grid, launch, pointers)
         attribute = _LaunchAttribute(_PROGRAMMATIC_STREAM_SERIALIZATION, (1,))
         config = _LaunchConfig((*grid, *launch.block, launch.dynamic_lds_bytes), None, ctypes.pointer(attribute), 1)
+        call = self.prepared("cuLaunchKernelEx", byref(config), c_void_p(function), pointers, None)
 
         def start(stream: int) -> None:
             config.stream = stream
-            self.call("cuLaunchKernelEx", config, function, pointers, None)
+            call()
 
         return start
 

@@ -119,8 +119,25 @@ class Driver(ABC):
 
     def starter(self, function: int, grid: Sequence[int], launch: Launch, pointers: object) -> Callable[[int], None]:
         """What starts a launch on a stream, with the parameters that `pointers` lead to at that time."""
-        geometry = (function, *grid, *launch.block, launch.dynamic_lds_bytes)
-        return lambda stream: self.call("launch", *geometry, stream, pointers, None)
+        on = c_void_p()
+        arguments = (c_void_p(function), *grid, *launch.block, launch.dynamic_lds_bytes, on, pointers, None)
+        call = self.prepared(self.common_symbols["launch"], *arguments)
+
+        def start(stream: int) -> None:
+            on.value = stream
+            call()
+
+        return start
+
+    def prepared(self, symbol: str, *arguments: object) -> Callable[[], None]:
+        """A call that is made often. It skips the prototype's conversions, so a Python integer goes as a C int."""
+        function = self.library[symbol]
+
+        def call() -> None:
+            if status := function(*arguments):
+                raise DeviceError(f"{symbol} failed: {self.describe(status)}")
+
+        return call
 
     @abstractmethod
     def load(self, code: bytes, launch: Launch) -> tuple[int, Resources | None]:

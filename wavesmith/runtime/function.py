@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 from wavesmith.errors import ArgumentError, DeviceError
-from wavesmith.runtime import signature, tensors
+from wavesmith.runtime import dlpack, signature, tensors
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.emulated import EmulatedGpu
 from wavesmith.runtime.gpu import Gpu, find_gpu, gpus
@@ -16,7 +16,7 @@ from wavesmith.runtime.host import HostDevice, aligned_bytes, run_on_host
 from wavesmith.runtime.manifest import Kernel
 from wavesmith.runtime.plan import LaunchReport, Plan, plan_call
 from wavesmith.runtime.resident import ResidentCall, operand_names, written_operands
-from wavesmith.runtime.views import Array, View, is_on_gpu, is_torch, numpy_dtype, view_of
+from wavesmith.runtime.views import Array, Borrowed, View, is_on_gpu, is_torch, numpy_dtype, view_of
 
 Dims = Mapping[str, int]
 _MAX_PREPARED_CALLS = 4096
@@ -36,6 +36,7 @@ class Function(ABC):
         self._inputs = len(kernel.arrays) - len(kernel.results)
         self._written = written_operands(kernel)
         self._takes_dicts = any(argument.parts for argument in kernel.arguments)
+        self._prepared: dict[Hashable, ResidentCall] = {}
 
     def __repr__(self) -> str:
         arguments = ", ".join(f"{argument.name}: {argument}" for argument in self.signature.arguments)
@@ -44,17 +45,16 @@ class Function(ABC):
 
     def __call__(self, /, *args: Any, out: Any = None, scratch: Any = None, stream: Any = None, **named: Any) -> Any:
         operands = [*self._arrays(args, named), *signature.outputs_in_order(self.signature, out), scratch]
-        if is_on_gpu(operands[0]):
-            results = self._call_on_gpu(operands, stream)
-        elif stream is None:
-            results = self._call_on_host(operands)
+        if call := self._prepared.get(tensors.torch_forms(operands)):
+            self.last_launches = call.reports
+            results = call(operands, [0 if each is None else each.data_ptr() for each in operands], stream)
         else:
-            raise ArgumentError("'stream' is for tensors on a GPU; a call on arrays in host memory waits for its end")
+            results = self._checked_call(operands, stream)
         return results[0] if len(results) == 1 else tuple(results) or None
 
     def scratch_bytes(self, /, *args: Any, **named: Any) -> int:
         """How much scratch a call with these arguments uses."""
-        values = self._arrays(args, named)
+        values = self._borrowed(self._arrays(args, named), None)
         views = [view_of(value, name) for name, value in zip(self._names, values, strict=False)]
         dims = signature.bind_dims(self.signature.arguments, views)
         return 0 if signature.is_empty_call(self.signature, dims) else self._scratch_bytes(dims)
@@ -62,6 +62,20 @@ class Function(ABC):
     def _arrays(self, args: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
         values = signature.in_order(self.signature, args, named)
         return signature.flattened(self.signature.arguments, values) if self._takes_dicts else values
+
+    def _borrowed(self, values: Sequence[Any], stream: Any) -> list[Any]:
+        handle = tensors.current_stream(values[0]) if stream is None else tensors.stream_handle(stream)
+        return [dlpack.borrowed(value, name, handle) for name, value in zip(self._names, values, strict=False)]
+
+    def _checked_call(self, given: Sequence[Any], stream: Any) -> list[Any]:
+        operands = self._borrowed(given, stream)
+        if is_on_gpu(operands[0]):
+            results = self._call_on_gpu(operands, stream)
+        elif stream is None:
+            results = self._call_on_host(operands)
+        else:
+            raise ArgumentError("'stream' is for tensors on a GPU; a call on arrays in host memory waits for its end")
+        return [made if out is None else out for made, out in zip(results, given[self._inputs :], strict=False)]
 
     @abstractmethod
     def _scratch_bytes(self, dims: Dims) -> int: ...
@@ -131,7 +145,6 @@ class CompiledFunction(Function):
         super().__init__(kernel)
         self._code_for = code_for
         self._target, self._platform, self._emulated = target, platform, emulated
-        self._prepared: dict[Hashable, ResidentCall] = {}
 
     def _plan(self, dims: Dims) -> Plan:
         bundle = self._code_for(dims)
@@ -157,33 +170,33 @@ class CompiledFunction(Function):
     def _call_on_gpu(self, operands: list[Any], stream: Any) -> list[Any]:
         if self._emulated:
             return super()._call_on_gpu(operands, stream)
-        if not all(is_torch(each) or each is None for each in operands):
-            self._check_placement(operands, on_gpu=True)
-            # Other libraries do not say which GPU holds an array, so its form alone does not fix the call.
-            ordinal = self._gpu_holding(operands).ordinal
-        else:
-            ordinal = None
+        self._check_placement(operands, on_gpu=True)
+        gpu = self._gpu_holding(operands)
         forms, addresses = zip(*map(tensors.form_and_address, operands), strict=True)
-        call = self._prepared.get((forms, ordinal))
+        # Other libraries do not say which GPU holds an array, so its form alone does not fix the call.
+        key = tensors.torch_forms(operands) or (forms, gpu.ordinal, is_torch(operands[0]))
+        call = self._prepared.get(key)
         if call is None:
             if len(self._prepared) >= _MAX_PREPARED_CALLS:
                 self._prepared.clear()
-            call = self._prepared[forms, ordinal] = self._prepare(operands)
+            call = self._prepared[key] = self._prepare(gpu, operands)
         self.last_launches = call.reports
         return call(operands, list(addresses), stream)
 
-    def _prepare(self, operands: Sequence[Any]) -> ResidentCall:
-        self._check_placement(operands, on_gpu=True)
-        gpu = self._gpu_holding(operands)
+    def _prepare(self, gpu: Gpu, operands: Sequence[Any]) -> ResidentCall:
         dims, views = self._check(operands)
         plan = None if signature.is_empty_call(self.signature, dims) else self._plan(dims)
-        return ResidentCall(gpu, self.signature, dims, plan, views)
+        return ResidentCall(gpu, self.signature, dims, plan, views, operands[0])
 
     def _gpu_holding(self, operands: Sequence[Any]) -> Gpu:
         holders: dict[int, str] = {}
         for name, value in zip(self._names, operands, strict=True):
             if is_torch(value):
                 holders.setdefault(value.device.index, name)
+            elif isinstance(value, Borrowed):
+                if value.platform != self._platform:
+                    raise ArgumentError(f"'{name}' is in {value.platform} memory, out of reach of {self._target}")
+                holders.setdefault(value.ordinal, name)
             elif value is not None and (address := view_of(value, name).address):
                 holders.setdefault(gpus(self._platform)[0].driver.device_holding(address), name)
         if len(holders) > 1:

@@ -21,13 +21,14 @@ _SCRATCH_NEEDS = Needs(SCRATCH_ALIGNMENT, {})
 class ResidentCall:
     """Checked once for given types, shapes and strides; a call with new addresses checks only those.
 
-    Its operands are the arguments' arrays, the results and the scratch, with None for what it is to allocate.
-    With no plan, the results are empty and there is nothing to launch.
+    Its operands are the arguments' arrays, the results and the scratch, with None for what it is to allocate
+    as `like`, the first of them, was. With no plan, the results are empty and there is nothing to launch.
     """
 
     def __init__(
-        self, gpu: Gpu, kernel: Kernel, dims: dict[str, int], plan: Plan | None, views: Sequence[View | None]
+        self, gpu: Gpu, kernel: Kernel, dims: dict[str, int], plan: Plan | None, views: Sequence[View | None], like: Any
     ) -> None:
+        self._torch_stream = tensors.torch_streams() if is_torch(like) else None
         self._ordinal = gpu.ordinal
         self._names = operand_names(kernel)
         self._arguments = len(kernel.arrays) - len(kernel.results)
@@ -45,6 +46,10 @@ class ResidentCall:
             for index, storage in enumerate(storages, self._arguments)
             if views[index] is None
         }
+        if self._to_allocate and not is_torch(like):
+            missing = self._names[next(iter(self._to_allocate))]
+            raise ArgumentError(f"pass '{missing}': only torch tensors can be allocated for you")
+        self._allocators = [(index, tensors.allocator(like, *layout)) for index, layout in self._to_allocate.items()]
         given = [(index, view.span) for index, view in enumerate(views) if view is not None]
         self._alignments = [(index, self._needs[index].alignment) for index, _ in given] if plan else []
         written = written_operands(kernel)
@@ -56,17 +61,13 @@ class ResidentCall:
     def __call__(self, operands: list[Any], addresses: list[int], stream: Any) -> list[Any]:
         """Returns the results."""
         self._check(addresses)
-        like = operands[0]
-        current = tensors.current_stream(like, self._ordinal)
+        current = self._torch_stream(self._ordinal) if self._torch_stream else tensors.current_stream(operands[0])
         handle = current if stream is None else tensors.stream_handle(stream)
-        if self._to_allocate and not is_torch(like):
-            missing = self._names[next(iter(self._to_allocate))]
-            raise ArgumentError(f"pass '{missing}': only torch tensors can be allocated for you")
-        if self._to_allocate and handle != current:
+        if handle == current:
+            self._allocate(operands, addresses)
+        elif self._allocators:
             with tensors.allocating_on(handle, self._ordinal):
                 self._allocate(operands, addresses)
-        else:
-            self._allocate(operands, addresses)
         if self._launcher:
             self._launcher.launch(addresses, handle)
         return operands[self._arguments : -1]
@@ -101,9 +102,9 @@ class ResidentCall:
         return self._names[index], view._replace(address=addresses[index])
 
     def _allocate(self, operands: list[Any], addresses: list[int]) -> None:
-        for index, (storage, strides) in self._to_allocate.items():
-            operands[index] = tensors.new_tensor(operands[0], storage, strides)
-            addresses[index] = operands[index].data_ptr()
+        for index, allocate in self._allocators:
+            operands[index] = tensor = allocate()
+            addresses[index] = tensor.data_ptr()
 
 
 def written_operands(kernel: Kernel) -> list[int]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from wavesmith.errors import ArgumentError
 from wavesmith.runtime.signature import Storage
-from wavesmith.runtime.views import Array, is_torch, numpy_dtype, view_of
+from wavesmith.runtime.views import Array, Borrowed, is_torch, numpy_dtype, view_of
 
 
 def to_numpy(value: Any, name: str) -> Array:
@@ -24,6 +25,8 @@ def to_numpy(value: Any, name: str) -> Array:
             return np.asarray(value.detach().numpy())
         except (TypeError, RuntimeError) as error:
             raise ArgumentError(f"'{name}' cannot be read as an array: {error}") from None
+    if isinstance(value, Borrowed):
+        return value.view.as_array().view(numpy_dtype(value.view.dtype))
     if not isinstance(value, np.ndarray):
         raise ArgumentError(f"'{name}' must be a NumPy array or a tensor, not {type(value).__name__}")
     return np.asarray(value)
@@ -36,12 +39,18 @@ def to_torch(array: Array) -> Any:
     return torch.from_numpy(array)
 
 
+def torch_forms(values: Sequence[Any]) -> Hashable:
+    """All that a call's checks depend on but the addresses, if each is a torch tensor or None. Every call pays this."""
+    try:
+        return tuple([None if v is None else (v.dtype, v.shape, v.stride(), v.device) for v in values])
+    except (AttributeError, RuntimeError, TypeError):
+        return None
+
+
 def form_and_address(value: Any) -> tuple[Hashable, int]:
-    """All that a call's checks depend on but the address, and the address. Every call pays for this."""
+    """The same for an array of any library, and its address."""
     if value is None:
         return None, 0
-    if is_torch(value):
-        return (value.dtype, value.shape, value.stride(), value.device), value.data_ptr()
     view = view_of(value, "an argument")
     return view._replace(address=0), view.address
 
@@ -53,14 +62,22 @@ def stream_handle(stream: Any) -> int:
     return handle
 
 
-def current_stream(value: Any, ordinal: int) -> int:
-    """The stream on which the value's library would do its own next work."""
-    if not is_torch(value):
+def current_stream(value: Any) -> int:
+    """The stream on which the value's library would do its own next work, or else the default one."""
+    if is_torch(value):
+        return torch_streams()(value.device.index) if value.is_cuda else 0
+    try:
         return int(value.__cuda_array_interface__.get("stream") or 0)
+    except (AttributeError, RuntimeError, TypeError):
+        return 0
+
+
+def torch_streams() -> Callable[[int], int]:
+    """What gives torch's current stream on the GPU of an ordinal."""
     torch = sys.modules["torch"]
     # The public way builds a Stream object, which takes longer than a launch.
     raw = getattr(torch._C, "_cuda_getCurrentRawStream", None)
-    return int(raw(ordinal) if raw else torch.cuda.current_stream(ordinal).cuda_stream)
+    return raw or (lambda ordinal: int(torch.cuda.current_stream(ordinal).cuda_stream))
 
 
 def allocating_on(stream: int, ordinal: int) -> contextlib.AbstractContextManager[Any]:
@@ -71,7 +88,8 @@ def allocating_on(stream: int, ordinal: int) -> contextlib.AbstractContextManage
     return context
 
 
-def new_tensor(like: Any, storage: Storage, strides: Sequence[int]) -> Any:
-    """From torch's allocator, which knows about streams and graph capture."""
-    element_strides = [stride // storage.itemsize for stride in strides]
-    return like.new_empty_strided(storage.shape, element_strides, dtype=getattr(sys.modules["torch"], storage.dtype))
+def allocator(like: Any, storage: Storage, strides: Sequence[int]) -> Callable[[], Any]:
+    """What makes new tensors on the device of `like`, with torch's allocator, which knows of streams and capture."""
+    torch = sys.modules["torch"]
+    steps = tuple(stride // storage.itemsize for stride in strides)
+    return partial(torch.empty_strided, storage.shape, steps, dtype=getattr(torch, storage.dtype), device=like.device)

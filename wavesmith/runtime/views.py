@@ -37,7 +37,7 @@ class View(NamedTuple):
 
     def overlaps(self, other: View) -> bool:
         """Exact, so that the two halves of each row of one buffer do not overlap."""
-        return bool(np.shares_memory(self._phantom(), other._phantom()))
+        return bool(np.shares_memory(self.as_array(), other.as_array()))
 
     def overlaps_itself(self) -> bool:
         """Whether the axes fail to nest, as a broadcast axis does."""
@@ -48,10 +48,20 @@ class View(NamedTuple):
             extent += (size - 1) * stride
         return False
 
-    def _phantom(self) -> Array:
-        """An array at this address, for NumPy to reason about. It may be on a GPU, so it is never read."""
+    def as_array(self) -> Array:
+        """Untyped elements at this address. If that is on a GPU, NumPy may reason about them but not read them."""
         interface = {"version": 3, "typestr": f"|V{self.itemsize}", "shape": self.shape, "strides": self.strides}
-        return np.asarray(SimpleNamespace(__array_interface__={**interface, "data": (self.address or 1, True)}))
+        data = (self.address or 1, not self.writable)
+        return np.asarray(SimpleNamespace(__array_interface__={**interface, "data": data}))
+
+
+class Borrowed(NamedTuple):
+    """Another library's array, which stays alive while `owner` does. In the host's memory it has no `platform`."""
+
+    view: View
+    platform: str | None
+    ordinal: int
+    owner: object
 
 
 def dense_strides(shape: Sequence[int], itemsize: int) -> tuple[int, ...]:
@@ -68,6 +78,8 @@ def is_torch(value: object) -> bool:
 
 
 def is_on_gpu(value: Any) -> bool:
+    if isinstance(value, Borrowed):
+        return value.platform is not None
     return bool(value.is_cuda) if is_torch(value) else hasattr(value, "__cuda_array_interface__")
 
 
@@ -79,6 +91,8 @@ def view_of(value: Any, name: str) -> View:
         itemsize = value.element_size()
         strides = tuple(stride * itemsize for stride in value.stride())
         return View(str(value.dtype).removeprefix("torch."), itemsize, tuple(value.shape), strides, value.data_ptr())
+    if isinstance(value, Borrowed):
+        return value.view
     if hasattr(value, "__cuda_array_interface__"):
         interface = value.__cuda_array_interface__
         dtype, shape = np.dtype(interface["typestr"]), tuple(interface["shape"])
