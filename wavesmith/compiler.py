@@ -18,6 +18,7 @@ from wavesmith.ir.context import diagnosed
 from wavesmith.ir.graph import Graph
 from wavesmith.ir.lowered import LaneFunction, LaneModule
 from wavesmith.ir.verify import verify
+from wavesmith.passes import tuned
 from wavesmith.passes.fuse import Fuse
 from wavesmith.passes.interleave import Interleave
 from wavesmith.passes.legalize_tiles import LegalizeTiles
@@ -66,6 +67,7 @@ def graph(
     else:
         module = dsl.build_module(program, kernel, target, bindings, _BREAKS, override)
     Graph(module).set("ws.sizes", {name: sizes[name] for name in program.kernel(kernel).static_dims})
+    tuned.offer(Graph(module), program.tuning)
     return module
 
 

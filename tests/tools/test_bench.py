@@ -36,8 +36,10 @@ class TimedStandIn(StandIn):
     def __init__(self, platform, path):
         super().__init__(platform, path)
         self.graphs, self.last, self.replays, self.plans, self.done = defaultdict(list), {}, [], [], set()
-        self.slowness = lambda launch: 1
+        self.slowness, self.plan_of = lambda launch: 1, {}
         self.skips_in_graphs = False
+        self.assembly_of = lambda bundle, launch: bundle.files[f"{launch.symbol}.s"].decode()
+        self.is_idle = lambda plan: False
         self.clock = ctypes.c_double.in_dll(self.library, "milliseconds")
         self._on_replay = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int)(self._replay)
         ctypes.c_void_p.in_dll(self.library, "on_replay").value = ctypes.cast(self._on_replay, ctypes.c_void_p).value
@@ -48,14 +50,15 @@ class TimedStandIn(StandIn):
         graph = self.variable("capturing").value
         if graph:
             self.graphs[graph].append((name, geometry[1], values))
-        if graph and (self.skips_in_graphs or values in self.done):
+            self.plan_of[graph] = plan
+        if self.is_idle(plan) or (graph and (self.skips_in_graphs or values in self.done)):
             return self.status
         self.done = self.done | {values} if graph else set()
         if plan.kernel.name == "shift":
             return super()._launch(name, device, geometry, stream, parameters)
         arguments = [self._argument(plan, *each) for each in zip(step.launch.parameters, values, strict=True)]
         emulator.run(
-            plan.bundle.files[f"{name.decode()}.s"].decode(),
+            self.assembly_of(plan.bundle, step.launch),
             name.decode(),
             step.grid,
             geometry[3],

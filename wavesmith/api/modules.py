@@ -12,24 +12,37 @@ from wavesmith.runtime.function import CompiledFunction, Function
 from wavesmith.runtime.module import Module, check_choice
 
 
-def compile(source: str, target: str | None = None, *, device: str = "gpu", backend: str = "llvm") -> Module:
+def compile(
+    source: str,
+    target: str | None = None,
+    *,
+    device: str = "gpu",
+    backend: str = "llvm",
+    tuning: str | os.PathLike[str] | bool = True,
+) -> Module:
     """Checks the text of a program. Code is generated later, when a call first needs it.
 
     `device` is "gpu", "emulator" or "reference"; only the last needs no `target`. `backend` says which
-    of the two generated texts, "llvm" or "hip", is compiled to code.
+    of the two generated texts, "llvm" or "hip", is compiled to code. `tuning` is the path of a table from
+    `wavesmith tune`, which goes before the one shipped for the target, or False to use neither.
     """
     if not isinstance(source, str):
         raise ArgumentError(f"compile takes a program's text, not {type(source).__name__}; `load` takes a path")
-    return module_of_program(dsl.parse(source), target, device, backend)
+    return module_of_program(dsl.parse(source).tuned(tuning), target, device, backend)
 
 
 def load(
-    path: str | os.PathLike[str], target: str | None = None, *, device: str = "gpu", backend: str = "llvm"
+    path: str | os.PathLike[str],
+    target: str | None = None,
+    *,
+    device: str = "gpu",
+    backend: str = "llvm",
+    tuning: str | os.PathLike[str] | bool = True,
 ) -> Module:
     """As `compile`, for a .ws file. Its imports are found beside it."""
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"load takes a path, not {type(path).__name__}")
-    return module_of_program(dsl.load(path), target, device, backend)
+    return module_of_program(dsl.load(path).tuned(tuning), target, device, backend)
 
 
 def module_of_program(program: dsl.Program, target: str | None, device: str, backend: str) -> Module:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from wavesmith import dsl
 from wavesmith.cache.keys import is_compiler_unchanged, key_of
 from wavesmith.cache.store import Store
+from wavesmith.runtime import records
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.manifest import Launch
 from wavesmith.runtime.plan import select_variant
@@ -50,7 +51,8 @@ class Variants:
 
     def _cached(self, dims: Mapping[str, int]) -> Bundle:
         sizes = [dims[name] for name in self._static_dims]
-        key = key_of(self._program.texts, self._kernel.name, sizes, self._target, self._backend, self._override)
+        schedules = self._override, records.to_json(self._program.tuning)
+        key = key_of(self._program.texts, self._kernel.name, sizes, self._target, self._backend, *schedules)
         bundle = self._store.find(key, lambda each: _serves(each, dims))
         if bundle is None:
             bundle = self._compiled(dims)

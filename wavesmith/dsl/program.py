@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wavesmith.dsl.formats import check_format
@@ -16,6 +16,7 @@ from wavesmith.errors import ArgumentError, FileError, suggestion
 from wavesmith.formats.format import Format
 from wavesmith.ir.types import ELEMENTS
 from wavesmith.prepacking.names import stored_name
+from wavesmith.tuning.table import Tuning
 
 MAX_FILES = 64
 
@@ -29,6 +30,11 @@ class Program:
     schedules: tuple[Schedule, ...]
     texts: tuple[str, ...] = field(repr=False)
     """Of the files that it was checked from."""
+    tuning: Tuning = field(default_factory=Tuning, repr=False)
+
+    def tuned(self, choice: str | os.PathLike[str] | bool) -> Program:
+        """With a tuning table of its own, or with the shipped ones alone, or with none."""
+        return replace(self, tuning=Tuning.of(choice))
 
     def kernel(self, name: str) -> Kernel:
         if name not in self.kernels:

@@ -13,9 +13,11 @@ from wavesmith.formats.format import Format
 from wavesmith.ir.attention import Attention, CachePlan
 from wavesmith.ir.attention_op import MOST_DECODE_QUERIES
 from wavesmith.ir.editing import route_ids, stage_activations
-from wavesmith.ir.graph import Graph, error_at
+from wavesmith.ir.graph import Graph, Launch, error_at
 from wavesmith.ir.matmul import Matmul, Unpacked
 from wavesmith.ir.plans import GENERAL, UnpackPlan
+from wavesmith.passes import tuned
+from wavesmith.targets.target import Target
 from wavesmith.unpack.check import disagreement
 from wavesmith.unpack.chunks import ELEMENTWISE, NATURAL_ORDER
 from wavesmith.unpack.pieces import PIECE, rank_pieces
@@ -40,6 +42,8 @@ class SelectUnpack:
         graph = Graph(module)
         target = targets.load(graph.target)
         for function in graph.functions:
+            for launch in function.launches:
+                tuned.adopt(launch, target, unpack_plan)
             for name in [launch.name for launch in function.launches if launch.matmuls]:
                 # Staging replaces launches, so each is looked up when its turn comes.
                 launch = next(launch for launch in function.launches if launch.name == name)
@@ -54,6 +58,13 @@ class SelectUnpack:
                 plan, reasons = _choose_for_caches(Attention(launch, target))
                 launch.set("unpack", plan)
                 launch.explain(self.name, reasons)
+
+
+def unpack_plan(launch: Launch, target: Target) -> UnpackPlan | CachePlan:
+    """What this pass would leave on a launch."""
+    if Attention.is_in(launch):
+        return _choose_for_caches(Attention(launch, target))[0]
+    return _choose(Matmul(launch, target))[0].plan
 
 
 def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:

@@ -23,6 +23,7 @@ COMMANDS = {
     "emulate": "run any HIP, LLVM IR or assembly kernel on the emulator, and count what it does",
     "selftest": "run the conformance cases on a GPU, and write a report",
     "bench": "check a kernel on a GPU and time it, or compare two",
+    "tune": "time candidate schedules on a GPU, and write the fastest to a table to compile with",
     "shapes": "list the GEMMs in rocBLAS and hipBLASLt logs, and write kernels that cover them",
     "roofline": "count the bytes and operations of a kernel or a model, and give their ceiling on a card",
     "doctor": "report the toolchain, drivers, GPUs and cache, and what to do about what is missing",

@@ -5,10 +5,13 @@ from __future__ import annotations
 import argparse
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wavesmith.errors import ArgumentError, suggestion
 from wavesmith.runtime.manifest import Kernel
+
+if TYPE_CHECKING:
+    from wavesmith.dsl import Program
 
 FOR_EACH_RESULT: Mapping[str, Any] = {"action": "append", "type": Path, "metavar": "Y.npy"}
 _SOURCE_OR_DUMP = "a .ws file, or a .mlir dump from `wavesmith opt`"
@@ -28,6 +31,19 @@ def add_source(parser: argparse.ArgumentParser, source: str = _SOURCE_OR_DUMP, b
     parser.add_argument("bindings", nargs="*", default=[], metavar="NAME=VALUE", help=bindings)
     parser.add_argument("--target", action=_Listed, metavar="T", help="the chip, such as gfx1201; a .ws file needs one")
     parser.add_argument("--kernel", metavar="K", help="which of the file's kernels")
+    add_tuning(parser)
+
+
+def add_tuning(parser: argparse.ArgumentParser) -> None:
+    table = "a table from `wavesmith tune`, which goes before the shipped one; `none` uses neither"
+    parser.add_argument("--tuning", metavar="TABLE.json", help=table)
+
+
+def load_program(given: argparse.Namespace) -> Program:
+    from wavesmith import dsl
+
+    choice = getattr(given, "tuning", None)
+    return dsl.load(given.source).tuned(True if choice is None else choice)
 
 
 def add_backend(parser: argparse.ArgumentParser) -> None:
@@ -51,9 +67,11 @@ def required_target(given: argparse.Namespace) -> str:
 
 
 def check_target(given: argparse.Namespace, actual: str) -> None:
-    """For a bundle or a dump, which has its target already."""
+    """For a bundle or a dump, which has its target and its schedules already."""
     if given.target not in (None, actual):
         raise ArgumentError(f"{given.source} is for {actual}, not {given.target}")
+    if getattr(given, "tuning", None) is not None:
+        raise ArgumentError(f"{given.source} is past the point where a table is read; give --tuning with the source")
 
 
 def chosen_kernels(kernels: Sequence[Kernel], given: argparse.Namespace) -> list[Kernel]:

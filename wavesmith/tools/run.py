@@ -108,12 +108,12 @@ def _open_bundle(given: argparse.Namespace) -> _Subject:
 
 
 def _open_source(given: argparse.Namespace) -> _Subject:
-    from wavesmith import dsl, targets
+    from wavesmith import targets
     from wavesmith.api.modules import module_of_program
 
     if given.source.suffix == ".mlir":
         raise ArgumentError(f"compile the dump first: `wavesmith compile {given.source} -o DIR`, and run DIR")
-    program = dsl.load(given.source)
+    program = options.load_program(given)
     if given.device == "reference":
         device, place = "reference", "the reference evaluator"
     else:

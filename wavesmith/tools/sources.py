@@ -8,7 +8,7 @@ import re
 
 from mlir import ir
 
-from wavesmith import compiler, dsl
+from wavesmith import compiler
 from wavesmith.api.signatures import signature_of
 from wavesmith.api.variants import schedule_override
 from wavesmith.errors import ArgumentError, FileError
@@ -33,7 +33,7 @@ def graphs(given: argparse.Namespace, *, only_one: bool = False) -> list[ir.Modu
         if given.bindings or given.kernel:
             raise ArgumentError(f"{given.source} is a dump, whose kernel and dimensions are fixed already")
         return [read_dump(given)]
-    program = dsl.load(given.source)
+    program = options.load_program(given)
     target = options.required_target(given)
     kernels = options.chosen_kernels([signature_of(kernel) for kernel in program.kernels.values()], given)
     if only_one:

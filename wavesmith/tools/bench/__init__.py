@@ -41,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="T", help="the chip (default: that of the first GPU)")
     add("--kernel", metavar="K", help="which of the file's kernels")
     options.add_backend(parser)
+    options.add_tuning(parser)
     add("--seed", type=options.whole_number, default=0, help="of the random arguments (default: 0)")
     add("--gpu", type=options.whole_number, metavar="N", help="which GPU (default: the first of the chip)")
     add("--rounds", type=quantities.count, default=_ROUNDS, metavar="N", help=f"samples of a time (default: {_ROUNDS})")

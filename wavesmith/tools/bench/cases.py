@@ -58,7 +58,7 @@ class Case:
             before, after = self.arguments[place], arguments[place]
             rows = _differing(after, before).any(axis=-1) | _differing(expected, before).any(axis=-1)
             pairs.append((after[rows], expected[rows]))
-        return float(np.max([_error(*pair) for pair in pairs])) if pairs else None
+        return float(np.max([error_of(*pair) for pair in pairs])) if pairs else None
 
     def save(self, folder: Path) -> None:
         """As a bundle with further files, so that all of it is hashed and replaced as one."""
@@ -100,7 +100,7 @@ def _differing(left: Array, right: Array) -> Array:
     return np.asarray(np.ascontiguousarray(left).view(np.uint8) != np.ascontiguousarray(right).view(np.uint8))
 
 
-def _error(actual: Array, expected: Array) -> float:
+def error_of(actual: Array, expected: Array) -> float:
     """Blocks cannot be decoded here. Rounding changes a few bytes of a right row, and a wrong row has few in common."""
     if actual.dtype == np.uint8:
         return math.inf if (_differing(actual, expected).mean(axis=-1) > _MOST_BYTES_DIFFERING).any() else 0.0

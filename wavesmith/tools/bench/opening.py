@@ -81,7 +81,7 @@ def _of_bundle(bundle: Bundle, kernel: Kernel, given: argparse.Namespace) -> Cas
 
 
 def _of_source(given: argparse.Namespace, schedule: str | None) -> Case:
-    from wavesmith import compiler, dsl
+    from wavesmith import compiler
     from wavesmith.api.reference import ReferenceFunction
     from wavesmith.api.signatures import signature_of
     from wavesmith.api.variants import schedule_override
@@ -90,9 +90,9 @@ def _of_source(given: argparse.Namespace, schedule: str | None) -> Case:
 
     if given.source.suffix == ".mlir":
         raise ArgumentError(f"compile the dump first: `wavesmith compile {given.source} -o DIR`, and time DIR")
-    program, bindings = dsl.load(given.source), Bindings.parse(given.bindings)
+    program, bindings = options.load_program(given), Bindings.parse(given.bindings)
     declared = options.only_kernel([signature_of(kernel) for kernel in program.kernels.values()], given)
-    source, target = program.kernel(declared.name), given.target or _chip_at_hand(given)
+    source, target = program.kernel(declared.name), given.target or chip_at_hand(given)
     formats = {format.name: format for value in source.values if (format := value.type.format)}
     arguments, sizes = inputs.gather(declared, bindings, formats, given.seed, note)
     _inspect(declared, sizes, bindings)
@@ -142,7 +142,7 @@ def _expected(reference: ReferenceFunction, sizes: Mapping[str, int], arguments:
     return narrowed + [arrays[place] for place in written]
 
 
-def _chip_at_hand(given: argparse.Namespace) -> str:
+def chip_at_hand(given: argparse.Namespace) -> str:
     from wavesmith import targets
 
     for platform in CODE_SUFFIXES:

@@ -63,7 +63,7 @@ def capture(case: Case, own: OwnCompiler | None) -> Outcome:
 
 def _compile(case: Case, stages: dict[str, str]) -> compiler.Build:
     """Adds each stage to `stages`, as far as it gets."""
-    module = compiler.graph(dsl.load(case.source), case.kernel, case.target, dict(case.sizes))
+    module = compiler.graph(dsl.load(case.source).tuned(case.tuning), case.kernel, case.target, dict(case.sizes))
     stages[INPUT] = _essence(module, has_formats=True)
     compiler.run_passes(module, after=lambda name, after: stages.update({name: _essence(after, has_formats=False)}))
     return compiler.build(module)

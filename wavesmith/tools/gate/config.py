@@ -16,6 +16,7 @@ from wavesmith.runtime import records
 from wavesmith.tools.bindings import Bindings, Size
 from wavesmith.tools.gate.budgets import Budget
 from wavesmith.tools.gate.record import TEXT_SUFFIXES
+from wavesmith.tuning.table import OFF
 
 CONFIG_NAME = "gate.toml"
 FORMAT_VERSION = 1
@@ -34,6 +35,7 @@ class _Matrix:
     whole_text: bool | tuple[str, ...] = False
     budget: Budget | None = None
     refused: str | None = None
+    tuning: str | None = None
 
     def __post_init__(self) -> None:
         if not (self.kernels and self.targets and self.shapes):
@@ -63,6 +65,7 @@ class Case:
     budgets: tuple[Budget, ...] = ()
     refused: str | None = None
     """A part of the error that compiling it must end in."""
+    tuning: Path | bool = True
 
     @property
     def name(self) -> str:
@@ -102,10 +105,11 @@ def parse_shape(shape: str) -> Mapping[str, Size]:
 
 def _expand(matrix: _Matrix, folder: Path) -> Iterator[Case]:
     source, budgets = folder / matrix.source.replace("\\", "/"), (matrix.budget,) if matrix.budget else ()
+    tuning = matrix.tuning is None or (matrix.tuning != OFF and folder / matrix.tuning.replace("\\", "/"))
     for target, kernel, shape in itertools.product(matrix.targets, matrix.kernels, matrix.shapes):
         chip = targets.load(target)
         kept = _READABLE[chip.platform] if matrix.whole_text is True else matrix.whole_text or ()
-        yield Case(source, kernel, chip.name, parse_shape(shape), frozenset(kept), budgets, matrix.refused)
+        yield Case(source, kernel, chip.name, parse_shape(shape), frozenset(kept), budgets, matrix.refused, tuning)
 
 
 def _merged(cases: list[Case]) -> list[Case]:
@@ -115,7 +119,8 @@ def _merged(cases: list[Case]) -> list[Case]:
         first = by_name.get(case.name, replace(case, budgets=()))
         if first.source != case.source:
             raise ValueError(f"the sources {first.source} and {case.source} need different names")
-        if first.refused != case.refused:
-            raise ValueError(f"{case.name} is listed twice, and the listings differ in `refused`")
+        for key in ("refused", "tuning"):
+            if getattr(first, key) != getattr(case, key):
+                raise ValueError(f"{case.name} is listed twice, and the listings differ in `{key}`")
         by_name[case.name] = replace(case, kept=first.kept | case.kept, budgets=first.budgets + case.budgets)
     return list(by_name.values())

@@ -1,0 +1,115 @@
+"""The calls that candidates are checked and timed on: recipes for their arguments, and samples of the reference."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from wavesmith import dsl
+from wavesmith.api.reference import ReferenceFunction
+from wavesmith.dsl.values import Value
+from wavesmith.ir import attention_op
+from wavesmith.runtime import signature
+from wavesmith.runtime.manifest import Tensor
+from wavesmith.runtime.views import Array
+from wavesmith.selftest.trials import outputs
+from wavesmith.tools.inputs import random_argument
+from wavesmith.tuning.pack import Call, Contents
+from wavesmith.tuning.samples import POOL_UNITS, Recipe, sample_of
+
+# A prime, so that no tile's tokens are those of the next.
+_PERIOD = 13
+
+
+class Calls:
+    def __init__(self, program: dsl.Program, kernel: dsl.Kernel, contents: Contents) -> None:
+        self._kernel, self._contents = kernel, contents
+        self._reference = ReferenceFunction(program, kernel)
+        self._formats = {format.name: format for value in kernel.values if (format := value.type.format)}
+        self._period = _PERIOD if _has_lone_tokens(kernel) else None
+        self._samples: dict[tuple[int, ...], tuple[Recipe, ...]] = {}
+
+    def at(self, dims: Mapping[str, int]) -> Call:
+        """Where tokens do not meet, they repeat, so one small reference serves every count."""
+        checked = {**dims, **dict.fromkeys(self._kernel.runtime_dims, self._period)} if self._period else dims
+        if (key := tuple(checked.values())) not in self._samples:
+            self._samples[key] = self._expected(checked)
+        open_dims = {name: dims[name] for name in self._kernel.runtime_dims}
+        return Call(open_dims, self._recipes(dims), self._samples[key], self._period)
+
+    def _expected(self, dims: Mapping[str, int]) -> tuple[Recipe, ...]:
+        declared = self._reference.signature
+        arrays = [recipe.made(self._contents[recipe.pool]) for recipe in self._recipes(dims)]
+        arguments = signature.grouped(declared.arguments, arrays)
+        expected = outputs(declared, arguments, self._reference.unrounded(dims, arguments))
+        return tuple(self._whole(sample_of(each, self._period)) for each in expected)
+
+    def _recipes(self, dims: Mapping[str, int]) -> tuple[Recipe, ...]:
+        recipes = []
+        for tensor, value in zip(self._reference.signature.arguments, self._kernel.values, strict=False):
+            seed = zlib.crc32(tensor.name.encode())
+            if value.type.holds_ids:
+                recipes.append(self._whole(self._ids(value, dims, np.random.default_rng(seed))))
+                continue
+            storages = signature.part_storages(tensor, dims).values() if tensor.parts else ()
+            period = self._period if value.type.shape[0] in self._kernel.runtime_dims else None
+            pools = self._pools(tensor, np.random.default_rng(seed))
+            for pool, storage in zip(pools, storages or [signature.storage_of(tensor, dims)], strict=True):
+                name = self._contents.add(pool.tobytes())
+                recipes.append(Recipe(name, seed + len(recipes), storage.dtype, tuple(storage.shape), period))
+        return tuple(recipes)
+
+    def _pools(self, tensor: Tensor, rng: np.random.Generator) -> list[Array]:
+        block = tensor.format.block if tensor.format else 1
+        drawn = random_argument(replace(tensor, shape=(POOL_UNITS, block)), {}, self._formats, rng)
+        if isinstance(drawn, np.ndarray):
+            return [drawn]
+        return [np.resize(part, POOL_UNITS) for part in drawn.values()]
+
+    def _ids(self, ids: Value, dims: Mapping[str, int], rng: np.random.Generator) -> Array:
+        """Ids decide how much work a call does, so these are what a model's would be like."""
+        shape = _shape(ids, dims)
+        counting = np.arange(math.prod(shape), dtype=np.int32).reshape(shape)
+        for op in (op for op in self._kernel.ops if ids in op.operands):
+            if op.kind == "grouped_matmul":
+                experts = _shape(op.operands[1], dims)[0]
+                order = rng.random((*shape[:-1], max(experts, shape[-1]))).argsort(axis=-1)
+                return (order[..., : shape[-1]] % experts).astype(np.int32)
+            if op.kind == "gather":
+                return counting % _shape(op.operands[0], dims)[0]
+            if op.kind == "attention":
+                given = attention_op.Operands.of(op.operands, op.attributes)
+                (pages, _, keys, _), queries = _shape(given.k, dims), _shape(given.q, dims)[2]
+                if ids is given.block_table:
+                    return counting % pages
+                if ids is given.kv_lengths:
+                    return np.full_like(
+                        counting, keys * (_shape(given.block_table, dims)[1] if given.block_table else 1)
+                    )
+                return (counting + 1) * (queries if ids is given.q_ends else keys) // shape[0]
+        return counting
+
+    def _whole(self, array: Array) -> Recipe:
+        return Recipe(self._contents.add(array.tobytes()), None, array.dtype.name, array.shape)
+
+
+def _shape(value: Value, dims: Mapping[str, int]) -> tuple[int, ...]:
+    return tuple(map(int, value.type.bound(dims).shape))
+
+
+def _has_lone_tokens(kernel: dsl.Kernel) -> bool:
+    """Whether each token's results depend on that token alone, and do the same work whichever it is."""
+    if len(kernel.runtime_dims) != 1 or any(value.type.holds_ids for value in kernel.values):
+        return False
+    (tokens,) = kernel.runtime_dims
+
+    def is_by_token(value: Value) -> bool:
+        return value.type.shape[:1] == (tokens,) and value.type.dims.count(tokens) == 1
+
+    touched = [op for op in kernel.ops if any(tokens in each.type.dims for each in (op, *op.operands))]
+    is_plain = all(is_by_token(value) or tokens not in value.type.dims for value in kernel.values)
+    return is_plain and all(is_by_token(op) and op.kind != "attention" for op in (*touched, *kernel.returned))

@@ -1,0 +1,92 @@
+"""The schedules of a launch that are worth timing: those that the cost model likes, and some that it may misjudge."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wavesmith.ir.graph import Launch
+from wavesmith.ir.ops import OPS
+from wavesmith.ir.plans import UnpackPlan
+from wavesmith.passes import tuned
+from wavesmith.passes.select_unpack import unpack_plan
+from wavesmith.targets.target import Target
+from wavesmith.tiling.problem import Pins
+from wavesmith.tiling.spaces import Space
+from wavesmith.unpack.strategies import STRATEGIES
+
+# The model is seldom out by more than this factor.
+_HOPELESS = 3.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    schedule: dict[str, int | str]
+    cycles: float
+    """Estimated."""
+
+
+def candidates(launch: Launch, target: Target, count: int) -> list[Candidate]:
+    """The model's own choice first. Then, in turn, its runners-up, changes of one field, and other ways to unpack."""
+    pins = tuned.pins_of(launch)
+    if not (own := _ranked(launch, target, pins)):
+        return []
+    best = own[0]
+    rivals = [
+        own[1:],
+        sorted(_neighbours(launch, target, pins, own), key=lambda each: each.cycles),
+        _alternatives(launch, target, pins, best),
+    ]
+    chosen, waiting = [best], [iter(each) for each in rivals]
+    for _, queue in itertools.product(range(count), waiting):
+        is_new = (each for each in queue if all(each.schedule != other.schedule for other in chosen))
+        chosen += itertools.islice((each for each in is_new if each.cycles <= _HOPELESS * best.cycles), 1)
+    return chosen[:count]
+
+
+def _ranked(launch: Launch, target: Target, pins: Pins) -> list[Candidate]:
+    space, estimates = tuned.fitting(launch, target, unpack_plan, pins)
+    return [Candidate(schedule_of(launch, space, each.plan), each.cycles) for each in estimates] if space else []
+
+
+def schedule_of(launch: Launch, space: Space, plan: object) -> dict[str, int | str]:
+    """All that a schedule can say of a launch's unpacking and of a tile for it."""
+    way = {"regime": space.regime}
+    if launch.matmuls:
+        way["unpack"] = launch.require("unpack", UnpackPlan).strategy
+    return way | {field: _pin(getattr(plan, field)) for field in space.fields}
+
+
+def _neighbours(launch: Launch, target: Target, pins: Pins, own: list[Candidate]) -> Iterator[Candidate]:
+    """For each field, the best tiles with the values next to the chosen one. A pin opens some that the model skips."""
+    best = own[0].schedule
+    way: Pins = {field: best[field] for field in ("regime", "unpack", "matrix") if field in best}
+    for field, value in ((field, value) for field, value in best.items() if field not in pins):
+        seen = sorted({each.schedule[field] for each in own} - {value})
+        near = [value // 2, value - 1, value + 1, 2 * value] if isinstance(value, int) else seen
+        for other in dict.fromkeys(each for each in near if each and each != value):
+            if other in seen:
+                yield next(each for each in own if each.schedule[field] == other)
+            elif isinstance(other, int) and (other.bit_count() == 1 or not seen):
+                yield from _ranked(launch, target, {**way, **pins, field: other})[:1]
+
+
+def _alternatives(launch: Launch, target: Target, pins: Pins, best: Candidate) -> list[Candidate]:
+    """The best of each other regime and strategy, then the second best of each, and so on."""
+    regimes = OPS[launch.products[0].kind].schedule["regime"].choices
+    ways = [{"regime": each} for each in regimes if each not in ("auto", best.schedule["regime"])]
+    if launch.matmuls:
+        regime = str(best.schedule["regime"])
+        ways += [{"regime": regime, "unpack": each} for each in STRATEGIES if each != best.schedule["unpack"]]
+    allowed = (way for way in ways if all(pins.get(field, value) == value for field, value in way.items()))
+    rankings = sorted(filter(None, (_ranked(launch, target, {**pins, **way}) for way in allowed)), key=_least_cycles)
+    return [each for place in itertools.zip_longest(*rankings) for each in place if each]
+
+
+def _least_cycles(ranking: list[Candidate]) -> float:
+    return ranking[0].cycles
+
+
+def _pin(value: int | str) -> int | str:
+    return str(value).lower() if isinstance(value, bool) else value

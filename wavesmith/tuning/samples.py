@@ -1,0 +1,61 @@
+"""Arguments of any size from a few kilobytes, and the check of a result against a sample of the reference's."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wavesmith.runtime.views import Array, numpy_dtype
+
+POOL_UNITS = 256
+_SAMPLED, _COMPARED = 4096, 1 << 18
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An array made of units, each drawn from a pool: blocks of a format, or single numbers."""
+
+    pool: str
+    """The name of POOL_UNITS units' bytes in the pack, or with no seed of the array's own."""
+    seed: int | None
+    dtype: str
+    shape: tuple[int, ...]
+    period: int | None = None
+    """After so many entries along the first axis, they repeat."""
+
+    def made(self, pool: bytes) -> Array:
+        dtype, rows = numpy_dtype(self.dtype), min(self.period or self.shape[0], self.shape[0])
+        data = np.frombuffer(pool, np.uint8)
+        if self.seed is not None:
+            units = data.view(f"V{len(data) // POOL_UNITS}")
+            count = rows * math.prod(self.shape[1:]) * dtype.itemsize // units.itemsize
+            # Unlike its distributions, NumPy's raw bits are the same in every release.
+            data = units.take(np.random.PCG64(self.seed).random_raw(-(-count // 8)).view(np.uint8)[:count])
+        array = data.view(dtype).reshape(rows, *self.shape[1:])
+        return array.copy() if rows == self.shape[0] else array[np.arange(self.shape[0]) % rows]
+
+
+def sample_of(expected: Array, period: int | None) -> Array:
+    """Evenly spaced elements of each token that differs from the others, or else of the whole."""
+    rows = expected.reshape(period or 1, -1)
+    picked = rows[:, :: _step(rows.shape[1], _SAMPLED // len(rows))]
+    return picked.astype(np.float32) if picked.dtype == np.float64 else picked
+
+
+def against_sample(result: Array, sample: Array, period: int | None) -> tuple[Array, Array]:
+    """Those elements of every token of a result, and what they should be."""
+    rows = result.reshape(len(result) if period else 1, -1)
+    return rows[:, :: _step(rows.shape[1], _SAMPLED // len(sample))], sample[np.arange(len(rows)) % len(sample)]
+
+
+def spread_over(results: Sequence[Array]) -> list[Array]:
+    """Enough elements to reach every tile, for comparing two candidates."""
+    return [each.reshape(1, -1)[:, :: _step(each.size, _COMPARED)].copy() for each in results]
+
+
+def _step(size: int, most: int) -> int:
+    """Odd, so that it meets every lane of a tile."""
+    return math.ceil(size / most) | 1
