@@ -7,7 +7,7 @@ The two steps may be on two machines: building needs no GPU, and the rest needs 
     python benchmarks/hopper.py build out/ragged --conform    # small awkward shapes, for errors only
     python benchmarks/hopper.py conform out/ragged
 
-`time` needs torch with CUDA, gguf, ml_dtypes, and vllm-gguf-plugin 0.0.3 (installed with --no-deps).
+`time` needs torch with CUDA, gguf, ml_dtypes, humming-kernels 0.1.19 and vllm-gguf-plugin 0.0.3 (both with --no-deps).
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ import sys
 from pathlib import Path
 
 from hopper_cases import ACTIVATIONS, SHAPES, WEIGHTS
+from oracle import NEW_FORMAT
 
 
 def shape(text: str) -> tuple[int, int]:
@@ -28,7 +29,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(dest="command", required=True)
     build = commands.add_parser("build", help="compile the cases into a folder")
-    build.add_argument("--formats", nargs="+", choices=WEIGHTS)
+    build.add_argument("--formats", nargs="+", choices=[*WEIGHTS, NEW_FORMAT])
+    build.add_argument("--prepacked", action="store_true", help="time each format prepacked as well")
     build.add_argument("--activations", nargs="+", choices=ACTIVATIONS)
     build.add_argument("--tokens", nargs="+", type=int, metavar="M")
     build.add_argument("--shapes", nargs="+", type=shape, default=SHAPES, metavar="NxK")

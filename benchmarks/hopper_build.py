@@ -16,7 +16,18 @@ import gguf
 import ml_dtypes
 import numpy as np
 import oracle
-from hopper_cases import ACTIVATIONS, ERROR_BOUNDS, VLLM_FORMATS, WEIGHTS, Conformance, Matmul, pool_path, save_index
+from hopper_cases import (
+    ACTIVATIONS,
+    ERROR_BOUNDS,
+    HUMMING_FORMATS,
+    POOL_PIECE,
+    VLLM_FORMATS,
+    WEIGHTS,
+    Conformance,
+    Matmul,
+    pool_path,
+    save_index,
+)
 
 import wavesmith as ws
 from wavesmith import compiler, dsl
@@ -30,7 +41,7 @@ RAGGED_ROWS = 131
 # These meet every kind of activation in every variant. The other formats get a variant of each regime.
 THOROUGH = ["q4_0", "q5_0", "q8_0", "q4_k", "q6_k", "f16", "bf16", "f32"]
 BRIEF_TOKENS = [[1], [33, 70]]
-POOL_BLOCKS = 1024
+POOL_PIECES = 256
 GATHERED = ["q4_0", "q6_k", "f16", *oracle.TENSOR_FORMATS]
 FFN = Path(__file__).resolve().parents[1] / "examples" / "ffn.ws"
 DTYPES = {"f16": np.float16, "bf16": ml_dtypes.bfloat16, "f32": np.float32}
@@ -57,13 +68,14 @@ def build(options: argparse.Namespace) -> int:
 
 
 def speed_jobs(options: argparse.Namespace) -> Iterator[tuple[str, Job]]:
-    for m in options.tokens or [1, 128, 2048]:
-        formats = options.formats or (VLLM_FORMATS if m == 1 else ["q4_k"])
+    for m in options.tokens or [1, 16, 128, 2048]:
+        formats = options.formats or (VLLM_FORMATS if m == 1 else HUMMING_FORMATS)
         activations = options.activations or ["q8_1" if m == 1 else "f16"]
         schedules = ["", *(schedule.replace(" ", "") for schedule in options.schedule)]
         for weights, activation, (n, k), schedule in itertools.product(formats, activations, options.shapes, schedules):
-            case = Matmul(weights, activation, m, n, k, schedule)
-            yield case.name, functools.partial(build_timed, options.folder, case)
+            for prepacked in (False, True)[: 1 + options.prepacked]:
+                case = Matmul(weights, activation, m, n, k, schedule, prepacked)
+                yield case.name, functools.partial(build_timed, options.folder, case)
 
 
 def build_timed(folder: Path, case: Matmul) -> Matmul:
@@ -73,8 +85,11 @@ def build_timed(folder: Path, case: Matmul) -> Matmul:
     graph = compiler.graph(program, "linear", TARGET, dims, override=case.schedule, whole_variant=True)
     compiler.build(graph).bundle.save(folder / case.name)
     if case.weights not in DTYPES:
-        block, _ = oracle.block_size(case.weights)
-        np.save(pool_path(folder, case.weights), random_weights(case.weights, POOL_BLOCKS, block))
+        format = ws.compile(case.source("f16"), TARGET, device="reference").formats.get(case.weights)
+        format = format or builtin(case.weights)
+        stored = random_blocks(format, (POOL_PIECES, POOL_PIECE), np.random.default_rng(0))
+        given = ws.prepack(stored, format) if case.prepacked else stored
+        np.savez(pool_path(folder, case.label), bytes=given, values=oracle.decode(stored, case.weights))
     return case
 
 

@@ -16,6 +16,9 @@ WEIGHTS = [*oracle.FORMATS, "f16", "bf16", "f32"]
 # vLLM's GGUF kernels multiply the first with any number of tokens, and the others with one.
 VLLM_MATRIX_FORMATS = ["q4_0", "q4_1", "q5_0", "q5_1", "q8_0", "q2_k", "q3_k", "q4_k", "q5_k", "q6_k"]
 VLLM_FORMATS = [*VLLM_MATRIX_FORMATS, "iq4_nl", "iq4_xs"]
+# These have the 4.5 bits a weight of Humming's int4 in groups of 32.
+HUMMING_FORMATS = ["q4_0", "q4_k"]
+POOL_PIECE = 256
 ACTIVATIONS = ["q8_1", "f16", "bf16", "f32"]
 ERROR_BOUNDS = {"f32": 1e-5, "f16": 2e-3, "bf16": 8e-3, "q8_1": 1e-2}
 
@@ -30,6 +33,11 @@ class Matmul:
     n: int
     k: int
     schedule: str = ""
+    prepacked: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"packed_{self.weights}" if self.prepacked else self.weights
 
     @property
     def x_type(self) -> str:
@@ -37,11 +45,11 @@ class Matmul:
 
     @property
     def family(self) -> str:
-        return f"{self.weights} {self.activations} M={self.m}"
+        return f"{self.label} {self.activations} M={self.m}"
 
     @property
     def name(self) -> str:
-        return "-".join(filter(None, [self.weights, self.activations, f"{self.m}x{self.n}x{self.k}", self.schedule]))
+        return "-".join(filter(None, [self.label, self.activations, f"{self.m}x{self.n}x{self.k}", self.schedule]))
 
     @property
     def weight_bytes(self) -> int:
@@ -50,8 +58,12 @@ class Matmul:
 
     def source(self, result: str) -> str:
         x = "quantize(x, q8_1)" if self.activations == "q8_1" else "x"
-        signature = f"linear(x: {self.x_type}[M, K], w: {self.weights}[N, K]) -> {result}[M, N]"
-        return f"kernel {signature} {{\n  return matmul({x}, w)\n}}\n"
+        w = f"prepacked({self.weights})" if self.prepacked else self.weights
+        signature = f"linear(x: {self.x_type}[M, K], w: {w}[N, K]) -> {result}[M, N]"
+        return (
+            oracle.NEW_DECLARATION * (self.weights == oracle.NEW_FORMAT)
+            + f"kernel {signature} {{\n  return matmul({x}, w)\n}}\n"
+        )
 
 
 @dataclass(frozen=True)
@@ -108,9 +120,9 @@ class Conformance:
     bound: float
 
 
-def pool_path(folder: Path, format: str) -> Path:
-    """Random blocks [count, bytes] with moderate scales, from which the timed weights are drawn."""
-    return folder / f"{format}-blocks.npy"
+def pool_path(folder: Path, label: str) -> Path:
+    """Random pieces of POOL_PIECE weights, from which the timed rows are drawn: their `bytes` and their `values`."""
+    return folder / f"{label}-pieces.npz"
 
 
 def save_index(folder: Path, cases: Sequence[Any], kind: type) -> None:

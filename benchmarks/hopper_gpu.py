@@ -18,7 +18,7 @@ import attention_cases
 import numpy as np
 import oracle
 import torch
-from hopper_cases import Attention, Conformance, Matmul, pool_path
+from hopper_cases import POOL_PIECE, Attention, Conformance, Matmul, pool_path
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 import wavesmith as ws
@@ -35,11 +35,9 @@ def device_name(_: object) -> dict[str, Any]:
 
 def time_ours(folder: Path, case: Matmul) -> dict[str, Any]:
     linear = ws.load_bundle(folder / case.name).linear
-    x, weights = activations(case.x_type, case.m, case.k), rotation(folder, case.weights, case.n, case.k)
+    x, (weights, rows, values) = activations(case.x_type, case.m, case.k), rotation(folder, case.label, case.n, case.k)
     y = call_poisoned(linear, [x, weights[0]], (case.m, case.n), torch.float16)
-    rows = [0, case.n - 1, *np.random.default_rng().integers(case.n, size=CHECKED_ROWS - 2).tolist()]
-    decoded = oracle.decode(weights[0][rows].view(torch.uint8).cpu().numpy(), case.weights)
-    expected = x.double() @ torch.from_numpy(decoded).cuda().double().T
+    expected = x.double() @ values.T
     resources = [(each.resources, each.launch.dynamic_lds_bytes) for each in linear.last_launches]
     return {
         "error": relative_error(y[:, rows], expected) if y.isfinite().all() else float("nan"),
@@ -52,15 +50,20 @@ def time_ours(folder: Path, case: Matmul) -> dict[str, Any]:
 
 
 def time_cublas(folder: Path, case: Matmul) -> dict[str, Any]:
-    x, weights = activations("f16", case.m, case.k), rotation(folder, "f16", case.n, case.k)
+    x, (weights, _, _) = activations("f16", case.m, case.k), rotation(folder, "f16", case.n, case.k)
     return {"microseconds": microseconds(lambda w: torch.nn.functional.linear(x, w), weights)}
+
+
+def time_humming(folder: Path, case: Matmul) -> dict[str, Any]:
+    x = activations("f16", case.m, case.k)
+    return {"microseconds": microseconds(lambda layer: layer(x), humming_layers(case.n, case.k))}
 
 
 def time_vllm(folder: Path, case: Matmul) -> dict[str, Any]:
     operators = vllm_operators()
     matmul = operators.ggml_mul_mat_vec_a8 if case.m == 1 else operators.ggml_mul_mat_a8
     x, type_id = activations("f16", case.m, case.k), int(oracle.ggml_type(case.weights))
-    weights = rotation(folder, case.weights, case.n, case.k)
+    weights, _, _ = rotation(folder, case.weights, case.n, case.k)
     return {"microseconds": microseconds(lambda w: matmul(w, x, type_id, case.n), weights)}
 
 
@@ -176,17 +179,34 @@ def activations(type_name: str, m: int, k: int) -> torch.Tensor:
 
 
 @functools.lru_cache(maxsize=2)
-def rotation(folder: Path, type_name: str, n: int, k: int) -> list[torch.Tensor]:
-    first = random_weights(folder, type_name, n, k)
-    return [first, *(first.clone() for _ in range(min(max(1, ROTATION_BYTES // first.nbytes), 511)))]
+def rotation(folder: Path, label: str, n: int, k: int) -> tuple[list[torch.Tensor], torch.Tensor, torch.Tensor]:
+    """Copies of random weights, some of their rows, and the values of those."""
+    rows = torch.tensor([0, n - 1, *np.random.default_rng().integers(n, size=CHECKED_ROWS - 2)], device="cuda")
+    if label in DTYPES:
+        first = torch.randn(n, k, dtype=DTYPES[label], device="cuda")
+        values = first[rows]
+    else:
+        pool = {name: torch.from_numpy(each).cuda() for name, each in np.load(pool_path(folder, label)).items()}
+        pieces = torch.randint(len(pool["bytes"]), (n, k // POOL_PIECE), device="cuda")
+        first, values = pool["bytes"][pieces].view(n, -1), pool["values"][pieces[rows]].view(len(rows), k)
+    return [first, *(first.clone() for _ in range(copies(first.nbytes) - 1))], rows, values.double()
 
 
-def random_weights(folder: Path, type_name: str, n: int, k: int) -> torch.Tensor:
-    if type_name in DTYPES:
-        return torch.randn(n, k, dtype=DTYPES[type_name], device="cuda")
-    pool = torch.from_numpy(np.load(pool_path(folder, type_name))).cuda()
-    block, _ = oracle.block_size(type_name)
-    return pool[torch.randint(len(pool), (n * k // block,), device="cuda")].view(n, -1)
+def copies(nbytes: int) -> int:
+    return 1 + min(max(1, ROTATION_BYTES // nbytes), 511)
+
+
+@functools.lru_cache(maxsize=3)
+def humming_layers(n: int, k: int) -> list[Any]:
+    from humming.layer import HummingLayer
+
+    dense, layers = torch.randn(n, k, dtype=torch.float16, device="cuda"), []
+    for _ in range(copies(n * k * 18 // 32)):
+        config = {"dtype": "int4", "group_size": 32}
+        layers.append(HummingLayer(shape_n=n, shape_k=k, weight_config=config, torch_dtype=torch.float16).cuda())
+        layers[-1].load_from_unquantized(dense)
+        layers[-1].transform()
+    return layers
 
 
 @functools.cache

@@ -12,10 +12,18 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from hopper_cases import ERROR_BOUNDS, VLLM_FORMATS, VLLM_MATRIX_FORMATS, Conformance, Matmul, load_index
+from hopper_cases import (
+    ERROR_BOUNDS,
+    HUMMING_FORMATS,
+    VLLM_FORMATS,
+    VLLM_MATRIX_FORMATS,
+    Conformance,
+    Matmul,
+    load_index,
+)
 
 START_SECONDS, JOB_SECONDS = 120, 40
-HEADER = "case                 N x K         regs     LDS waves spills   error       us       rate  peer us  ratio"
+HEADER = "case                       N x K         regs     LDS waves spills   error       us       rate peers"
 
 
 class Worker:
@@ -67,11 +75,15 @@ def start() -> tuple[Worker, str]:
     return worker, answer["device"]
 
 
-def peer_of(case: Matmul) -> tuple[str, Matmul]:
-    """vLLM's GGUF kernels quantize the activations to q8_1, as these cases do. The others face cuBLAS."""
-    if case.activations == "q8_1" and case.weights in (VLLM_FORMATS if case.m == 1 else VLLM_MATRIX_FORMATS):
-        return "vllm", dataclasses.replace(case, schedule="")
-    return "cublas", dataclasses.replace(case, weights="f16", activations="f16", schedule="")
+def peers_of(case: Matmul) -> list[tuple[str, Matmul]]:
+    """vLLM's GGUF kernels quantize the activations to q8_1, as some cases do. The others face cuBLAS."""
+    dense = Matmul("f16", "f16", case.m, case.n, case.k)
+    has_vllm = case.weights in (VLLM_FORMATS if case.m == 1 else VLLM_MATRIX_FORMATS) and not case.prepacked
+    if case.activations == "q8_1" and has_vllm:
+        first = "vllm", dataclasses.replace(case, schedule="")
+    else:
+        first = "cublas", dense
+    return [*[("humming", dense)] * (case.weights in HUMMING_FORMATS), first]
 
 
 def time_folder(folder: Path, json_path: Path | None) -> int:
@@ -82,32 +94,33 @@ def time_folder(folder: Path, json_path: Path | None) -> int:
     ratios = defaultdict(list)
     results = []
     for case in cases:
-        peer = peer_of(case)
-        if peer not in peers:
+        own = peers_of(case)
+        for peer in (peer for peer in own if peer not in peers):
             peers[peer] = worker.call(f"time_{peer[0]}", folder, peer[1])
             if "failure" in peers[peer]:
                 print(f"{peer[0]} on {peer[1].name} FAILED: {peers[peer]['failure']}")
         result = worker.call("time_ours", folder, case)
-        result |= {"peer": peer[0], "peer_microseconds": peers[peer].get("microseconds", math.nan)}
+        result["peers"] = {peer[0]: peers[peer].get("microseconds", math.nan) for peer in own}
         # The results are f16, whatever the operands.
         result["passed"] = result.get("error", math.nan) <= max(ERROR_BOUNDS[case.activations], ERROR_BOUNDS["f16"])
-        result["ratio"] = result["peer_microseconds"] / result["microseconds"] if result["passed"] else math.nan
         print(row(case, result), flush=True)
-        ratios[case.family, peer[0], case.schedule].append(result["ratio"])
+        for name, theirs in result["peers"].items():
+            ratio = theirs / result["microseconds"] if result["passed"] else math.nan
+            ratios[case.family, name, case.schedule].append(ratio)
         results.append(dataclasses.asdict(case) | result)
 
     print("\ngeometric means of the peer's time over ours")
     for (family, peer_name, schedule), each in ratios.items():
         mean = math.exp(statistics.fmean(map(math.log, each)))
-        print(f"{family:20} {mean:5.2f} x {peer_name:6} over {len(each)} shapes  {schedule}".rstrip())
+        print(f"{family:24} {mean:5.2f} x {peer_name:7} over {len(each)} shapes  {schedule}".rstrip())
     if json_path:
         plain = [{key: None if value != value else value for key, value in result.items()} for result in results]
         json_path.write_text(json.dumps({"device": device, "results": plain}, indent=1) + "\n")
-    return 0 if all(math.isfinite(result["ratio"]) for result in results) else 1
+    return 0 if all(math.isfinite(ratio) for each in ratios.values() for ratio in each) else 1
 
 
 def row(case: Matmul, result: dict[str, Any]) -> str:
-    label = f"{case.family:18} {case.n:5} x {case.k:<5}"
+    label = f"{case.family:24} {case.n:5} x {case.k:<5}"
     if "failure" in result:
         return f"{label} {case.schedule} FAILED: {result['failure']}"
     us = result["microseconds"]
@@ -117,10 +130,11 @@ def row(case: Matmul, result: dict[str, Any]) -> str:
         if is_memory_bound
         else f"{2e-6 * case.m * case.n * case.k / us:.0f} TF/s"
     )
+    peers = " ".join(f"{name} {theirs:.1f}" for name, theirs in result["peers"].items())
     registers = "+".join(map(str, result["registers"]))
     return (
         f"{label} {registers:>7} {result['lds_bytes']:7} {result['waves_per_simd']:5} {result['spills']:6}"
-        f" {result['error']:7.1e} {us:8.1f} {rate:>10} {result['peer_microseconds']:8.1f} {result['ratio']:6.2f}"
+        f" {result['error']:7.1e} {us:8.1f} {rate:>10} {peers}"
         f" {case.schedule}{'' if result['passed'] else ' WRONG'}"
     ).rstrip()
 

@@ -42,6 +42,27 @@ def _six_bits(blocks: np.ndarray) -> np.ndarray:
     return scale * _floats(_codes(blocks[:, 1:], 6), ml_dtypes.float6_e3m2fn)
 
 
+def _newly_declared(blocks: np.ndarray) -> np.ndarray:
+    codes = _codes(blocks[:, 6:22], 2) + 4 * _codes(blocks[:, 22:], 1)
+    steps = np.repeat(_floats(blocks[:, 4:6], np.uint8), 32, axis=1)
+    return _scale(blocks) * steps * codes - _scale(blocks[:, 2:])
+
+
+NEW_FORMAT = "new_q3"
+NEW_DECLARATION = """
+format new_q3 {
+  block 64
+  d: f16
+  least: f16
+  steps: u8[2]
+  low: u8[16]
+  high: u8[8]
+  let code(i) = bits(low[i / 4], 2 * (i % 4), 2) + 4 * bits(high[i / 8], i % 8, 1)
+  value(i) = d * steps[i / 32] * code(i) - least
+}
+"""
+"""A format that is not built in, and is laid out like none that is."""
+
 # Elements and bytes of a block, and the decoder of [blocks, bytes].
 _OTHERS: dict[str, tuple[int, int, Callable[[np.ndarray], np.ndarray]]] = {
     "q8_1": (32, 36, lambda blocks: _scale(blocks) * _floats(blocks[:, 4:], np.int8)),
@@ -52,8 +73,9 @@ _OTHERS: dict[str, tuple[int, int, Callable[[np.ndarray], np.ndarray]]] = {
     "f8e4m3": (32, 34, lambda blocks: _scale(blocks) * _floats(blocks[:, 2:], ml_dtypes.float8_e4m3fn)),
     "f8e5m2": (32, 34, lambda blocks: _scale(blocks) * _floats(blocks[:, 2:], ml_dtypes.float8_e5m2)),
     "mxfp6": (32, 25, _six_bits),
+    NEW_FORMAT: (64, 30, _newly_declared),
 }
-FORMATS = [*GGUF_DECODES, *_OTHERS]
+FORMATS = [name for name in (*GGUF_DECODES, *_OTHERS) if name != NEW_FORMAT]
 TENSOR_FORMATS = ["gptq_int4", "gptq_v2_int4", "awq_int4"]
 
 

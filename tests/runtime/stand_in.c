@@ -103,6 +103,18 @@ int cuFuncGetAttribute(int *value, int attribute, void *function) {
   *value = attribute == 4 ? 40 : attribute == 1 ? 512 : attribute == 3 ? 8 : -1;
   return 0;
 }
+/* A map's words hold what it was given, so that a test can read them from a launch's parameters. */
+int cuTensorMapEncodeTiled(unsigned long *map, int type, unsigned rank, void *address, const unsigned long *sizes,
+                           const unsigned long *strides, const unsigned *box, const unsigned *steps, int interleave,
+                           int swizzle, int promotion, int fill) {
+  unsigned long given[] = {(unsigned long)address, sizes[0], sizes[1], strides[0], box[0], box[1], steps[1], swizzle};
+  for (int word = 0; word < 8; word++) map[word] = given[word];
+  return (unsigned long)map % 64 || (unsigned long)address % 16 || strides[0] % 16 || type != 2 || rank != 2;
+}
+int cuTensorMapReplaceAddress(unsigned long *map, void *address) {
+  map[0] = (unsigned long)address;
+  return (unsigned long)address % 16 != 0;
+}
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, void *function, int threads, size_t shared) {
   *blocks = shared ? 2 : 24;
   return 0;

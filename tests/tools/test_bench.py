@@ -270,7 +270,7 @@ def test_a_prefill_case_opens_as_it_was_saved(wavesmith):
     case = Case.saved_in(Bundle.load("case"), Path("case"))
     x, w = case.arguments
     assert case.error([x.astype(np.float64) @ gguf.dequantize(w, gguf.GGMLQuantizationType.Q8_0).T], [x, w]) < 1e-6
-    assert [choices["regime"] for choices in case.origin.schedule.values() if "regime" in choices] == ["prefill"]
+    assert [choices["regime"] for choices in case.origin.schedule.values() if "regime" in choices] == ["ring"]
 
 
 @pytest.mark.parametrize("type", ["f16", "q8_0"])

@@ -13,12 +13,14 @@ from mlir.passmanager import PassManager
 from wavesmith.emit import group_matrices, vectors
 from wavesmith.emit.calls import Argument, arguments, instruction_for, least_waves_per_simd, operations
 from wavesmith.errors import CompileError
-from wavesmith.ir.lane_builder import MOST_REGISTERS
+from wavesmith.ir.lane_builder import MOST_REGISTERS, TENSOR_MAP
+from wavesmith.ir.lane_value import GENERIC, SHARED
 from wavesmith.targets.instruction import Instruction
 from wavesmith.targets.target import Target
 
 _CONVERSIONS = {"hip": "convert-gpu-to-rocdl{{chipset={chip}}}", "cuda": "convert-gpu-to-nvvm,convert-nvvm-to-llvm"}
 _LINE_TABLES = "builtin.module(ensure-debug-info-scope-on-llvm-func{emission-kind=LineTablesOnly})"
+_BY_VALUE = "{llvm.byval = !llvm.array<128 x i8>, llvm.align = 64 : i64, nvvm.grid_constant}"
 # The upstream conversions would turn these into calls of a device library, which we do not link.
 _INTRINSICS = {
     "math.fma": "llvm.fma",
@@ -49,6 +51,7 @@ def to_llvm(function: Any, target: Target, *, lines: bool = False) -> str:
         _place_regions(kernel, body, target)
         for op in list(operations(kernel.regions[0].blocks[0])):
             _convert(op, body, target)
+        maps = [TENSOR_MAP in each for each in kernel.attributes["arg_attrs"]]
         if target.platform == "hip":
             kernel.attributes["rocdl.waves_per_eu"] = ir.Attribute.parse(f"{least_waves_per_simd(target)} : i32")
         else:
@@ -61,6 +64,10 @@ def to_llvm(function: Any, target: Target, *, lines: bool = False) -> str:
         pipeline = f"builtin.module(gpu.module(convert-scf-to-cf,{conversion},reconcile-unrealized-casts))"
         try:
             PassManager.parse(pipeline).run(module.operation)
+            if any(maps):
+                converted = next(op for op in operations(body) if op.name == "llvm.func" and op.regions[0].blocks)
+                attributes = (ir.Attribute.parse(_BY_VALUE if is_map else "{}") for is_map in maps)
+                converted.attributes["arg_attrs"] = ir.ArrayAttr.get(list(attributes))
             if lines:
                 PassManager.parse(_LINE_TABLES).run(module.operation)
             return str(llvm.translate_module_to_llvmir(container.operation))
@@ -137,8 +144,14 @@ def _table(op: Any, module_body: Any) -> Any:
 
 
 def _call(op: Any, instruction: Instruction) -> list[Any]:
+    if instruction.assembly and op.results:
+        constraints = ",".join(instruction.constraints)
+        return [llvm.InlineAsmOp(op.result.type, list(op.operands), instruction.assembly, constraints).result]
     if instruction.assembly:
-        llvm.InlineAsmOp(None, [], instruction.assembly, "", has_side_effects=True)
+        constraints = ",".join([*instruction.constraints, *["~{memory}"] * bool(instruction.constraints)])
+        llvm.InlineAsmOp(
+            None, [*map(_as_register, op.operands)], instruction.assembly, constraints, has_side_effects=True
+        )
         return []
     if instruction.register:
         held = llvm.InlineAsmOp(
@@ -153,6 +166,11 @@ def _call(op: Any, instruction: Instruction) -> list[Any]:
     if not instruction.returns_struct:
         return [_intrinsic(instruction.intrinsic, type, values)]
     return [vectors.from_struct(_intrinsic(instruction.intrinsic, vectors.struct_type(type), values), type)]
+
+
+def _as_register(value: Any) -> Any:
+    bits = {str(SHARED): 32, str(GENERIC): 64}.get(str(value.type))
+    return llvm.PtrToIntOp(ir.IntegerType.get_signless(bits), value).result if bits else value
 
 
 def _values(op: Any, argument: Argument | bool | int) -> list[Any]:

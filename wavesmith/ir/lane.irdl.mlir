@@ -26,7 +26,7 @@ irdl.dialect @lane {
   irdl.operation @admit_next {
   }
 
-  // Starts to fill 16 bytes of LDS with `size` bytes of global memory, and zeros after them.
+  // Starts to fill 16 bytes of LDS, or with the form `of_N` N bytes, with `size` bytes of global memory and then zeros.
   irdl.operation @copy {
     %shared = irdl.is !llvm.ptr<3>
     %global = irdl.is !llvm.ptr<1>
@@ -42,6 +42,60 @@ irdl.dialect @lane {
   irdl.operation @await_copies {
     %word = irdl.is i32
     irdl.operands(pending: %word)
+  }
+
+  // Makes 8 bytes of LDS a signal. A round of it ends when `count` have been sent and all expected bytes have arrived.
+  irdl.operation @make_signal {
+    %shared = irdl.is !llvm.ptr<3>
+    %word = irdl.is i32
+    irdl.operands(signal: %shared, count: %word)
+  }
+
+  // Sends one, if the condition holds.
+  irdl.operation @signal {
+    %shared = irdl.is !llvm.ptr<3>
+    %bit = irdl.is i1
+    irdl.operands(signal: %shared, condition: %bit)
+  }
+
+  // Sends one once this lane's earlier copies have arrived.
+  irdl.operation @signal_after_copies {
+    %shared = irdl.is !llvm.ptr<3>
+    irdl.operands(signal: %shared)
+  }
+
+  // Sends one, and has the round wait for so many bytes of boxes.
+  irdl.operation @expect_bytes {
+    %shared = irdl.is !llvm.ptr<3>
+    %word = irdl.is i32
+    irdl.operands(signal: %shared, bytes: %word)
+  }
+
+  // Waits until the round whose number has this lowest bit has ended.
+  irdl.operation @await_signal {
+    %shared = irdl.is !llvm.ptr<3>
+    %word = irdl.is i32
+    irdl.operands(signal: %shared, round: %word)
+  }
+
+  // Starts to copy a tensor map's box, from a word of a row on, into LDS. What lies outside the tensor arrives as zeros.
+  irdl.operation @copy_box {
+    %shared = irdl.is !llvm.ptr<3>
+    %map = irdl.is !llvm.ptr
+    %word = irdl.is i32
+    irdl.operands(to: %shared, map: %map, word: %word, row: %word, signal: %shared)
+  }
+
+  // A group of waves goes on with only `count` registers a lane, a constant.
+  irdl.operation @release_registers {
+    %word = irdl.is i32
+    irdl.operands(count: %word)
+  }
+
+  // A group of waves waits until others have released enough for it to have `count`.
+  irdl.operation @claim_registers {
+    %word = irdl.is i32
+    irdl.operands(count: %word)
   }
 
   // One matrix step of the whole wave. The form's layouts say which entries each lane holds.
@@ -88,6 +142,12 @@ irdl.dialect @lane {
     irdl.attributes {"pending" = %integer}
   }
 
+  // The same wait, after which the operands of the steps that have ended may be overwritten. `pending` is a constant.
+  irdl.operation @await_steps {
+    %word = irdl.is i32
+    irdl.operands(pending: %word)
+  }
+
   // Lets such steps see what this lane has written to LDS, after the next barrier.
   irdl.operation @publish {
   }
@@ -114,8 +174,16 @@ irdl.dialect @lane {
     irdl.attributes {"form" = %string}
   }
 
+  // (word & mask) ^ flip
+  irdl.operation @mask_and_flip {
+    %word = irdl.is i32
+    irdl.operands(word: %word, mask: %word, flip: %word)
+    irdl.results(result: %word)
+  }
+
   // Another lane's word. With `across_D`, that of lane l ^ D, with `lower_D` of l & ~D, and with `upper_D` of
   // l | D. With `below_D`, the last lane of each aligned group of 2D gets that of lane l - D, and the others anything.
+  // With `first`, that of lane 0.
   irdl.operation @exchange {
     %word = irdl.is i32
     %string = irdl.base "#builtin.string"

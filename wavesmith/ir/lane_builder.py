@@ -16,6 +16,8 @@ NAME = "lane.name"
 """The attribute that names an op's result, or a function's or loop's values, in emitted source."""
 MOST_REGISTERS = "lane.most_registers"
 """The attribute of a function that bounds a lane's registers, for an assembler that would otherwise take all."""
+TENSOR_MAP = "lane.tensor_map"
+"""The attribute of an argument that points at a tensor map, which is passed by value."""
 
 
 @dataclass
@@ -163,13 +165,23 @@ class Builder:
         if condition.constant == 1:
             yield
             return
-        with self._region(self.emit("scf.if", [], condition, regions=2), []):
+        with self._arm(self.emit("scf.if", [], condition, regions=2), 0):
+            yield
+
+    def either(self, condition: Value) -> list[contextlib.AbstractContextManager[None]]:
+        """The two arms of one branch. Both must be entered."""
+        op = self.emit("scf.if", [], condition, regions=2)
+        return [self._arm(op, index) for index in range(2)]
+
+    @contextlib.contextmanager
+    def _arm(self, op: Any, index: int) -> Iterator[None]:
+        with self._region(op, [], index):
             yield
             self.emit("scf.yield", [])
 
     @contextlib.contextmanager
-    def _region(self, op: Any, types: Sequence[Type]) -> Iterator[list[Value]]:
-        block = ir.Block.create_at_start(op.regions[0], [self.mlir_type(type) for type in types])
+    def _region(self, op: Any, types: Sequence[Type], index: int = 0) -> Iterator[list[Value]]:
+        block = ir.Block.create_at_start(op.regions[index], [self.mlir_type(type) for type in types])
         outside = self._point, self._known
         self._point, self._known = ir.InsertionPoint(block), self._known.new_child()
         yield [Value(self, argument, type) for argument, type in zip(block.arguments, types, strict=True)]

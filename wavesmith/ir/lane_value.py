@@ -35,7 +35,7 @@ class Type(NamedTuple):
 
 I1, I8, I16, I32, I64 = (Type(f"i{bits}") for bits in (1, 8, 16, 32, 64))
 F16, BF16, F32 = Type("f16"), Type("bf16"), Type("f32")
-GLOBAL, SHARED = Type("!llvm.ptr<1>"), Type("!llvm.ptr<3>")
+GENERIC, GLOBAL, SHARED = Type("!llvm.ptr"), Type("!llvm.ptr<1>"), Type("!llvm.ptr<3>")
 
 INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 FLOAT_PREDICATES = {"oeq": 1, "ogt": 2, "oge": 3, "olt": 4, "ole": 5, "une": 13}

@@ -6,17 +6,27 @@ import functools
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
+from wavesmith.formats import codec
 from wavesmith.formats.builtins import plain
-from wavesmith.formats.format import Format
+from wavesmith.formats.format import INDEX, Format
 from wavesmith.ir.graph import Launch, Node, Pin, Tensor, TensorType, error_at
+from wavesmith.ir.placement import Placement, placements
 from wavesmith.ir.plans import GENERAL, LOW_BIT, PER_WORD, StageLayout, UnpackPlan
+from wavesmith.ir.ring_tile import LONGEST_TURN, SHORTEST_TURN, RingWeights
 from wavesmith.ir.sharing import choice_sum
+from wavesmith.ir.tiles import COPY_BYTES
+from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
 from wavesmith.tiling.problem import Problem
 from wavesmith.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
 from wavesmith.unpack.costs import cost_of, general_cost
+from wavesmith.unpack.in_place import strides_for
+from wavesmith.unpack.pieces import gives_values
 from wavesmith.unpack.program import Program, activation_programs
 from wavesmith.unpack.search import CODES, INT8_CODES, Use, matrices_for, operand_for, program_of
+from wavesmith.unpack.structure import structure_of
 from wavesmith.unpack.symbolic import IrregularError
 
 # Beyond this many, the best tile no longer changes.
@@ -84,7 +94,7 @@ class Matmul:
         if not self.ids:
             return False
         pinned = {field: pin.value for field, pin in self.pins.items()}
-        if pinned.get("regime") == "prefill" or pinned.get("tile_m", 1) != 1:
+        if pinned.get("regime") in ("prefill", "ring") or pinned.get("tile_m", 1) != 1:
             return True
         is_one_token = len(self.node.type.shape) > 2 and self.rows == self.node.type.shape[-2]
         return not is_one_token and self.crews == 1 and self.rows > max(1, self.experts // 2)
@@ -131,6 +141,54 @@ class Matmul:
         return self.activations if matrices_for(self.target, self.activations, None) else None
 
 
+def ring_matrix(matmul: Matmul) -> Matrix:
+    """The instruction for a ring. Raises IrregularError if this matmul cannot go through one."""
+    fitting = [each for each in matmul.target.group_matrices if each.operand == matmul.x.element]
+    if matmul.x.format or not fitting:
+        raise IrregularError(f"{matmul.target.name} has no matrix instruction that reads these activations from LDS")
+    if matmul.format.tensors:
+        raise IrregularError("a row of these weights is not in one piece")
+    if choice_sum(matmul.launch.nodes):
+        raise IrregularError("this launch sums over a token's experts")
+    weights = ring_weights(matmul)
+    if matmul.k % (step := weights.span if weights.has_finite_zeros else max(weights.span, SHORTEST_TURN)):
+        raise IrregularError(f"a row of {matmul.k:,} elements is not a multiple of {step}")
+    if weights.alignment < 4 or weights.span > LONGEST_TURN:
+        raise IrregularError("its rows are not aligned to words, or its blocks are too long")
+    return fitting[0]
+
+
+def ring_weights(matmul: Matmul) -> RingWeights:
+    format, structure, placed = matmul.format, structure_of(matmul.format), placements(matmul.launch.function)
+    x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
+    alignment = min((placed.get(each) or Placement.whole(each)).alignment for each in weights)
+    can_box = matmul.target.has("copy_box")
+    zeros = codec.Blocks(np.zeros((1, format.block_bytes), np.uint8), {INDEX.name: np.arange(format.block)[:, None]})
+    with np.errstate(all="ignore"):
+        has_finite_zeros = bool(np.isfinite(codec.evaluate(format.value, zeros)).all())
+    return RingWeights(
+        count=len(weights),
+        span=structure.span,
+        span_bytes=structure.span_bytes,
+        alignment=alignment,
+        has_finite_zeros=has_finite_zeros,
+        can_box_weights=can_box and not matmul.ids and alignment == COPY_BYTES and placed.keys().isdisjoint(weights),
+        can_box_activations=can_box and not matmul.ids and len(x.type.shape) == 2 and x not in placed,
+    )
+
+
+def _ring_program(matmul: Matmul, plan: UnpackPlan) -> Program:
+    try:
+        matrix = ring_matrix(matmul)
+        if (plan.strides, plan.operand) != (strides_for(matrix, matmul.format), matrix.operand):
+            raise IrregularError(f"these are not the elements that {matrix.name} takes from a lane")
+        if not gives_values(program := program_of(matmul.format, plan, matmul.target.selector_bits)):
+            raise IrregularError(f"{plan.strategy} gives no whole values")
+    except IrregularError as reason:
+        raise error_at(matmul.launch, f"{matmul.format.name} cannot be unpacked so: {reason}") from None
+    return program
+
+
 @dataclass(frozen=True)
 class Unpacked:
     """A matmul with an unpack plan. Making one proves that the plan suits it, whoever wrote the plan."""
@@ -142,6 +200,8 @@ class Unpacked:
     @staticmethod
     def of(matmul: Matmul, plan: UnpackPlan | None = None) -> Unpacked:
         plan = plan or matmul.launch.require("unpack", UnpackPlan)
+        if plan.regime == "ring":
+            return Unpacked(matmul, plan, _ring_program(matmul, plan))
         program, operand = None, matmul.general_operand(plan.regime)
         if plan.strategy != GENERAL:
             try:
@@ -169,7 +229,7 @@ class Unpacked:
         if self.matmul.activations == CODES and self.program:
             run = chunking.run_size if self.plan.regime == "decode" else chunking.run
             return StageLayout(self.plan.operand, chunking.order, run)
-        return StageLayout(self.matmul.x.element, chunking.order, 0)
+        return StageLayout(self.matmul.x.element, NATURAL_ORDER if self.plan.regime == "ring" else chunking.order, 0)
 
     @property
     def needs_stage(self) -> bool:

@@ -175,12 +175,12 @@ def _broadcast(operands: Sequence[TensorType], wanted: TensorType | None, attrib
 
 
 _PRODUCT_SCHEDULE = {
-    "regime": ScheduleField(is_name=True, choices=("decode", "prefill", "auto")),
+    "regime": ScheduleField(is_name=True, choices=("decode", "prefill", "ring", "auto")),
     "unpack": ScheduleField(is_name=True),
     "matrix": ScheduleField(is_name=True),
     **dict.fromkeys(("waves", "tile_m", "tile_n", "stages", "splits"), ScheduleField()),
 }
-_MATMUL_SCHEDULE = _PRODUCT_SCHEDULE | dict.fromkeys(("tile_k", "lanes_per_row", "unroll"), ScheduleField())
+_MATMUL_SCHEDULE = _PRODUCT_SCHEDULE | dict.fromkeys(("tile_k", "lanes_per_row", "unroll", "resident"), ScheduleField())
 _ATTENTION_SCHEDULE = _PRODUCT_SCHEDULE | {
     "stages": ScheduleField(least=0),
     "interleave": ScheduleField(is_name=True, choices=("auto", "none", "iglp0", "iglp1", "groups")),

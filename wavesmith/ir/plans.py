@@ -109,6 +109,26 @@ class PrefillPlan:
 
 
 @dataclass(frozen=True)
+class RingPlan:
+    """Left by legalize-tiles as `tile`. `waves` multiply, and one more group fills `stages` slices for them."""
+
+    matrix: str
+    waves: int
+    tile_m: int
+    tile_n: int
+    tile_k: int
+    stages: int
+    unroll: int
+    """The slices in a turn of the loop, which takes whole blocks of the weights."""
+    resident: int
+    """The workgroups on each unit. They stay, and take one tile after another."""
+    boxed_activations: bool
+    boxed_weights: bool
+    """Whether these are copied through a tensor map."""
+    splits: int = 1
+
+
+@dataclass(frozen=True)
 class MapPlan:
     """Left by legalize-tiles as `tile`. Each lane computes `width` consecutive elements of a row."""
 

@@ -11,14 +11,15 @@ from typing import Any
 from mlir import ir
 
 from wavesmith.ir.lane import Lane
-from wavesmith.ir.lane_builder import NAME
-from wavesmith.ir.lane_value import GLOBAL, I32, I64, Type, Value
+from wavesmith.ir.lane_builder import NAME, TENSOR_MAP
+from wavesmith.ir.lane_value import GENERIC, GLOBAL, I32, I64, Type, Value
 from wavesmith.ir.placement import Step
 from wavesmith.ir.types import Guard, Shape
 from wavesmith.lowering.anchors import anchor_matrix_steps
 from wavesmith.lowering.memory import WIDEST, Address
+from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
-from wavesmith.runtime.manifest import Launch, Parameter, Pointer, Scalar, Stride
+from wavesmith.runtime.manifest import Launch, Parameter, Pointer, Scalar, Stride, TensorMap
 from wavesmith.targets.target import Target
 
 
@@ -134,6 +135,22 @@ class Kernel:
         parameters = tuple(limits.get(parameter, parameter) for parameter in self.parameters)
         launch = Launch(self.symbol, (workgroups, 1, 1), (self.threads, 1, 1), parameters)
         return Lowered(self.function, launch, self._buffers)
+
+    def tensor_map(
+        self, buffer: Buffer, box_rows: int, box_bytes: int, row_step: int = 1, *, swizzled: bool = False
+    ) -> Value:
+        """One more parameter, through which boxes of a buffer's evenly spaced rows are copied."""
+        stride = Stride(buffer.name, len(buffer.leading) - 1) if buffer.strided_axes else None
+        rows = expression.mul(*buffer.leading)
+        map = TensorMap(buffer.name, rows, buffer.row_bytes, stride, box_rows, box_bytes, row_step, swizzled)
+        if map not in self.parameters:
+            block, attributes = self.function.regions[0].blocks[0], self.function.attributes
+            argument = block.add_argument(self.lane.mlir_type(GENERIC), ir.Location.unknown())
+            named = ir.DictAttr.get({NAME: ir.StringAttr.get(f"{buffer.name}_map"), TENSOR_MAP: ir.UnitAttr.get()})
+            attributes["arg_attrs"] = ir.ArrayAttr.get([*attributes["arg_attrs"], named])
+            attributes["function_type"] = ir.TypeAttr.get(ir.FunctionType.get([a.type for a in block.arguments], []))
+            self.parameters[map] = Value(self.lane, argument, GENERIC)
+        return self.parameters[map]
 
     def size(self, size: int | str) -> Value:
         size = self._fixed.get(size, size) if isinstance(size, str) else size

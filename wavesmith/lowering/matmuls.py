@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wavesmith.ir.graph import Tensor, error_at
 from wavesmith.ir.lane_value import I1, I32, Value
-from wavesmith.ir.matmul import Matmul, Unpacked
-from wavesmith.ir.plans import DecodePlan, PrefillPlan
+from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
+from wavesmith.ir.plans import DecodePlan, PrefillPlan, RingPlan
+from wavesmith.ir.ring_tile import RingTile
 from wavesmith.ir.sharing import choice_sum
 from wavesmith.lowering.activations import Activations
 from wavesmith.lowering.choices import ChoiceSum
@@ -21,16 +22,17 @@ from wavesmith.lowering.memory import Address
 from wavesmith.lowering.parts import PartRows
 from wavesmith.lowering.prefill import lower_prefill
 from wavesmith.lowering.product import Product
+from wavesmith.lowering.ring.roles import Tiles, lower_ring
 from wavesmith.lowering.rows import BlockRows, Rows
 from wavesmith.lowering.splits import Planes
 from wavesmith.lowering.storage import stage_layout
 from wavesmith.lowering.weights import DeclaredWeights, PackedWeights, Weights
 from wavesmith.runtime import expression
 from wavesmith.runtime.parts import ROWS
-from wavesmith.tiling import decode, prefill
+from wavesmith.tiling import decode, prefill, ring
 
 _REACH = 2**31
-Plan = DecodePlan | PrefillPlan
+Plan = DecodePlan | PrefillPlan | RingPlan
 Finish = Callable[[Value, Value, Value, Sequence[Sequence[Value]]], None]
 """Takes a split, a row of the result, a first column, and each weight's sums from that one on."""
 
@@ -46,8 +48,9 @@ def lower_matmul(matmul: Matmul, buffers: Mapping[Tensor, Buffer]) -> list[Lower
         kernel = kernel_of(launch.name, plan.waves * matmul.crews, map(buffers.__getitem__, launch.inputs), written)
         choices = ChoiceSum(kernel, matmul, total, plan.tile_n, buffers)
         return [_multiply(kernel, unpacked, plan, buffers, choices.leave, choices.add)]
+    waves = plan.waves + (matmul.target.matrix(plan.matrix).waves if isinstance(plan, RingPlan) else 0)
     if plan.splits == 1:
-        kernel = kernel_of(launch.name, plan.waves, map(buffers.__getitem__, launch.inputs), written)
+        kernel = kernel_of(launch.name, waves, map(buffers.__getitem__, launch.inputs), written)
         epilogue = Elementwise(kernel, launch, buffers)
 
         def finish(_: Value, row: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
@@ -58,7 +61,7 @@ def lower_matmul(matmul: Matmul, buffers: Mapping[Tensor, Buffer]) -> list[Lower
     planes = Planes(matmul, plan.splits)
     factors = (buffers[operand] for node in launch.matmuls for operand in node.operands)
     others = (buffers[tensor] for tensor in launch.epilogue_inputs)
-    first = kernel_of(launch.name, plan.waves, factors, [planes.buffer])
+    first = kernel_of(launch.name, waves, factors, [planes.buffer])
     parts = _multiply(first, unpacked, plan, buffers, functools.partial(planes.leave, first))
     second = kernel_of(f"{launch.name}_combine", matmul.target.simds_per_unit, [planes.buffer, *others], written)
     return [parts, planes.combine(second, Elementwise(second, launch, buffers))]
@@ -72,13 +75,16 @@ def _checked_plan(unpacked: Unpacked) -> Plan:
     plan: Plan
     if unpacked.plan.regime == "decode":
         refusal = decode.refuse_malformed(unpacked.problem, plan := launch.require("tile", DecodePlan))
+    elif unpacked.plan.regime == "ring":
+        plan = launch.require("tile", RingPlan)
+        refusal = ring.refuse_malformed(unpacked.problem, ring_weights(matmul), plan)
     else:
         refusal = prefill.refuse_malformed(unpacked.problem, plan := launch.require("tile", PrefillPlan))
     if refusal:
         raise error_at(launch, refusal.message, *refusal.notes)
     if matmul.ids and not matmul.has_route and plan.tile_m > 1:
         raise error_at(launch, "tokens can share an expert's tile only if their ids come through a route")
-    if choice_sum(launch.nodes) and (matmul.has_route or isinstance(plan, PrefillPlan)):
+    if choice_sum(launch.nodes) and (matmul.has_route or not isinstance(plan, DecodePlan)):
         raise error_at(launch, "a launch that sums over experts takes the decode regime, and no route")
     return plan
 
@@ -92,13 +98,40 @@ def _multiply(
     afterwards: Callable[[Value], None] | None = None,
 ) -> Lowered:
     """`afterwards` takes the workgroup's first row of weights."""
-    matmul, lane = unpacked.matmul, kernel.lane
-    row_tiles, leading = math.ceil(matmul.n / plan.tile_n), matmul.node.type.shape[:-1]
-    first_row = (lane.workgroup % row_tiles * plan.tile_n).named("first_row")
+    matmul, lane, leading = unpacked.matmul, kernel.lane, unpacked.matmul.node.type.shape[:-1]
     weights = [buffers[node.operands[1]] for node in matmul.launch.matmuls]
     max_strides = _reach(kernel, matmul, weights, plan.tile_n)
-    split = (lane.workgroup // row_tiles % plan.splits).named("split")
-    tile, thread, wave = lane.workgroup // (row_tiles * plan.splits), lane.thread, lane.wave
+    tokens_each, more = plan.tile_m * matmul.crews, (matmul.experts + 1) * matmul.has_route
+    across = math.ceil(matmul.n / plan.tile_n) * plan.splits
+    count = expression.mul(expression.add(expression.ceildiv(expression.mul(*leading), tokens_each), more), across)
+    product_of = functools.partial(_product, kernel, unpacked, plan, buffers, finish)
+    if isinstance(plan, RingPlan):
+        assert unpacked.program
+        most, tile = plan.resident * matmul.target.rates.units, RingTile(plan, matmul.target, ring_weights(matmul))
+        tiles = Tiles(((kernel.rows(leading) + (tokens_each - 1)) // tokens_each + more) * across, most, product_of)
+        lower_ring(kernel, tile, unpacked.program, tiles, buffers[matmul.node.operands[0]], weights)
+        return kernel.finish(expression.at_most(count, most), max_strides)
+    product = product_of(lane.workgroup)
+    if isinstance(plan, DecodePlan):
+        with lane.when(product.has_work):
+            lower_decode(product, plan)
+    else:
+        lower_prefill(product, prefill.tile_of(unpacked.problem, plan), product.has_work)
+    if afterwards:
+        afterwards(product.first_row)
+    return kernel.finish(count, max_strides)
+
+
+def _product(
+    kernel: Kernel, unpacked: Unpacked, plan: Plan, buffers: Mapping[Tensor, Buffer], finish: Finish, number: Value
+) -> Product:
+    """Tiles are numbered along the rows of weights, then the splits, and then the tokens."""
+    matmul, lane = unpacked.matmul, kernel.lane
+    row_tiles = math.ceil(matmul.n / plan.tile_n)
+    first_row = (number % row_tiles * plan.tile_n).named("first_row")
+    weights = [buffers[node.operands[1]] for node in matmul.launch.matmuls]
+    split = (number // row_tiles % plan.splits).named("split")
+    tile, thread, wave = number // (row_tiles * plan.splits), lane.thread, lane.wave
     if matmul.crews > 1:
         tile, thread, wave = wave // plan.waves, thread % (plan.waves * lane.wave_size), wave % plan.waves
     share = _share(kernel, matmul, buffers, tile, plan.tile_m)
@@ -108,7 +141,7 @@ def _multiply(
             sums = [[(share.expert < matmul.experts).select(each, 0) for each in own] for own in sums]
         finish(split, share.row(token), column, sums)
 
-    product = Product(
+    return Product(
         lane=lane,
         thread=thread,
         wave=wave,
@@ -120,6 +153,7 @@ def _multiply(
         tile_n=plan.tile_n,
         splits=plan.splits,
         split=split,
+        has_work=share.has_work,
         first_token=share.first,
         first_row=first_row,
         weights=[_weights(kernel, unpacked)] * len(weights),
@@ -128,16 +162,6 @@ def _multiply(
         activation_row=lambda token: _activations(kernel, matmul, buffers, share.row(token)),
         epilogue=epilogue,
     )
-    if isinstance(plan, DecodePlan):
-        with lane.when(share.has_work):
-            lower_decode(product, plan)
-    else:
-        lower_prefill(product, prefill.tile_of(unpacked.problem, plan), share.has_work)
-    if afterwards:
-        afterwards(first_row)
-    tiles = expression.ceildiv(expression.mul(*leading), plan.tile_m * matmul.crews)
-    tiles = expression.add(tiles, matmul.experts + 1) if matmul.has_route else tiles
-    return kernel.finish(expression.mul(tiles, row_tiles * plan.splits), max_strides)
 
 
 def _share(kernel: Kernel, matmul: Matmul, buffers: Mapping[Tensor, Buffer], tile: Value, tile_m: int) -> Share:

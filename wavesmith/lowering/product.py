@@ -37,6 +37,7 @@ class Product:
     tile_n: int
     splits: int
     split: Value
+    has_work: Value
     first_token: Value
     first_row: Value
     weights: Sequence[Weights]

@@ -41,8 +41,17 @@ class Words:
             if isinstance(part, Constant):
                 self._values[part] = self.row.lookup(self.lane, part.values, self.phase)
             elif isinstance(part, Apply) and part not in self._values:
-                self._values[part] = self._apply(part.op, [self._values[operand] for operand in part.operands])
+                operands = [self._values[operand] for operand in part.operands]
+                self._values[part] = self._masked_and_flipped(part) or self._apply(part.op, operands)
         return self._values[word]
+
+    def _masked_and_flipped(self, word: Apply) -> Value | None:
+        """With two constants, an assembler may not find the one instruction that does both."""
+        match word:
+            case Apply("xor", (Apply("and", (source, Constant() as mask)), Constant() as flip)):
+                if self.lane.target.has("mask_and_flip"):
+                    return self.lane.pure("lane.mask_and_flip", I32, *(self[each] for each in (source, mask, flip)))
+        return None
 
     def _apply(self, op: str, operands: list[Value]) -> Value:
         match op, operands:

@@ -29,7 +29,7 @@ _LEANER, _MOST_TRIALS = 0.9, 8
 _ORDER = ("interleave", "barriers")
 # Where several pins clash, the first of these that can give way is the one that an error points at.
 _BLAME = (
-    *("barriers", "interleave", "splits"),
+    *("barriers", "interleave", "resident", "splits"),
     *("matrix", "stages", "unroll", "tile_k", "lanes_per_row", "tile_n", "tile_m", "waves"),
 )
 

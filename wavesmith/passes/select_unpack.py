@@ -14,12 +14,14 @@ from wavesmith.ir.attention import Attention, CachePlan
 from wavesmith.ir.attention_op import MOST_DECODE_QUERIES
 from wavesmith.ir.editing import route_ids, stage_activations
 from wavesmith.ir.graph import Graph, Launch, error_at
-from wavesmith.ir.matmul import Matmul, Unpacked
+from wavesmith.ir.matmul import Matmul, Unpacked, ring_matrix, ring_weights
 from wavesmith.ir.plans import GENERAL, UnpackPlan
 from wavesmith.passes import tuned
 from wavesmith.targets.target import Target
+from wavesmith.tiling import ring
 from wavesmith.unpack.check import disagreement
 from wavesmith.unpack.chunks import ELEMENTWISE, NATURAL_ORDER
+from wavesmith.unpack.in_place import rank_in_place
 from wavesmith.unpack.pieces import PIECE, rank_pieces
 from wavesmith.unpack.search import CODES, Candidate, Ranking, matrices_for, rank
 from wavesmith.unpack.strategies import STRATEGIES
@@ -29,6 +31,7 @@ from wavesmith.unpack.symbolic import IrregularError
 MOST_DECODE_TOKENS = 8
 # Beyond the largest tile, more tokens do not share an unpacked weight.
 _MOST_SHARING_TOKENS = 128
+_LEAST_RING_TOKENS = 2
 _SLOW = f"{GENERAL}: each element is evaluated from the declaration, which is slow"
 
 
@@ -70,6 +73,8 @@ def unpack_plan(launch: Launch, target: Target) -> UnpackPlan | CachePlan:
 def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
     _check_pins(matmul)
     pins = matmul.pins
+    if through_ring := _choose_ring(matmul):
+        return through_ring
     if "regime" in pins:
         regimes, why = [str(pins["regime"].value)], "as the schedule pins"
     elif matmul.tokens > MOST_DECODE_TOKENS:
@@ -97,9 +102,34 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
     raise error_at(pins["regime"], why, "regime = decode fits")
 
 
+def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
+    """Where there can be one, a ring serves all but the fewest tokens, unless the pins are of another regime."""
+    pins = matmul.pins
+    is_pinned = "regime" in pins and pins["regime"].value == "ring"
+    is_other = any(field in pins for field in ("regime", "lanes_per_row"))
+    if not is_pinned and (is_other or matmul.tokens < _LEAST_RING_TOKENS):
+        return None
+    try:
+        ranking = rank_in_place(matmul.format, matmul.target, ring_matrix(matmul))
+        if not (allowed := [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]):
+            raise IrregularError(f"{pins['unpack'].value if 'unpack' in pins else 'no strategy'} cannot feed it")
+    except IrregularError as reason:
+        if is_pinned:
+            raise error_at(pins["regime"], f"this matmul cannot use a ring: {reason}", "regime = auto fits") from None
+        return None
+    unpacked, sizes = Unpacked.of(matmul, allowed[0].plan), {field: pin.value for field, pin in pins.items()}
+    if not is_pinned and not ring.suits(unpacked.problem, ring_weights(matmul), sizes):
+        return None
+    _verify(matmul, matmul.format, allowed[0])
+    why = "as the schedule pins" if is_pinned else "the matrix instruction reads the activations from LDS itself"
+    return unpacked, [f"ring: {why}", *_comparison(allowed[0], ranking)]
+
+
 def _choose_for_caches(attention: Attention) -> tuple[CachePlan, list[str]]:
     _check_pins(attention)
-    if pin := attention.pins.get("regime"):
+    if (pin := attention.pins.get("regime")) and pin.value == "ring":
+        raise error_at(pin, "only a matmul has the ring regime", "regime = prefill fits")
+    if pin:
         regime, why = str(pin.value), "as the schedule pins"
     elif attention.has_few_queries:
         regime, why = "decode", f"with at most {MOST_DECODE_QUERIES} queries a sequence, reading the keys is the work"

@@ -75,6 +75,8 @@ class CudaDriver(Driver):
         "cuCtxPopCurrent_v2": (POINTER(c_void_p),),
         "cuModuleLoadDataEx": (POINTER(c_void_p), c_char_p, c_uint, POINTER(c_int), POINTER(c_void_p)),
         "cuLaunchKernelEx": (POINTER(_LaunchConfig), c_void_p, c_void_p, c_void_p),
+        "cuTensorMapEncodeTiled": (c_void_p, c_int, c_uint, *[c_void_p] * 5, *[c_int] * 4),
+        "cuTensorMapReplaceAddress": (c_void_p, c_void_p),
         "cuFuncGetAttribute": (POINTER(c_int), c_int, c_void_p),
         "cuFuncSetAttribute": (c_void_p, c_int, c_int),
         "cuOccupancyMaxActiveBlocksPerMultiprocessor": (POINTER(c_int), c_void_p, c_int, c_size_t),

@@ -56,6 +56,10 @@ def maximum(*values: Expression) -> Expression:
     return _fold("max", 0, values)
 
 
+def at_most(value: Expression, limit: int) -> Expression:
+    return min(value, limit) if isinstance(value, int) else sub(limit, sub(limit, value))
+
+
 def ceildiv(dividend: Expression, divisor: int) -> Expression:
     if isinstance(dividend, int):
         return OPERATORS["ceildiv"](dividend, divisor)

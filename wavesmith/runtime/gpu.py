@@ -13,8 +13,9 @@ from wavesmith.runtime.cuda import CudaDriver
 from wavesmith.runtime.driver import Driver
 from wavesmith.runtime.hip import HipDriver
 from wavesmith.runtime.host import HostCall
-from wavesmith.runtime.manifest import Launch, Resources
+from wavesmith.runtime.manifest import Launch, Resources, TensorMap
 from wavesmith.runtime.plan import LaunchReport, Plan, Step
+from wavesmith.runtime.tensor_maps import EncodedMap
 from wavesmith.runtime.views import Array
 
 
@@ -120,6 +121,8 @@ class Launcher:
                 for launch in self._launches:
                     for slot, index, offset in launch.address_slots:
                         launch.values[slot] = addresses[index] + offset
+                    for point_at, index, offset in launch.maps:
+                        point_at(addresses[index] + offset)
                     launch.start(stream)
             finally:
                 driver.leave(token)
@@ -138,7 +141,15 @@ class _PackedLaunch:
     ) -> None:
         parameters = step.bind(strides)
         slots = ctypes.c_uint64 * len(parameters)
-        self.values = slots(*(0 if isinstance(each, str) else int(each) for each in parameters))
+        self.values = slots(*(0 if isinstance(each, str | TensorMap) else int(each) for each in parameters))
         self.pointers = slots(*(ctypes.addressof(self.values) + 8 * slot for slot in range(len(parameters))))
         self.start = driver.starter(function, step.grid, step.launch, self.pointers)
         self.address_slots = [(slot, *places[each]) for slot, each in enumerate(parameters) if isinstance(each, str)]
+        self.maps = []
+        for slot, each in enumerate(parameters):
+            if isinstance(each, TensorMap):
+                assert isinstance(driver, CudaDriver)
+                stride = strides[each.stride.tensor][each.stride.axis] if each.stride else each.row_bytes
+                encoded = EncodedMap(driver, each, stride)
+                self.pointers[slot] = encoded.place
+                self.maps.append((encoded.point_at, *places[each.buffer]))

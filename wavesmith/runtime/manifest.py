@@ -135,7 +135,26 @@ class Scalar:
     value: Expression
 
 
-Parameter = Pointer | Stride | Scalar
+@dataclass(frozen=True)
+class TensorMap:
+    """CUDA's 128-byte description of a buffer as rows of 32-bit words, through which a kernel copies boxes of it.
+
+    Rows are dense if there is no `stride`. Of a box's rows every `row_step`-th is copied, in the 128-byte swizzle
+    if `swizzled`.
+    """
+
+    kind: ClassVar[str] = "tensor_map"
+    buffer: str
+    rows: Expression
+    row_bytes: int
+    stride: Stride | None
+    box_rows: int
+    box_bytes: int
+    row_step: int
+    swizzled: bool
+
+
+Parameter = Pointer | Stride | Scalar | TensorMap
 
 
 @dataclass(frozen=True)
@@ -240,9 +259,11 @@ class Kernel:
         sizes += [size for buffer in variant.scratch for size in (buffer.size, buffer.offset)]
         for launch in variant.launches:
             sizes += launch.grid
-            for parameter in launch.parameters:
+            maps = [each for each in launch.parameters if isinstance(each, TensorMap)]
+            sizes += [each.rows for each in maps]
+            for parameter in (*launch.parameters, *(each.stride for each in maps)):
                 match parameter:
-                    case Pointer(buffer):
+                    case Pointer(buffer) | TensorMap(buffer):
                         _require(buffer in buffers, f"{launch.symbol} takes the unknown buffer '{buffer}'")
                     case Stride(tensor, axis):
                         exists = 0 <= axis < ranks.get(tensor, 0) - 1
@@ -265,6 +286,8 @@ class Manifest:
     def __post_init__(self) -> None:
         _require(self.platform in CODE_SUFFIXES, f"the platform is hip or cuda, not '{self.platform}'")
         _require_distinct([kernel.name for kernel in self.kernels], "kernels")
+        has_maps = any(isinstance(each, TensorMap) for launch in self.launches for each in launch.parameters)
+        _require(self.platform == "cuda" or not has_maps, "only CUDA has tensor maps")
 
     @property
     def launches(self) -> list[Launch]:

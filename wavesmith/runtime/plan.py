@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,7 @@ from wavesmith.errors import ArgumentError, FileError
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.expression import evaluate
 from wavesmith.runtime.layout import Needs
-from wavesmith.runtime.manifest import SCRATCH_ALIGNMENT, Kernel, Launch, Pointer, Resources, Stride, Variant
+from wavesmith.runtime.manifest import SCRATCH_ALIGNMENT, Kernel, Launch, Pointer, Resources, Stride, TensorMap, Variant
 
 if TYPE_CHECKING:
     from wavesmith.emulator import Counts
@@ -37,13 +37,16 @@ class LaunchReport:
 
 @dataclass(frozen=True)
 class Step:
-    """A launch with work to do. `parameters` holds buffer names, the strides to look up, and i32 values."""
+    """A launch with work to do.
+
+    `parameters` holds buffer names, the strides to look up, i32 values, and tensor maps whose rows are counted.
+    """
 
     launch: Launch
     grid: Grid
-    parameters: tuple[str | Stride | np.int32, ...]
+    parameters: tuple[str | Stride | TensorMap | np.int32, ...]
 
-    def bind(self, strides: Mapping[str, Sequence[int]]) -> list[str | np.int32 | np.int64]:
+    def bind(self, strides: Mapping[str, Sequence[int]]) -> list[str | TensorMap | np.int32 | np.int64]:
         return [np.int64(strides[p.tensor][p.axis]) if isinstance(p, Stride) else p for p in self.parameters]
 
 
@@ -97,12 +100,14 @@ def _step(launch: Launch, dims: Mapping[str, int]) -> Step:
                 f"{launch.symbol} would need {groups:,} workgroups along {axis}, and a GPU takes {most:,};"
                 " split the call"
             )
-    parameters: list[str | Stride | np.int32] = []
+    parameters: list[str | Stride | TensorMap | np.int32] = []
     for parameter in launch.parameters:
         if isinstance(parameter, Pointer):
             parameters.append(parameter.buffer)
         elif isinstance(parameter, Stride):
             parameters.append(parameter)
+        elif isinstance(parameter, TensorMap):
+            parameters.append(replace(parameter, rows=evaluate(parameter.rows, dims)))
         elif (value := evaluate(parameter.value, dims)) <= MAX_I32:
             parameters.append(np.int32(value))
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -46,6 +47,7 @@ def cases_for(target: Target) -> list[Case]:
     quick = [replace(case, is_quick=True) for case in _quick()]
     through_hip = [replace(case, name=f"hip-{case.name}", backend="hip") for case in _quick()]
     rest = [*_formats(), *_matrices(target), *_schedules(), *_maps(), *_ranges(), *_attentions(), *_rows()]
+    rest += _rings() if target.group_matrices else []
     return quick + rest + (through_hip if target.platform == "hip" else [])
 
 
@@ -166,6 +168,29 @@ def _schedules() -> Iterator[Case]:
     for tokens in (2, 40):
         yield _linear(f"splits-{tokens}", "q4_k", "q8_1", tokens, "splits = 3", k=2560)
     yield _linear("general-unpack", "q3_k", "f16", 2, "unpack = general")
+
+
+def _rings() -> Iterator[Case]:
+    """The lengths leave rows aligned to 16, 8 or 4 bytes, so that every way of filling a ring is met."""
+    for index, name in enumerate(each for each in builtin_names() if not builtin(each).tensors):
+        yield _linear(
+            f"ring-{name}", name, "bf16" if index % 4 == 3 else "f16", 2 + 11 * index, k=256 * (8, 10, 6)[index % 3]
+        )
+    for name in ("f16", "bf16", "prepacked(q4_0)", "prepacked(q6_k)"):
+        source = _linear("", "f16", "bf16" if name == "bf16" else "f16", 1).source.replace("w: f16", f"w: {name}")
+        yield Case(f"ring-{re.sub(r'[()]', '', name)}", source, {"M": 70, "N": 77, "K": 1536 if "(" in name else 1056})
+    for name, tokens, k, schedule in (
+        ("many-tiles", 1500, 320, "tile_m = 8, tile_n = 64, resident = 1"),
+        ("uneven-splits", 20, 2880, "splits = 5"),
+        ("four-rows", 150, 1280, "waves = 8, tile_n = 256, tile_m = 64"),
+        ("long-turns", 12, 2816, "tile_k = 128, unroll = 4, stages = 2"),
+        ("most-tokens", 600, 1024, "tile_m = 256"),
+    ):
+        yield _linear(f"ring-{name}", "q4_0", "f16", tokens, f"regime = ring, {schedule}", k)
+    batched = """kernel linear(x: f16[B, S, K], w: q4_k[N, K], bias: f32[N], rest: f16[B, S, N]) -> f16[B, S, N] {
+      return gelu(matmul(x, w) + bias) + rest
+    }"""
+    yield Case("ring-batched", batched, {"B": 3, "S": 50, "N": 200, "K": 768})
 
 
 def _maps() -> Iterator[Case]:

@@ -25,6 +25,8 @@ class Instruction:
     """If set there is no call, only this statement."""
     flushes: bool
     """Whether it reads subnormal operands as zero."""
+    constraints: tuple[str, ...] = ()
+    """Of the statement's result and operands. One with operands and no result is taken to read and write memory."""
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> Instruction:
@@ -32,7 +34,8 @@ class Instruction:
             data.get(key, "") for key in ("intrinsic", "arguments", "builtin", "register", "assembly")
         )
         returns_struct, flushes = (data.get(flag, False) for flag in ("returns_struct", "flushes"))
-        return Instruction(intrinsic, tuple(arguments.split()), builtin, returns_struct, register, assembly, flushes)
+        names, constraints = tuple(arguments.split()), tuple(data.get("constraints", "").split())
+        return Instruction(intrinsic, names, builtin, returns_struct, register, assembly, flushes, constraints)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from wavesmith.ir.attention import AttentionPlan
-from wavesmith.ir.plans import DecodePlan, PrefillPlan
+from wavesmith.ir.plans import DecodePlan, PrefillPlan, RingPlan
 from wavesmith.targets.target import Target
 from wavesmith.unpack.chunks import Chunking
 from wavesmith.unpack.costs import Cost
@@ -52,7 +52,7 @@ class Problem:
         rows = self.groups * self.weights * self.n
         return rows * self.chunks * self.cost.chunk_bytes / self.target.rates.memory_bytes_per_cycle
 
-    def workgroups(self, plan: DecodePlan | PrefillPlan) -> int:
+    def workgroups(self, plan: DecodePlan | PrefillPlan | RingPlan) -> int:
         return self.groups * math.ceil(self.tokens / plan.tile_m) * math.ceil(self.n / plan.tile_n) * plan.splits
 
     def combining_cycles(self, splits: int) -> float:
@@ -75,7 +75,7 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Estimate:
-    plan: DecodePlan | PrefillPlan | AttentionPlan
+    plan: DecodePlan | PrefillPlan | RingPlan | AttentionPlan
     registers: int
     lds_bytes: int
     resident_workgroups: int

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from wavesmith.ir.attention import Attention, AttentionPlan, CachePlan
 from wavesmith.ir.graph import Launch
-from wavesmith.ir.matmul import Matmul, Unpacked
+from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
 from wavesmith.targets.target import Target
-from wavesmith.tiling import decode, prefill
+from wavesmith.tiling import decode, prefill, ring
 from wavesmith.tiling.attention import estimates as attention_estimates
 from wavesmith.tiling.attention import plans as attention_plans
 from wavesmith.tiling.attention.tile import Tile
@@ -39,7 +39,7 @@ class MatmulSpace:
 
     @property
     def fields(self) -> Sequence[str]:
-        return decode.FIELDS if self.regime == "decode" else prefill.FIELDS
+        return {"decode": decode.FIELDS, "prefill": prefill.FIELDS, "ring": ring.FIELDS}[self.regime]
 
     @property
     def doubt(self) -> float:
@@ -52,6 +52,9 @@ class MatmulSpace:
 
     def verdicts(self, pins: Pins) -> list[Estimate | Refusal]:
         """Splits of k are weighed only where the best whole tile leaves half of the chip idle."""
+        if self.regime == "ring":
+            problem, weights = self._problem, ring_weights(self.product)
+            return [ring.estimate(problem, weights, plan) for plan in ring.plans(problem, weights, pins)]
         verdicts, units = self._verdicts(pins), self.product.target.rates.units
         fitting = ranked([each for each in verdicts if isinstance(each, Estimate)], self.doubt)
         to_beat = fitting[0].cycles / _SPLIT_GAIN if fitting else 0

@@ -68,6 +68,12 @@ class Codes:
     def whole(self, first: int, position: int = 0) -> Word:
         return self.gather(first, {position + bit: bit for bit in range(self.width)})
 
+    @property
+    def lie_in_halves(self) -> bool:
+        """Whether neighbours in the row are taken in pairs, whose codes start 16 bits apart."""
+        codes, evens = self._codes, (first + each for first in self.firsts for each in self.chunking.elements[::2])
+        return self.chunking.strides[0] == 1 and all(codes[even + 1][0] - codes[even][0] == 16 for even in evens)
+
     def resting_position(self, first: int) -> int:
         """Where in its byte the lowest bit of a code lies already."""
         return self._codes[self.chunking.elements[first]][0] % 8

@@ -17,6 +17,8 @@ class Source(NamedTuple):
     offset: int
     size: int
     tensor: str = ""
+    upper: int | None = None
+    """If set, the word is made of two halves, and this is the offset of the second."""
 
 
 class Term(NamedTuple):
@@ -39,7 +41,8 @@ class _Pick(NamedTuple):
 class Gatherer:
     """Reads a span as words that begin where its fields do, so that no load straddles two large fields."""
 
-    def __init__(self, fields: Sequence[Extent], selector_bits: int) -> None:
+    def __init__(self, fields: Sequence[Extent], selector_bits: int, halves: Mapping[int, int] | None = None) -> None:
+        """`halves` pairs the offsets of 16-bit halves that are to be read as one word."""
         self._selector_bits = selector_bits
         sources: list[Source] = []
         for offset, size, part in fields:
@@ -58,10 +61,15 @@ class Gatherer:
                 sources.append(Source(offset, width, part.name if part else ""))
                 offset += sources[-1].size
         self._source_of_byte = [source for source in sources for _ in range(source.size)]
+        for lower, upper in (halves or {}).items():
+            for byte in (lower, lower + 1, upper, upper + 1):
+                self._source_of_byte[byte] = Source(lower, 4, upper=upper)
 
     def place(self, bit: int) -> int:
         """Where a bit of the span lies in the word that holds it."""
-        return bit - 8 * self._source_of_byte[bit // 8].offset
+        source = self._source_of_byte[bit // 8]
+        is_upper = source.upper is not None and 0 <= bit // 8 - source.upper < 2
+        return bit - 8 * ((source.upper or 0) - 2 if is_upper else source.offset)
 
     def gather(self, chunks: Sequence[Moves], *, cared_for: int = ALL_BITS, share_loads: bool = False) -> Word:
         """The word for each chunk's moves. Among the bits `cared_for`, all others are zero.
@@ -80,10 +88,17 @@ class Gatherer:
             by_source.setdefault(tuple(term.source for term in column), []).append(column)
         parts = []
         for sources, group in by_source.items():
-            word = _fetch(sources, share_loads)
+            word = self._word(sources, share_loads)
             spread = _spread(word, group)
             parts += [spread] if spread else [_moved(word, column, cared_for) for column in group]
         return functools.reduce(lambda total, part: apply("or", part, total), parts) if parts else constant(0)
+
+    def _word(self, sources: Sequence[Source], share_loads: bool) -> Word:
+        if all(source.upper is None for source in sources):
+            return _fetch(sources, share_loads)
+        lower = [Source(source.offset, min(source.size, 2)) for source in sources]
+        upper = [Source(each.upper or each.offset + 2 * (each.size > 2), min(each.size, 2)) for each in sources]
+        return apply("permute", _fetch(lower, False), _fetch(upper, False), self._selectors([0, 1, 4, 5]))
 
     def _transposed(self, chunks: Sequence[Moves], cared_for: int) -> Word | None:
         """If each byte comes from the same byte of another word of a tensor: three permutes, one shift and one mask.
@@ -117,7 +132,7 @@ class Gatherer:
         masks: dict[tuple[Source, int], int] = {}
         for place in sorted(moves):
             source = self._source_of_byte[moves[place] // 8]
-            key = source, place - moves[place] + 8 * source.offset
+            key = source, place - self.place(moves[place])
             masks[key] = masks.get(key, 0) | 1 << place
         return [Term(source, distance, mask) for (source, distance), mask in masks.items()]
 

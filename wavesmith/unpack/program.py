@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -78,7 +79,8 @@ class Program:
 def programs(format: Format, strategy: str, strides: tuple[int, ...], selector_bits: int) -> tuple[Program, ...]:
     """What a strategy makes of chunks with these strides: a program for each kind of operand that it can give."""
     structure = structure_of(format)
-    chunking, gatherer = Chunking(structure.span, structure.run, strides), Gatherer(structure.fields, selector_bits)
+    chunking = Chunking(structure.span, structure.run, strides)
+    gatherer = Gatherer(structure.fields, selector_bits, None if format.tensors else _halves(structure, chunking))
     alternatives = list(STRATEGIES[strategy](Codes(structure, chunking, gatherer, selector_bits)))
     inputs = _inputs(structure, chunking, gatherer)
     return tuple(Program(structure, chunking, operands, inputs) for operands in alternatives)
@@ -104,6 +106,19 @@ def activation_programs(format: Format, order: tuple[int, ...], selector_bits: i
                 if not (program.operands.bias or program.operands.rounded or program.offset):
                     found.setdefault(program.operands.type, program)
     return found
+
+
+def _halves(structure: Structure, chunking: Chunking) -> dict[int, int]:
+    """Where four elements are two pairs of neighbours, the pairs of bytes that hold their codes' bits side by side."""
+    if chunking.strides[0] != 1 or 2 in chunking.strides or len(structure.codes[0]) > 8:
+        return {}
+    found: dict[int, int] = {}
+    for first, quad in itertools.product(chunking.firsts, range(0, chunking.size, 4)):
+        for a, b, c, d in zip(*(structure.codes[first + each] for each in chunking.elements[quad:][:4]), strict=True):
+            if b - a == d - c == 8 and (c - a) % 8 == 0 and c - a > 16:
+                found[a // 8] = c // 8
+    taken = [half + byte for pair in found.items() for half in pair for byte in (0, 1)]
+    return found if len(set(taken)) == len(taken) else {}
 
 
 def _inputs(structure: Structure, chunking: Chunking, gatherer: Gatherer) -> tuple[tuple[Input, ...], ...]:

@@ -73,6 +73,18 @@ def mantissa(codes: Codes) -> Iterator[Operands]:
         (integers,) = shift_mask(codes)
         words = (pair for word in integers.words for pair in codes.interleave(word, 0x43 * EVERY_BYTE))
         yield Operands("bf16", tuple(words), bias=integers.bias - 128)
+    if codes.lie_in_halves:
+        yield Operands("f16", tuple(_pair(codes, levels, first) for first in range(0, codes.chunking.size, 2)))
+
+
+def _pair(codes: Codes, levels: Integers, first: int) -> Word:
+    """Two codes that are in the halves of a word already, so that one mask and no permute puts them in place."""
+    resting = codes.resting_position(first)
+    position = resting if levels.shift <= resting <= 10 - codes.width else levels.shift
+    exponent = 10 - position + levels.shift
+    word = codes.gather(first, {position + bit: bit for bit in range(codes.width)}, pitch=16, count=2)
+    raised = apply("xor", word, (15 + exponent << 10 | levels.flip << position) * _BOTH_HALVES)
+    return apply("sub_f16", raised, int(np.float16(2**exponent + levels.zero).view(np.uint16)) * _BOTH_HALVES)
 
 
 def _halves(codes: Codes, word: Word, exponent: int, zero: int) -> list[Word]:

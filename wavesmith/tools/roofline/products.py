@@ -40,7 +40,7 @@ def planned(format: Format, plan: UnpackPlan, chip: Target) -> Method:
     else:
         program = program_of(format, plan, chip.selector_bits)
         cost, run, has_offset = cost_of(program, plan.operand, chip), program.chunking.run_size, bool(program.offset)
-    if plan.regime == "prefill":
+    if plan.regime != "decode":
         return Method(plan.operand, cost.operations)
     return Method(None, cost.operations, multiply_cost(plan.operand, run, has_offset=has_offset))
 

@@ -1,0 +1,121 @@
+"""The waves that multiply: each unpacks its rows out of a stage, while the steps that it started before still run."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from mlir import ir
+
+from wavesmith.ir.attention_tile import PANEL_BYTES
+from wavesmith.ir.lane_value import F32, I1, Value
+from wavesmith.ir.ring_tile import PANEL_K
+from wavesmith.lowering.memory import Address
+from wavesmith.lowering.product import Product
+from wavesmith.lowering.ring.stages import Ring
+from wavesmith.lowering.weights import Chunk, PackedChunk
+from wavesmith.lowering.words import Words
+from wavesmith.targets.instruction import ranks
+from wavesmith.unpack.program import Program
+from wavesmith.unpack.words import Fetch, Word, reachable
+
+
+class Multiplier:
+    """Sums are by weight, and then by step of rows."""
+
+    def __init__(self, ring: Ring, program: Program) -> None:
+        self.ring, self.program, self.lane, self.tile = ring, program, ring.lane, ring.tile
+        lane, matrix = self.lane, self.tile.matrix
+        self._part = lane.lookup(ranks(matrix.weights.by_lane("k")), lane.id).named("part")
+        own = lane.lookup(ranks(matrix.weights.by_lane(matrix.weight_axis)), lane.id)
+        self._slot = (lane.wave * (matrix.rows // matrix.rows_per_lane) + own).named("slot")
+
+    def zeros(self) -> list[Value]:
+        tile = self.tile
+        return [self.lane.constant(0, F32.times(tile.accumulators))] * (tile.weights.count * tile.row_steps)
+
+    def multiply(self, turn: Value, turn_in_row: Value, is_first: Value, sums: Sequence[Value]) -> list[Value]:
+        """The steps that were started last are still running afterwards, so their stage is freed by the next turn."""
+        ring, tile, lane, sums = self.ring, self.tile, self.lane, list(sums)
+        rows, per_step = self._rows(turn, turn_in_row), tile.matrix.rows_per_lane
+        for index in range(tile.plan.unroll):
+            slice = turn * tile.plan.unroll + index
+            ring.await_full(slice)
+            if not tile.plan.boxed_activations:
+                lane.emit("lane.publish", [])
+            for panel in range(tile.plan.tile_k // PANEL_K):
+                b = ring.activations(slice).plus(panel * tile.panel_bytes)
+                for step, total in enumerate(sums):
+                    a = self._operands(rows[step * per_step :][:per_step], index * tile.plan.tile_k + panel * PANEL_K)
+                    sums[step] = self._start(a, b, total)
+                    lane.emit("lane.await_steps", [], lane.constant(1))
+                    if panel == step == 0:
+                        ring.free(slice - 1, lane.constant(1, I1) if index else is_first ^ 1)
+        return sums
+
+    def _rows(self, turn: Value, turn_in_row: Value) -> list[list[Chunk]]:
+        """Each row's chunks, one for each span of the turn."""
+        tile, rows = self.tile, []
+        for which in range(tile.weights.count):
+            own = self.ring.weights(turn, which).at(self._slot, tile.pitch)
+            own = own.plus(self.ring.skew(turn_in_row), tile.skew_step)
+            for row in range(tile.rows_per_lane):
+                start = own.plus(row * tile.plan.tile_n // tile.rows_per_lane * tile.pitch)
+                spans = range(0, tile.turn_bytes, tile.weights.span_bytes)
+                words = (_StagedWords(self.program, self._part, start, first) for first in spans)
+                rows.append([PackedChunk(self.lane, self.program, each) for each in words])
+        return [list(row) for row in rows]
+
+    def _operands(self, rows: Sequence[Sequence[Chunk]], first_k: int) -> Value:
+        matrix, size, words = self.tile.matrix, self.program.chunking.size, []
+        layout, per_lane = matrix.weights, matrix.k_per_lane
+        sources = list(zip(ranks(layout.by_element(matrix.weight_axis)), ranks(layout.by_element("k")), strict=True))
+        for step in range(first_k // matrix.k, (first_k + PANEL_K) // matrix.k):
+            span, element = divmod(step * per_lane, size)
+            values = [row[span].values(element, per_lane, matrix.operand) for row in rows]
+            words += [values[row][k // 2] for row, k in sources[::2]]
+        return self.lane.vector(words)
+
+    def _start(self, a: Value, b: Address, total: Value) -> Value:
+        matrix = self.tile.matrix
+        steps = ir.DenseI32ArrayAttr.get(list(range(0, PANEL_BYTES, 2 * matrix.k)))
+        attributes = {"form": matrix.name, "steps": steps, "panel": self.tile.panel_bytes, "transposed": 0}
+        return self.lane.effect("lane.start_matrices", total.type, a, b.pointer, total, **attributes).named("sums")
+
+    def finish(self, product: Product, turns_done: Value, has_work: Value, sums: Sequence[Value]) -> None:
+        lane, matrix, layout = self.lane, self.tile.matrix, self.tile.matrix.accumulator
+        entries = [lane.effect("lane.await_matrices", each.type, each, pending=0).entries() for each in sums]
+        self.ring.free(turns_done * self.tile.plan.unroll - 1, has_work)
+        own, first_row = lane.lookup(layout.by_lane(matrix.token_axis), lane.id), self._slot * self.tile.rows_per_lane
+        places = zip(layout.by_element(matrix.weight_axis), layout.by_element(matrix.token_axis), strict=True)
+        ordered = sorted((token, row, entry) for entry, (row, token) in enumerate(places))
+        for step in range(self.tile.plan.tile_m // matrix.tokens):
+            for token in sorted(set(layout.by_element(matrix.token_axis))):
+                taken = [step * layout.elements + entry for each, _, entry in ordered if each == token]
+                values = [each[entry] for each in entries for entry in taken]
+                product.finish(own + (step * matrix.tokens + token), first_row, values)
+
+
+class _StagedWords(Words):
+    """A span's bytes are read out of LDS when they are first needed, so that few wait in registers."""
+
+    def __init__(self, program: Program, part: Value, row: Address, first: int) -> None:
+        super().__init__(row.lane, part, {})
+        self._program, self._row, self._first = program, row, first
+
+    def __getitem__(self, word: Word) -> Value:
+        for fetch in () if word in self._values else reachable([word]):
+            if isinstance(fetch, Fetch) and fetch not in self._values:
+                self._read(fetch)
+        return super().__getitem__(word)
+
+    def _read(self, fetch: Fetch) -> None:
+        """With those of its neighbours that the same aligned load brings."""
+        window = next(window for window in self._program.windows if fetch in window.fetches)
+        least = min(fetch.offsets)
+        moves = [offset - least for offset in fetch.offsets]
+        own = self._row.plus(self.lane.lookup(moves, self.phase), math.gcd(*moves))
+        width, start = max(own.alignment, fetch.size), self._first + least
+        together = [each for each in window.fetches if (self._first + min(each.offsets)) // width == start // width]
+        words = own.plus(self._first + min(together[0].offsets)).read(sum(each.size for each in together))
+        self._values.update(zip(together, words, strict=True))

@@ -1,0 +1,145 @@
+"""Tiles for the ring regime."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+
+from wavesmith.ir.plans import RingPlan
+from wavesmith.ir.ring_tile import LONGEST_TURN, PANEL_K, SHORTEST_TURN, RingTile, RingWeights
+from wavesmith.tiling.problem import LDS, REGISTERS, TOO_SMALL, Estimate, Pins, Problem, Refusal, options
+
+FIELDS = ("waves", "tile_m", "tile_n", "tile_k", "stages", "unroll", "matrix", "splits", "resident")
+# Of one matrix step, and of a box's rows and of the words in each.
+_MOST = 256
+_TOKENS = (8, 16, 32, 64, 128, 256)
+_SPLITS = (1, 2, 3, 4, 6, 8)
+_MOST_STAGES = 8
+# A turn takes at least so many bytes of each row, if that many elements have them, so that it reads whole lines.
+_TURN_BYTES, _TURN_K = 128, 256
+# What a driver keeps of a unit's LDS for each workgroup.
+_RESERVED_LDS = 1024
+# Two sets of operands, and addresses, scales and codes on their way.
+_OPERAND_REGISTERS, _OTHER_REGISTERS, _ROW_REGISTERS = 32, 20, 6
+# These were fitted to timings on Hopper (docs/performance.md).
+_SCALING = 0.9
+_LEAST_STEP_CYCLES = 20
+_STORE_BYTES_PER_CYCLE = 16
+_START_LATENCIES = 2
+
+
+def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPlan]:
+    tokens = [each for each in _TOKENS if each < 2 * problem.tokens or each == _TOKENS[0]]
+    for matrix in (each for each in problem.target.group_matrices if each.operand == problem.operand):
+        for waves, tile_m, tile_k, splits, resident in itertools.product(
+            options(pins, "waves", [matrix.waves * groups for groups in (2, 1, 3, 4)]),
+            options(pins, "tile_m", tokens[-3:]),
+            options(pins, "tile_k", [PANEL_K * panels for panels in (1, 2, 4)]),
+            options(pins, "splits", _SPLITS),
+            options(pins, "resident", [1, 2, 3, 4]),
+        ):
+            slices = int(pins.get("unroll", _slices(problem, weights, tile_k)))
+            boxes = weights.can_box_activations, weights.can_box_weights
+            for tile_n in options(pins, "tile_n", [waves * matrix.rows * steps for steps in (1, 2)]):
+                name = str(pins.get("matrix", matrix.name))
+                deepest_first = [
+                    RingPlan(name, waves, tile_m, tile_n, tile_k, stages, slices, resident, *boxes, splits)
+                    for stages in options(pins, "stages", range(_MOST_STAGES, 1, -1))
+                ]
+                fitting = (plan for plan in deepest_first if not _refuse_lds(RingTile(plan, problem.target, weights)))
+                yield next(fitting, deepest_first[-1])
+
+
+def suits(problem: Problem, weights: RingWeights, pins: Pins) -> bool:
+    """Whether the pins can be those of a ring at all, be it one that is too large."""
+    refusals = (refuse_malformed(problem, weights, plan) for plan in plans(problem, weights, pins))
+    return any(refusal is None or refusal.distance[0] < TOO_SMALL for refusal in refusals)
+
+
+def _slices(problem: Problem, weights: RingWeights, tile_k: int) -> int:
+    turn_k = max(tile_k, weights.span, SHORTEST_TURN)
+    while turn_k < _TURN_K and turn_k // weights.span * weights.span_bytes < _TURN_BYTES:
+        if problem.k % (2 * turn_k) and not weights.has_finite_zeros:
+            break
+        turn_k *= 2
+    return turn_k // max(1, tile_k)
+
+
+def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> Refusal | None:
+    target = problem.target
+    if plan.matrix not in (usable := [each.name for each in target.group_matrices if each.operand == problem.operand]):
+        return Refusal(f"this matmul can use the matrix instruction {' or '.join(usable)}, not {plan.matrix}")
+    tile = RingTile(plan, target, weights)
+    matrix, most_tokens = tile.matrix, _MOST if plan.boxed_activations else _MOST // 2
+    for field, step, most in (
+        ("waves", matrix.waves, target.workgroup_size // target.wave_size - matrix.waves),
+        ("tile_m", matrix.tokens, most_tokens),
+        ("tile_n", plan.waves * matrix.rows, _MOST),
+        ("tile_k", PANEL_K, _MOST),
+        ("resident", 1, target.waves_per_simd * target.simds_per_unit // tile.all_waves),
+        ("unroll", 1, _MOST),
+    ):
+        if (value := getattr(plan, field)) < 1 or value % step or value > most:
+            multiple = f"a multiple of {step}, " * (step > 1)
+            return Refusal(f"{field} must be {multiple}from {step} to {most}, not {value}", (TOO_SMALL, 1))
+    if tile.rows_per_lane not in (2, 4, 8) or tile.pitch > 4 * _MOST:
+        return Refusal("a lane takes 2, 4 or 8 rows, and a turn at most 1,024 bytes of each", (TOO_SMALL, 1))
+    if not SHORTEST_TURN <= tile.turn_k <= LONGEST_TURN:
+        return Refusal(f"a turn has {SHORTEST_TURN} to {LONGEST_TURN:,} elements, not {tile.turn_k:,}", (TOO_SMALL, 1))
+    if tile.turn_k % weights.span or (problem.k % tile.turn_k and not weights.has_finite_zeros):
+        return Refusal(f"a turn of {tile.turn_k} elements does not divide these rows into whole blocks", (TOO_SMALL, 1))
+    if not 1 <= plan.splits <= (turns := math.ceil(problem.k / tile.turn_k)):
+        return Refusal(f"splits must be from 1 to {turns}, the turns that a row has", (TOO_SMALL, 0))
+    if plan.stages < 2:
+        return Refusal("a ring has at least 2 stages", (TOO_SMALL, 0))
+    if plan.boxed_weights > weights.can_box_weights or plan.boxed_activations > weights.can_box_activations:
+        return Refusal("only rows that are 16-byte aligned and evenly spaced can be copied as boxes")
+    if refusal := _refuse_lds(tile):
+        return refusal
+    if (held := weights.count * tile.row_steps * tile.accumulators + _OPERAND_REGISTERS) + 8 > tile.registers:
+        message = f"this tile needs over {held + 8} registers a lane; with {plan.waves} waves and"
+        message += f" resident = {plan.resident}, {target.name} allows {tile.registers}"
+        return Refusal(message, (REGISTERS, held / tile.registers))
+    return None
+
+
+def _refuse_lds(tile: RingTile) -> Refusal | None:
+    plan, target = tile.plan, tile.target
+    limit = min(target.lds.per_workgroup, target.lds.per_unit // max(1, plan.resident) - _RESERVED_LDS)
+    if plan.matrix not in (matrix.name for matrix in target.group_matrices) or tile.lds_bytes <= limit:
+        return None
+    sharing = f"each of {plan.resident} workgroups" if plan.resident > 1 else "a workgroup"
+    uses = f"activations {plan.stages} x {tile.stage_bytes:,}, "
+    uses += f"weights {tile.weight_stages} x {tile.weight_stage_bytes:,}"
+    message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {target.name} allows {sharing} {limit:,}"
+    return Refusal(message, (LDS, tile.lds_bytes / limit), (uses,))
+
+
+def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate | Refusal:
+    if refusal := refuse_malformed(problem, weights, plan):
+        return refusal
+    target, rates, tile = problem.target, problem.target.rates, RingTile(plan, problem.target, weights)
+    matrix, steps = tile.matrix, weights.count * tile.row_steps
+    registers = steps * tile.accumulators + _OPERAND_REGISTERS + _OTHER_REGISTERS + 2 * steps * _ROW_REGISTERS
+    per_unit = math.ceil(problem.workgroups(plan) / rates.units)
+    together, rounds = min(per_unit, plan.resident), math.ceil(per_unit / plan.resident)
+    k = math.ceil(problem.k / tile.turn_k / plan.splits) * tile.turn_k
+    groups = per_unit * plan.waves // matrix.waves
+    step_cycles = max(_LEAST_STEP_CYCLES, matrix.cycles * plan.tile_m / matrix.tokens)
+    operations = matrix.rows * (problem.cost.total + _SCALING) / target.wave_size
+    multiplying = groups * steps * k * step_cycles / matrix.k
+    unpacking = groups * steps * k * operations * rates.vector_cycles
+    # A lone group on a unit has nobody to work while it waits.
+    hidden = min(multiplying, unpacking) * rates.matrix_overlap * (1 - 0.5 / (together * plan.waves // matrix.waves))
+    slice_bytes = tile.stage_bytes + tile.weight_stage_bytes / plan.unroll
+    limits = {
+        "matrix and vector": multiplying + unpacking - hidden,
+        "cache": per_unit * k / plan.tile_k * slice_bytes / rates.cache_bytes_per_cycle / 2,
+        "memory": problem.memory_cycles,
+        "latency": rounds * k / plan.tile_k * rates.memory_latency_cycles / (plan.stages - 1) / 2,
+    }
+    storing = rounds * weights.count * plan.tile_m * plan.tile_n * (2 + 2 * (plan.splits > 1)) / _STORE_BYTES_PER_CYCLE
+    others = _START_LATENCIES * rates.memory_latency_cycles + storing + problem.combining_cycles(plan.splits)
+    may_spill = registers > tile.registers
+    return Estimate(plan, registers, tile.lds_bytes, plan.resident, may_spill, False, limits, afterwards=others)

@@ -1,0 +1,30 @@
+"""Unpacking for a ring. Activations keep their order, so a lane takes the elements that the instruction gives it."""
+
+from __future__ import annotations
+
+import functools
+
+from wavesmith.formats.format import Format
+from wavesmith.targets.instruction import Matrix
+from wavesmith.targets.target import Target
+from wavesmith.unpack.pieces import rank_whole_values
+from wavesmith.unpack.search import Ranking
+from wavesmith.unpack.structure import structure_of
+from wavesmith.unpack.symbolic import IrregularError
+
+
+def strides_for(matrix: Matrix, format: Format) -> tuple[int, ...]:
+    """A lane's share of a whole span."""
+    structure = structure_of(format)
+    if structure.span.bit_count() > 1:
+        raise IrregularError(f"its blocks line up with matrix steps only every {structure.span} elements")
+    if structure.run < matrix.k:
+        raise IrregularError(f"its scale changes within a matrix step of {matrix.k} elements")
+    own = sorted(int(step[1:]) for step in matrix.weights.element if step[0] == "k")
+    return (*own, *(1 << bit for bit in range(matrix.k.bit_length() - 1, structure.span.bit_length() - 1)))
+
+
+@functools.lru_cache(maxsize=256)
+def rank_in_place(format: Format, target: Target, matrix: Matrix) -> Ranking:
+    """Raises IrregularError if no strategy could serve."""
+    return rank_whole_values(format, target, "ring", matrix.operand, [strides_for(matrix, format)])
