@@ -19,7 +19,7 @@ def test_help_has_an_example(wavesmith, command):
         ("run linear.ws --seed x", 2, "'x' is not a whole number"),
         ("explain absent.ws --target gfx942", 1, "cannot read absent.ws"),
         ("explain absent.mlir", 1, "cannot read absent.mlir"),
-        ("explain linear.ws", 1, "--target gfx1151 |"),
+        ("explain linear.ws", 1, "| gfx1151 |"),
         ("explain linear.ws --target gfx94", 1, "did you mean 'gfx942'"),
         ("explain linear.ws --target gfx942 --kernel liner", 1, "did you mean 'linear'"),
         ("explain linear.ws --target gfx942 M=1", 1, "needs the size of"),
