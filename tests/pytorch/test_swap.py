@@ -1,0 +1,116 @@
+import copy
+
+import pytest
+import torch
+from transformers import DynamicCache
+
+import wavesmith as ws
+import wavesmith.torch as wt
+from tests.pytorch.toolkit import IDS, error, rounded, tiny
+
+FAMILIES = {
+    "llama": {"attention_bias": True, "tie_word_embeddings": True},
+    "mistral": {"sliding_window": 3},
+    "qwen2": {},
+    "qwen3": {},
+    "granite": {"residual_multiplier": 0.5, "attention_multiplier": 0.3},
+}
+
+
+def logits(model, ids, **options):
+    options |= {"max_new_tokens": 3, "do_sample": False, "output_logits": True, "return_dict_in_generate": True}
+    return torch.stack(model.generate(ids, attention_mask=(ids != 0).long(), **options).logits)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_families(family):
+    model = tiny(family, **FAMILIES[family])
+    expected = rounded(model)(IDS, output_hidden_states=True)
+    found = wt.swap(model, "q8_0")(IDS, output_hidden_states=True)
+    assert error(found.logits, expected.logits) < 2e-3
+    assert error(torch.stack(found.hidden_states), torch.stack(expected.hidden_states)) < 2e-3
+    assert not any(type(module) in (torch.nn.Linear, torch.nn.Embedding) for module in model.modules())
+    assert hasattr(model.model.layers[0].self_attn, "qkv_proj") == (family != "granite")
+    assert model.config._attn_implementation == "wavesmith"
+
+
+@pytest.mark.parametrize("cache", ["dynamic", "static"])
+@pytest.mark.parametrize("ids", [IDS[:1], IDS], ids=["whole", "padded"])
+def test_generate(cache, ids):
+    model = tiny(num_hidden_layers=1)
+    expected = logits(rounded(model), ids)
+    assert error(logits(wt.swap(model, "q8_0"), ids, cache_implementation=cache), expected) < 2e-3
+
+
+@pytest.mark.parametrize("options", [{"fuse": False}, {"attention": False}])
+def test_options(options):
+    model = tiny()
+    expected = rounded(model)(IDS).logits
+    assert error(wt.swap(model, "q8_0", **options)(IDS).logits, expected) < (2e-3 if "fuse" in options else 1e-5)
+
+
+def test_a_decode_step_on_the_emulator_as_one_graph():
+    model = tiny(num_hidden_layers=1)
+    reference = rounded(model)
+    cache = reference(IDS[:1, :-1]).past_key_values
+    halves = DynamicCache([(layer.keys.half(), layer.values.half()) for layer in cache.layers])
+    expected = reference(IDS[:1, -1:], past_key_values=cache).logits
+    step = torch.compile(wt.swap(model.half(), "q8_0"), fullgraph=True, backend="eager")
+    with wt.emulate("gfx1201"):
+        found = step(IDS[:1, -1:], past_key_values=halves).logits
+    assert error(found, expected) < 1e-2
+    assert found.argmax() == expected.argmax()
+
+
+def test_formats_fall_back_or_are_chosen_by_name():
+    def choose(name):
+        return None if name == "lm_head" else "q5_0" if "v_proj" in name else ["q4_k", "q8_0"]
+
+    plain = tiny(intermediate_size=256)
+    model = wt.swap(copy.deepcopy(plain), choose, activations="q8_1")
+    layer = model.model.layers[0]
+    assert [each.weight.format for each in (*layer.self_attn.qkv_proj, layer.mlp.down_proj)] == ["q8_0", "q5_0", "q4_k"]
+    assert type(model.lm_head) is torch.nn.Linear
+    assert 1e-3 < error(model(IDS).logits, plain(IDS).logits) < 0.15
+
+
+def test_a_saved_model_fills_one_on_the_meta_device(tmp_path):
+    from safetensors.torch import load_model, save_model
+
+    model = wt.swap(tiny(tie_word_embeddings=True), "q4_0")
+    assert model.lm_head.weight is model.model.embed_tokens.weight
+    save_model(model, tmp_path / "model.safetensors")
+    other = wt.swap(tiny(tie_word_embeddings=True).apply(lambda m: [p.zero_() for p in m.parameters()]), "q4_0")
+    load_model(other, tmp_path / "model.safetensors")
+    with torch.device("meta"):
+        empty = wt.swap(tiny(tie_word_embeddings=True), "q4_0")
+    empty.load_state_dict(model.state_dict(), assign=True)
+    assert torch.equal(other(IDS).logits, model(IDS).logits)
+    assert torch.equal(empty(IDS).logits, model(IDS).logits)
+
+
+def test_any_module_that_holds_linears():
+    model, x = torch.nn.Sequential(torch.nn.Linear(32, 64), torch.nn.GELU(), torch.nn.Linear(64, 3)), torch.randn(2, 32)
+    expected = rounded(model)(x)
+    assert error(wt.swap(model, "q8_0")(x), expected) < 1e-5
+    with pytest.raises(ws.ArgumentError, match="swapped already"):
+        wt.swap(model, "q8_0")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "either a format"),
+        ({"format": "q4_k"}, "model.embed_tokens has rows of 64, which are not whole blocks of q4_k"),
+        ({"format": lambda name: "q4_k" if name == "lm_head" else "q8_0"}, "lm_head has rows of 64"),
+        ({"format": "q8_0", "activations": "q8_2"}, "unknown format 'q8_2'"),
+        ({"format": "q8_0", "activations": "q4_k"}, "not a whole number of q4_k blocks"),
+        ({"format": "q8_0", "group": object()}, "init_process_group"),
+    ],
+)
+def test_a_refusal_leaves_the_model_as_it_was(options, message):
+    model = tiny()
+    expected = model(IDS).logits
+    with pytest.raises(ws.ArgumentError, match=message):
+        wt.swap(model, **options)
+    assert torch.equal(model(IDS).logits, expected)

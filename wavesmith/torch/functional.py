@@ -1,0 +1,135 @@
+"""The operators that modules call. Each finds its kernel by the types and sizes of its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from wavesmith.errors import ArgumentError
+from wavesmith.torch import library, operators, sources
+
+_TYPES = {torch.float32: "f32", torch.float16: "f16", torch.bfloat16: "bf16"}
+_WIDEST_LOAD = 16
+
+
+def _linear(
+    x: Tensor,
+    weight: list[Tensor],
+    format: str,
+    up_format: str | None,
+    rows: int,
+    activations: str | None,
+    norm: Tensor | None,
+    eps: float,
+    bias: Tensor | None,
+    residual: Tensor | None,
+    dtype: torch.dtype,
+) -> Tensor:
+    """With `up_format`, `weight` has the tensors of a gate and then those of its partner."""
+    *tokens, columns = x.shape
+    norm_type, bias_type, residual_type = (each is not None and _type(each.dtype) for each in (norm, bias, residual))
+    shape = (format, up_format, rows, columns)
+    source = sources.linear(
+        _type(x.dtype),
+        *shape,
+        activations,
+        norm_type or None,
+        eps,
+        bias_type or None,
+        residual_type or None,
+        _type(dtype),
+    )
+    extras = (norm, bias, residual if residual is None else residual.reshape(-1, rows))
+    tensors = [_loadable(x.reshape(-1, columns)), *weight, *(_loadable(each) for each in extras if each is not None)]
+    return library.run(source, tensors).view(*tokens, rows)
+
+
+def _linear_result(x: Tensor, weight: object, format: str, up_format: object, rows: int, *rest: Any) -> Tensor:
+    return x.new_empty((*x.shape[:-1], rows), dtype=rest[-1])
+
+
+def _embedding(ids: Tensor, weight: list[Tensor], format: str, rows: int, columns: int, dtype: torch.dtype) -> Tensor:
+    source = sources.embedding(format, rows, columns, _type(dtype))
+    return library.run(source, [ids.reshape(-1).contiguous(), *weight]).view(*ids.shape, columns)
+
+
+def _embedding_result(ids: Tensor, weight: object, format: str, rows: int, columns: int, dtype: torch.dtype) -> Tensor:
+    return ids.new_empty((*ids.shape, columns), dtype=dtype)
+
+
+def _attention(
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    mask: Tensor | None,
+    lengths: Tensor | None,
+    causal: bool,
+    scale: float,
+    softcap: float | None,
+) -> Tensor:
+    batch, heads, queries, size = q.shape
+    tensors = [_loadable(each) for each in (q, k, v)]
+    if mask is not None:
+        tensors.append((mask if mask.stride(-1) == 1 else mask.contiguous()).expand(batch, -1, queries, -1))
+    if lengths is not None:
+        tensors.append(lengths.contiguous())
+    masking = None if mask is None else (_type(mask.dtype), mask.shape[1])
+    options = (masking, lengths is not None, causal, scale, softcap)
+    return library.run(sources.attention(_type(q.dtype), heads, k.shape[1], size, *options), tensors)
+
+
+def _attention_result(q: Tensor, *rest: object) -> Tensor:
+    batch, heads, queries, size = q.shape
+    return q.new_empty((batch, queries, heads, size))
+
+
+def _type(dtype: torch.dtype) -> str:
+    if dtype not in _TYPES:
+        raise ArgumentError(f"modules compute in float32, float16 or bfloat16, not in {dtype}")
+    return _TYPES[dtype]
+
+
+def _loadable(tensor: Tensor) -> Tensor:
+    """The tensor, or a copy if it is a view whose rows have lost the alignment that code may assume."""
+    if tensor.data_ptr() % _WIDEST_LOAD == 0:
+        if tensor.is_contiguous():
+            return tensor
+        *outer, last = tensor.stride()
+        if last == 1 and not any(stride * tensor.element_size() % _WIDEST_LOAD for stride in outer):
+            return tensor
+    return tensor.clone(memory_format=torch.contiguous_format)
+
+
+def _define(name: str, parameters: str, run: Callable[..., Tensor], result: Callable[..., Tensor]) -> Any:
+    def infer(first: Tensor, *rest: object) -> Tensor:
+        # Tensors on the meta device come here too, and `precompile` wants to hear of their kernels.
+        if library.is_recording() and type(first) is Tensor:
+            return run(first, *rest)
+        operators.check_one_device([first, *rest])
+        return result(first, *rest)
+
+    return operators.define(name, f"({parameters}) -> Tensor", run, infer)
+
+
+linear = _define(
+    "linear",
+    "Tensor x, Tensor[] weight, str format, str? up_format, int rows, str? activations, Tensor? norm, float eps,"
+    " Tensor? bias, Tensor? residual, ScalarType dtype",
+    _linear,
+    _linear_result,
+)
+embedding = _define(
+    "embedding",
+    "Tensor ids, Tensor[] weight, str format, int rows, int columns, ScalarType dtype",
+    _embedding,
+    _embedding_result,
+)
+attention = _define(
+    "attention",
+    "Tensor q, Tensor k, Tensor v, Tensor? mask, Tensor? lengths, bool causal, float scale, float? softcap",
+    _attention,
+    _attention_result,
+)
