@@ -1,0 +1,101 @@
+"""Checks the PyTorch layer on a GPU: streams, capture, DLPack, and a swapped model under `generate`.
+
+python benchmarks/conform_torch.py build DIR [TARGET]    # needs the compiler
+python benchmarks/conform_torch.py check DIR             # needs a GPU, torch and transformers
+"""
+
+import sys
+from pathlib import Path
+
+import torch
+from transformers import AutoModelForCausalLM, LlamaConfig
+
+import wavesmith.torch as wt
+from wavesmith import load_bundle
+
+SHAPE = {"hidden_size": 256, "intermediate_size": 256, "num_hidden_layers": 2, "num_attention_heads": 4}
+IDS = torch.tensor([[5, 9, 2, 77], [0, 0, 31, 8]])
+
+
+def skeleton():
+    config = LlamaConfig(**SHAPE, num_key_value_heads=2, vocab_size=128, pad_token_id=0, eos_token_id=None)
+    return AutoModelForCausalLM.from_config(config, dtype=torch.float16).eval()
+
+
+def build(folder, target="sm_90"):
+    torch.manual_seed(0)
+    plain = skeleton()
+    for module in plain.modules():
+        if isinstance(module, torch.nn.Linear | torch.nn.Embedding):
+            module.weight.data = wt.Weight.quantize(module.weight, "q4_k").dequantize().half()
+    floats = {name: tensor.clone() for name, tensor in plain.state_dict().items()}
+    model = wt.swap(plain, "q4_k")
+    with wt.precompile(folder, target, most_tokens=4):
+        model(IDS[:1])
+        model(IDS[:, 1:3], attention_mask=IDS[:, 1:3] != 0)
+    torch.save((floats, model.state_dict()), folder / "states.pt")
+
+
+class OnlyDlpack:
+    def __init__(self, tensor):
+        self.__dlpack__, self.__dlpack_device__ = tensor.__dlpack__, tensor.__dlpack_device__
+
+
+def report(name, found, expected, bound=2e-2):
+    error = float((found.float() - expected.float()).norm() / expected.float().norm())
+    print(f"{'ok  ' if error <= bound else 'FAIL'} {name}: {error:.1e}", flush=True)
+    return error <= bound
+
+
+def generated(model, ids, **options):
+    options |= {"max_new_tokens": 6, "do_sample": False, "output_logits": True, "return_dict_in_generate": True}
+    return torch.stack(model.generate(ids, attention_mask=(ids != 0).long(), **options).logits)
+
+
+def checks(folder):
+    wt.load_precompiled(folder)
+    floats, state = torch.load(folder / "states.pt")
+    plain = skeleton()
+    plain.load_state_dict(floats)
+    with torch.device("meta"):
+        model = wt.swap(skeleton(), "q4_k")
+    model.load_state_dict(state, assign=True)
+    plain, model, ids = plain.cuda(), model.cuda(), IDS.cuda()
+
+    x = torch.randn(1, SHAPE["hidden_size"], dtype=torch.float16, device="cuda")
+    expected = model.lm_head(x)
+    yield report("a Linear", expected, plain.lm_head(x))
+    side, late = torch.cuda.Stream(), torch.zeros_like(x)
+    side.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(side):
+        torch.cuda._sleep(10**8)
+        y = model.lm_head(late.copy_(x))
+        did_not_wait = not side.query()
+    side.synchronize()
+    yield report("on the current stream, without waiting", y * did_not_wait, expected, 0)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        y = model.lm_head(late.zero_().add_(x))
+    x.neg_()
+    graph.replay()
+    yield report("captured", y, -expected, 0)
+
+    kernels = (load_bundle(path).kernels.get("embedding") for path in folder.glob("*/*-*"))
+    gather, y = next(filter(None, kernels)), torch.zeros_like(x)
+    gather(OnlyDlpack(ids[0, :1].int()), OnlyDlpack(model.model.embed_tokens.weight.data), out=OnlyDlpack(y))
+    yield report("through DLPack", y, plain.model.embed_tokens(ids[0, :1]))
+
+    yield report("generate", generated(model, ids[:1]), generated(plain, ids[:1]))
+    yield report("generate, padded", generated(model, ids[:, 1:3]), generated(plain, ids[:, 1:3]))
+    compiled = generated(model, ids[:1], cache_implementation="static")
+    yield report("generate, compiled with a static cache", compiled, generated(plain, ids[:1]))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3 or sys.argv[1] not in ("build", "check"):
+        sys.exit(__doc__)
+    with torch.no_grad():
+        if sys.argv[1] == "build":
+            build(Path(sys.argv[2]), *sys.argv[3:])
+        else:
+            sys.exit(not all(list(checks(Path(sys.argv[2])))))
