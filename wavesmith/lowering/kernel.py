@@ -142,7 +142,7 @@ class Kernel:
         """One more parameter, through which boxes of a buffer's evenly spaced rows are copied."""
         stride = Stride(buffer.name, len(buffer.leading) - 1) if buffer.strided_axes else None
         rows = expression.mul(*buffer.leading)
-        map = TensorMap(buffer.name, rows, buffer.row_bytes, stride, box_rows, box_bytes, row_step, swizzled)
+        map = TensorMap(buffer.name, rows, buffer.row_bytes, box_rows, box_bytes, row_step, swizzled, stride)
         if map not in self.parameters:
             block, attributes = self.function.regions[0].blocks[0], self.function.attributes
             argument = block.add_argument(self.lane.mlir_type(GENERIC), ir.Location.unknown())

@@ -147,11 +147,11 @@ class TensorMap:
     buffer: str
     rows: Expression
     row_bytes: int
-    stride: Stride | None
     box_rows: int
     box_bytes: int
     row_step: int
     swizzled: bool
+    stride: Stride | None = None
 
 
 Parameter = Pointer | Stride | Scalar | TensorMap
