@@ -9,6 +9,7 @@ import importlib
 import time
 from typing import TYPE_CHECKING
 
+from wavesmith import isolation
 from wavesmith.errors import ArgumentError, CompileError, DeviceError, EmulatorError, Error, FileError
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ _HOMES = {
     "load_bundle": "wavesmith.runtime.module",
     "gate_tests": "wavesmith.tools.gate.helper",
 }
+
+isolation.install()
 
 if not TYPE_CHECKING:
 

@@ -100,10 +100,13 @@ class HipDriver(Driver):
         return self.query("get_function", module, launch.symbol.encode(), kind=c_void_p), launch.resources
 
 
+def rocm_libraries() -> Path:
+    return Path(os.environ.get("ROCM_PATH") or "/opt/rocm", "lib")
+
+
 def _likely_libraries() -> list[str]:
     """First any copy that is loaded already: torch ships its own, and a second would not know its streams."""
     maps = Path("/proc/self/maps")
     mappings = maps.read_text(errors="replace").splitlines() if maps.exists() else []
     loaded = [line[line.index("/") :] for line in mappings if "/libamdhip64" in line]
-    installed = Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "lib")
-    return [*loaded[:1], *_LIBRARY_NAMES, *(str(installed / name) for name in _LIBRARY_NAMES)]
+    return [*loaded[:1], *_LIBRARY_NAMES, *(str(rocm_libraries() / name) for name in _LIBRARY_NAMES)]
