@@ -1,25 +1,14 @@
 import ctypes
 import functools
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.runtime import toy
+from tests.runtime.card import LAUNCH, build_stand_in
 from wavesmith.runtime import gpu
 from wavesmith.runtime.module import module_of
-
-LAUNCH = ctypes.CFUNCTYPE(
-    ctypes.c_int,
-    ctypes.c_char_p,
-    ctypes.c_int,
-    ctypes.POINTER(ctypes.c_uint),
-    ctypes.c_void_p,
-    ctypes.POINTER(ctypes.c_void_p),
-)
 
 
 def rows(address, stride, count, width, dtype):
@@ -62,12 +51,7 @@ class StandIn:
 
 @pytest.fixture(scope="session", params=["hip", "cuda"])
 def stand_in_library(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    zig = [sys.executable, "-m", "ziglang"]
-    options = [f"-D{request.param.upper()}", "-fPIC", "-ffreestanding", "-c", "-o", folder / "driver.o"]
-    subprocess.run([*zig, "clang", *options, Path(__file__).with_name("stand_in.c")], check=True)
-    subprocess.run([*zig, "ld.lld", "-shared", folder / "driver.o", "-o", folder / "driver.so"], check=True)
-    return request.param, folder / "driver.so"
+    return request.param, build_stand_in(request.param, tmp_path_factory.mktemp(request.param))
 
 
 @pytest.fixture

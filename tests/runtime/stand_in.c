@@ -4,12 +4,22 @@ typedef __SIZE_TYPE__ size_t;
 void *aligned_alloc(size_t, size_t), *memcpy(void *, const void *, size_t), free(void *);
 char *strcpy(char *, const char *), *strstr(const char *, const char *);
 
-typedef struct { char name[64]; int device, dynamic_limit; } Function;
+typedef struct { int device; const void *image; } Module;
+typedef struct { char name[64]; int device, dynamic_limit; const void *image; } Function;
 enum { INVALID_VALUE = 1, NO_DEVICE = 100, INVALID_IMAGE = 200, INVALID_CONTEXT = 201 };
 
 int devices = 3, allocations, modules, waits, pointer_device;
 int (*on_launch)(const char *name, int device, unsigned *geometry, void *stream, void **parameters);
 static _Thread_local int capture_mode;
+// For the callback: the code of the launch in progress, and where the allocation that holds an address ends.
+static _Thread_local const void *image_in_progress;
+const void *launched_image(void) { return image_in_progress; }
+static struct { char *start; size_t size; } extents[1024];
+char *end_of_allocation(char *address) {
+  for (int i = 0; i < 1024; i++)
+    if (extents[i].start && (size_t)(address - extents[i].start) < extents[i].size) return extents[i].start + extents[i].size;
+  return 0;
+}
 
 #ifdef CUDA
 static _Thread_local int current = -1, below[8], depth;
@@ -22,20 +32,34 @@ static int allocate(void **address, size_t size) {
   if (current < 0) return INVALID_CONTEXT;
   if (size == 0) return INVALID_VALUE;
   *address = aligned_alloc(256, (size + 255) / 256 * 256);
+  int slot = 0;
+  while (slot < 1024 && !__sync_bool_compare_and_swap(&extents[slot].start, 0, *address)) slot++;
+  if (slot < 1024) extents[slot].size = size;
   __atomic_add_fetch(&allocations, 1, __ATOMIC_SEQ_CST);
   return 0;
 }
 
 static int release(void *address) {
+  for (int i = 0; i < 1024; i++)
+    if (extents[i].start == address) extents[i].size = 0, __atomic_store_n(&extents[i].start, 0, __ATOMIC_SEQ_CST);
   free(address);
   __atomic_sub_fetch(&allocations, 1, __ATOMIC_SEQ_CST);
+  return 0;
+}
+
+static int load(void **handle, const void *image) {
+  Module *module = *handle = aligned_alloc(8, sizeof(Module));
+  module->device = current;
+  module->image = image;
+  __atomic_add_fetch(&modules, 1, __ATOMIC_SEQ_CST);
   return 0;
 }
 
 static int get_function(void **handle, void *module, const char *name) {
   Function *function = aligned_alloc(8, sizeof(Function));
   strcpy(function->name, name);
-  function->device = (int)(size_t)module - 1;
+  function->device = ((Module *)module)->device;
+  function->image = ((Module *)module)->image;
   function->dynamic_limit = 48 << 10;
   *handle = function;
   return 0;
@@ -45,6 +69,7 @@ static int launch(void *handle, unsigned *geometry, void *stream, void **paramet
   Function *function = handle;
   if (function->device != current) return INVALID_CONTEXT;
   if (extra || !geometry[0] || !geometry[1] || !geometry[2]) return INVALID_VALUE;
+  image_in_progress = function->image;
   return on_launch(function->name, current, geometry, stream, parameters);
 }
 
@@ -81,6 +106,11 @@ int cuCtxPushCurrent_v2(void *context) {
   return 0;
 }
 int cuCtxPopCurrent_v2(void **context) { current = below[--depth]; return 0; }
+int cuCtxSetCurrent(void *context) { current = ((size_t)context >> 32) - FIRST_HANDLE; return 0; }
+int cuCtxGetDevice(int *device) { *device = FIRST_HANDLE + current; return current < 0 ? INVALID_CONTEXT : 0; }
+int resets;
+int cuCtxGetId(void *context, unsigned long long *id) { *id = (size_t)context + resets; return 0; }
+int cuModuleLoadData(void **module, const char *image) { return strstr(image, ".entry") ? load(module, image) : 218; }
 int cuThreadExchangeStreamCaptureMode(int *mode) { return exchange(mode); }
 int cuPointerGetAttribute(void *data, int attribute, CUdeviceptr address) {
   *(int *)data = pointer_device;
@@ -90,9 +120,7 @@ int cuModuleLoadDataEx(void **module, const void *image, unsigned count, int *op
   if (current < 0) return INVALID_CONTEXT;
   if (count != 2 || options[0] != 5 || options[1] != 6 || (size_t)values[1] < 64) return INVALID_VALUE;
   if (!strstr(image, ".entry")) { strcpy(values[0], "line 1: not PTX"); return 218; }
-  *module = (void *)(size_t)(current + 1);
-  modules++;
-  return 0;
+  return load(module, image);
 }
 int cuModuleGetFunction(void **function, void *module, const char *name) { return get_function(function, module, name); }
 int cuFuncSetAttribute(void *function, int attribute, int value) {
@@ -139,13 +167,14 @@ int cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t size) { memcpy((voi
 int cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t size) { memcpy(to, (void *)from, size); return 0; }
 
 #else
-int hipInit(unsigned flags) { return devices ? 0 : NO_DEVICE; }
+char chips[3][32] = {"gfx1036", "gfx942:sramecc+:xnack-", "gfx942:sramecc+:xnack-"};
+int hipInit(unsigned flags) { return devices ? 0 : 101; }  // As ROCm 6.0 does; later ones say NO_DEVICE.
 const char *hipGetErrorString(int error) { return "the stand-in objects"; }
-int hipGetDeviceCount(int *count) { *count = devices; return 0; }
+int hipGetDeviceCount(int *count) { *count = devices; return devices ? 0 : NO_DEVICE; }
 int hipGetDevicePropertiesR0600(char *properties, int device) {
   properties[1471] = 0;
   strcpy(properties, "Stand-in");
-  strcpy(properties + 1160, device ? "gfx942:sramecc+:xnack-" : "gfx1036");
+  strcpy(properties + 1160, chips[device]);
   return 0;
 }
 int hipGetDevice(int *device) { *device = current; return 0; }
@@ -157,9 +186,7 @@ int hipPointerGetAttribute(void *data, int attribute, void *address) {
 }
 int hipModuleLoadData(void **module, const void *image) {
   if (*(const char *)image != 0x7f) return INVALID_IMAGE;
-  *module = (void *)(size_t)(current + 1);
-  modules++;
-  return 0;
+  return load(module, image);
 }
 int hipModuleGetFunction(void **function, void *module, const char *name) { return get_function(function, module, name); }
 int hipModuleLaunchKernel(void *function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
@@ -171,6 +198,7 @@ int hipMalloc(void **address, size_t size) { return allocate(address, size); }
 int hipFree(void *address) { return release(address); }
 int hipMemcpyHtoD(void *to, void *from, size_t size) { memcpy(to, from, size); return 0; }
 int hipMemcpyDtoH(void *to, void *from, size_t size) { memcpy(to, from, size); return 0; }
+int hipMemcpy(void *to, const void *from, size_t size, int kind) { memcpy(to, from, size); return 0; }
 #endif
 
 // Streams, events and graphs, which differ between the two only in their names. While `capturing` numbers a graph,

@@ -70,7 +70,8 @@ class Driver(ABC):
         for name, prototype in _COMMON_PROTOTYPES.items():
             self._functions[name] = self._bind(self.common_symbols[name], prototype)
         status = self._functions["init"](0)
-        if status == NO_DEVICE:
+        # With no GPU, ROCm 6.0 first complains of an invalid ordinal.
+        if status and NO_DEVICE in (status, self._functions["device_count"](byref(c_int()))):
             raise DeviceError(f"the {self.vendor} driver finds no GPU")
         if status:
             raise DeviceError(f"the {self.vendor} driver does not start: {self.describe(status)}")

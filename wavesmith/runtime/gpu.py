@@ -19,13 +19,27 @@ from wavesmith.runtime.tensor_maps import EncodedMap
 from wavesmith.runtime.views import Array
 
 
-@functools.cache
-def gpus(platform: str) -> tuple[Gpu, ...]:
+class _Gpus:
+    """Each platform's, found once. Under a plain cache, threads that ask at once would each get their own."""
+
+    def __init__(self) -> None:
+        self._find, self._finding = functools.cache(_find_gpus), threading.Lock()
+        self.cache_clear = self._find.cache_clear
+
+    def __call__(self, platform: str) -> tuple[Gpu, ...]:
+        with self._finding:
+            return self._find(platform)
+
+
+def _find_gpus(platform: str) -> tuple[Gpu, ...]:
     driver = HipDriver() if platform == "hip" else CudaDriver()
     found = tuple(Gpu(driver, ordinal) for ordinal in range(driver.query("device_count")))
     if not found:
         raise DeviceError(f"the {driver.vendor} driver finds no GPU")
     return found
+
+
+gpus = _Gpus()
 
 
 def find_gpu(platform: str, chip: str, ordinal: int | None = None) -> Gpu:
