@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -12,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from wavesmith.errors import FileError
-from wavesmith.runtime.files import read_bytes, replace_files
-from wavesmith.runtime.manifest import CODE_SUFFIXES, Launch, Manifest
+from wavesmith.runtime.files import read_bytes
+from wavesmith.runtime.listing import Listing, describe, read_object
+from wavesmith.runtime.manifest import CODE_SUFFIXES, FORMAT_VERSION, Launch, Manifest
 
 MANIFEST_NAME = "manifest.json"
 _FILE_NAME = re.compile(r"\w+\.\w+", re.ASCII)
+_LISTING = Listing("bundle", MANIFEST_NAME, _FILE_NAME, FORMAT_VERSION)
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,11 @@ class Bundle:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes the bundle in place of any that the folder holds. Other files are never touched."""
-        folder = Path(folder)
-        previous = _files_of_bundle_in(folder)
-        for name in self.files:
-            if name not in previous and (folder / name).exists():
-                raise FileError(f"{folder / name} exists and belongs to no bundle; move it, or choose another folder")
-        # A file that someone has edited is no longer ours to delete.
-        stale = [name for name in previous if name not in self.files and _is_intact(folder / name, previous[name])]
-        listing = {name: _describe(self.files[name]) for name in sorted(self.files)}
-        text = json.dumps({**self.manifest.to_json(), "files": listing}, indent=1) + "\n"
-        replace_files(folder, {**self.files, MANIFEST_NAME: text.encode()}, stale)
+        _LISTING.save(Path(folder), self.files, self.manifest.to_json())
+
+    def contents(self) -> dict[str, bytes]:
+        """What `save` writes."""
+        return {**self.files, MANIFEST_NAME: _LISTING.text(self.files, self.manifest.to_json())}
 
     @staticmethod
     def load(folder: str | os.PathLike[str]) -> Bundle:
@@ -61,38 +56,13 @@ class Bundle:
             reason = f"it has no {MANIFEST_NAME}" if folder.is_dir() else "there is no such folder"
             raise FileError(f"{folder} is not a bundle: {reason}")
         try:
-            fields = _read_object(path)
+            fields = read_object(path)
             listing = fields.pop("files", None)
             manifest = Manifest.from_json(fields)
-            files = {name: _read_checked(folder / name, entry) for name, entry in _checked(listing).items()}
+            files = {name: _read_checked(folder / name, entry) for name, entry in _LISTING.checked(listing).items()}
             return Bundle(manifest, files)
         except (ValueError, RecursionError) as error:
             raise FileError(f"cannot use {path}: {error}") from None
-
-
-def _describe(content: bytes) -> dict[str, object]:
-    return {"bytes": len(content), "sha256": hashlib.sha256(content).hexdigest()}
-
-
-def _read_object(path: Path) -> dict[str, Any]:
-    try:
-        fields = json.loads(read_bytes(path))
-    except ValueError as error:
-        raise ValueError(f"it is truncated or is not JSON ({error})") from None
-    if not isinstance(fields, dict):
-        raise ValueError("it is not a JSON object")
-    return fields
-
-
-def _checked(listing: object) -> dict[str, dict[str, Any]]:
-    if not isinstance(listing, dict):
-        raise ValueError("it lists no files")
-    for name, entry in listing.items():
-        if not _FILE_NAME.fullmatch(name):
-            raise ValueError(f"'{name}' cannot be the name of a bundle's file")
-        if not isinstance(entry, dict) or set(entry) != {"bytes", "sha256"} or type(entry["bytes"]) is not int:
-            raise ValueError(f"its entry for {name} is not a size and a hash")
-    return listing
 
 
 def _read_checked(path: Path, entry: Mapping[str, Any]) -> bytes:
@@ -101,20 +71,6 @@ def _read_checked(path: Path, entry: Mapping[str, Any]) -> bytes:
     content = read_bytes(path)
     if len(content) < entry["bytes"]:
         raise FileError(f"{path} is truncated: it has {len(content):,} of {entry['bytes']:,} bytes")
-    if _describe(content) != entry:
+    if describe(content) != entry:
         raise FileError(f"{path} has changed since it was compiled: its SHA-256 is not the one in the manifest")
     return content
-
-
-def _is_intact(path: Path, entry: Mapping[str, Any]) -> bool:
-    return path.is_file() and _describe(read_bytes(path)) == entry
-
-
-def _files_of_bundle_in(folder: Path) -> dict[str, dict[str, Any]]:
-    path = folder / MANIFEST_NAME
-    if not path.exists():
-        return {}
-    try:
-        return _checked(_read_object(path).get("files"))
-    except (ValueError, RecursionError):
-        raise FileError(f"{path} is not a bundle's manifest; move it, or choose another folder") from None

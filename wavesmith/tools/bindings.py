@@ -40,6 +40,11 @@ class Bindings:
                 raise ArgumentError(f"the range {word} is empty")
         return Bindings(sizes, files)
 
+    @staticmethod
+    def words_of(shape: str) -> list[str]:
+        """As on the command line, or as a case's name or a report spells it: `M=1, N = 4096`."""
+        return re.sub(r"\s*=\s*", "=", re.sub(r",(?!\d)", " ", shape)).split()
+
     def check_names(self, dims: Collection[str], arguments: Collection[str] = ()) -> None:
         for name, value in self.files.items():
             if name in dims or not arguments:

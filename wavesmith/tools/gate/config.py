@@ -97,8 +97,7 @@ def read(folder: Path) -> list[Case]:
 
 
 def parse_shape(shape: str) -> Mapping[str, Size]:
-    """As on the command line, or as a case's name or a report spells it: `M=1, N = 4096`."""
-    bindings = Bindings.parse(re.sub(r"\s*=\s*", "=", re.sub(r",(?!\d)", " ", shape)).split())
+    bindings = Bindings.parse(Bindings.words_of(shape))
     bindings.check_names(dims=bindings.sizes)
     return bindings.sizes
 

@@ -1,0 +1,34 @@
+"""The files of an export."""
+
+from __future__ import annotations
+
+import re
+import string
+from pathlib import Path
+
+from wavesmith.export.dispatch import dispatch
+from wavesmith.export.embedding import embedded
+from wavesmith.export.header import header
+from wavesmith.export.library import Library
+from wavesmith.runtime.listing import Listing
+
+FORMAT_VERSION = 1
+LAUNCHER = Path(__file__).with_name("c")
+_LISTING = Listing("library", "export.json", re.compile(r"(?:\w[\w-]*/)*\w+\.\w+", re.ASCII), FORMAT_VERSION)
+
+
+def write(library: Library, folder: Path) -> None:
+    """In place of any export that the folder holds: all of it, or nothing."""
+    texts = {
+        "CMakeLists.txt": string.Template((LAUNCHER / "CMakeLists.txt").read_text()).substitute(name=library.name),
+        f"include/{library.name}.h": header(library),
+        "include/wavesmith.h": (LAUNCHER / "wavesmith.h").read_text(),
+        "src/dispatch.c": dispatch(library),
+        "src/code.c": embedded(library),
+    }
+    for name in ("call", "checks", "driver", f"{library.platform}_driver", "launcher"):
+        texts[f"src/{name}.h"] = (LAUNCHER / f"{name}.h").read_text()
+    files = {name: text.encode() for name, text in texts.items()}
+    for build, place in zip(library.builds, library.folders, strict=True):
+        files |= {f"{place}/{name}": content for name, content in build.bundle.contents().items()}
+    _LISTING.save(folder, files, {"format_version": FORMAT_VERSION})
