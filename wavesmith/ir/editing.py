@@ -118,12 +118,15 @@ def stage_before(launch: Launch, tensor: Tensor, layout: object) -> Tensor:
 def stage_activations(launch: Launch, layout: object) -> Node:
     """Has a launch's matmuls read their activations from a stage, which is returned.
 
-    An earlier stage of the same layout is shared. A new one joins the map launch that yields the
-    activations, if one does, and is otherwise a launch of its own.
+    An earlier stage of the same layout is shared. A new one joins the launch of one in another layout, or
+    the map launch that yields the activations, and is otherwise a launch of its own.
     """
     tensor = launch.matmuls[0].operands[0]
-    staged = _earlier_stage(launch, tensor, layout)
-    if staged is None:
+    earlier = _earlier_stages(launch, tensor)
+    staged = next((output for output, node in earlier if node.op.attributes["layout"] == to_attribute(layout)), None)
+    if staged is None and earlier:
+        staged = _stage_beside(earlier[0][1], layout)
+    elif staged is None:
         maker = tensor.launch
         has_map_launch = maker is not None and not maker.products and extent(maker.nodes) == tensor.type.shape
         staged = stage_in_producer(tensor, layout) if has_map_launch else stage_before(launch, tensor, layout)
@@ -149,14 +152,21 @@ def route_ids(launch: Launch, experts: int) -> None:
         matmul.set_operand(2, earlier.outputs[0])
 
 
-def _earlier_stage(launch: Launch, tensor: Tensor, layout: object) -> Tensor | None:
+def _stage_beside(other: Node, layout: object) -> Tensor:
+    launch = other.launch
+    assert launch is not None
+    stage = add_node("stage", other.operands[0], operations(launch.op)[-1], {"layout": layout})
+    return _rewrap(launch, [*launch.yielded, stage.result]).outputs[-1]
+
+
+def _earlier_stages(launch: Launch, tensor: Tensor) -> list[tuple[Tensor, Node]]:
+    """The outputs that are stages of a tensor, each with its node."""
     if tensor.source in map(argument_written, launch.function.stores):
-        return None
-    launches = launch.function.launches
+        return []
+    launches, found = launch.function.launches, []
     for output in (output for earlier in launches[: launches.index(launch)] for output in earlier.outputs):
-        stage = output.producer
-        if stage and stage.kind == "stage" and stage.op.attributes["layout"] == to_attribute(layout):
+        if (stage := output.producer) and stage.kind == "stage":
             source = stage.operands[0]
             if (source.producer or source) == (tensor.producer or tensor):
-                return output
-    return None
+                found.append((output, stage))
+    return found

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from wavesmith.ir.graph import Node, Tensor
 from wavesmith.ir.layer_ops import MOST_HELD
-from wavesmith.ir.types import Shape, shape_text
+from wavesmith.ir.types import Shape, broadcasts, shape_text
 
 # Each takes at least a wave of one workgroup.
 _MOST_CHOICES = 8
@@ -21,7 +21,15 @@ def swept(node: Node) -> Shape:
 
 def extent(nodes: Sequence[Node]) -> Shape:
     """The rows that a launch's lanes divide among themselves. Any shorter ones are held whole in every lane."""
-    return max((swept(node) for node in nodes if node.kind != "constant"), key=lambda shape: int(shape[-1]))
+    shapes = (swept(node) for node in nodes if node.kind != "constant")
+    return max(shapes, key=lambda shape: (int(shape[-1]), len(shape), -shape.count(1)))
+
+
+def _is_repeated(node: Node, nodes: Sequence[Node], shape: Shape) -> bool:
+    """Whether an op on fewer rows, such as 1 + weight, can be computed anew for each row that it broadcasts to."""
+    own, inside = node.type.shape, {each.op for each in nodes}
+    is_private = all(use.owner.operation in inside for use in node.op.result.uses)
+    return node.is_elementwise and own[-1:] == shape[-1:] and broadcasts(own, shape) and is_private
 
 
 def arguments_read(node: Node) -> list[Tensor]:
@@ -70,7 +78,8 @@ def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
     for at, node in enumerate(nodes):
         own = swept(node)
         may_be_held = shortens and (node.is_elementwise or node.reduces) and int(own[-1]) <= MOST_HELD
-        if own != shape and not (may_be_held and own[:-1] == shape[:-1]):
+        fits = own == shape or (may_be_held and own[:-1] == shape[:-1])
+        if not fits and (total or not _is_repeated(node, nodes, shape)):
             return node, f"the ops of a launch have one shape, but here are {shape_text(shape)} and {node.type}"
         if node.is_view:
             return node, "a view stands outside the launches"

@@ -15,6 +15,7 @@ from wavesmith.ir.graph import Function, Graph, Launch, Node
 from wavesmith.ir.placement import OWNS
 from wavesmith.ir.sharing import are_twins, argument_written, arguments_read, choice_sum, clash, extent
 from wavesmith.ir.types import shape_text
+from wavesmith.passes.fuse_halves import split_merged_weights
 from wavesmith.passes.fuse_views import erase_unused, settle_views
 
 
@@ -28,6 +29,7 @@ class Fuse:
         for function in Graph(module).functions:
             if function.launches:
                 continue
+            split_merged_weights(function)
             _separate_results(function)
             _separate_stores(function)
             erase_unused(function)
@@ -165,10 +167,11 @@ class _Grouping:
                 self._merge(group, number)
 
     def _take_producers(self) -> None:
-        """An op that only one product's epilogue uses, such as the scaling of a residual, is computed there."""
+        """An op that only one product's epilogue uses, such as the scaling of a bias, is computed there."""
         for number in reversed(range(len(self.nodes))):
             users = self._groups_of(self.flow.succ[number])
-            if len(users) == 1 and self._has_product(users[0]) and self._is_free_for(number, users[0]):
+            is_free = self.nodes[number].is_elementwise and not self._has_product(number)
+            if len(users) == 1 and self._has_product(users[0]) and is_free:
                 self._merge(users[0], number)
 
     def _form_maps(self) -> None:

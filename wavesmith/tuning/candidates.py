@@ -16,8 +16,8 @@ from wavesmith.tiling.problem import Pins
 from wavesmith.tiling.spaces import Space
 from wavesmith.unpack.strategies import STRATEGIES
 
-# The model is seldom out by more than this factor.
-_HOPELESS = 3.0
+# The model is seldom out by more than the first factor. Another way within the second gets more than one try.
+_HOPELESS, _CLOSE = 3.0, 1.3
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,8 @@ def _alternatives(launch: Launch, target: Target, pins: Pins, best: Candidate) -
         ways += [{"regime": regime, "unpack": each} for each in STRATEGIES if each != best.schedule["unpack"]]
     allowed = (way for way in ways if all(pins.get(field, value) == value for field, value in way.items()))
     rankings = sorted(filter(None, (_ranked(launch, target, {**pins, **way}) for way in allowed)), key=_least_cycles)
-    return [each for place in itertools.zip_longest(*rankings) for each in place if each]
+    close = ([first, *(each for each in rest if each.cycles <= _CLOSE * best.cycles)] for first, *rest in rankings)
+    return [each for place in itertools.zip_longest(*close) for each in place if each]
 
 
 def _least_cycles(ranking: list[Candidate]) -> float:
