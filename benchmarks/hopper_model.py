@@ -93,11 +93,11 @@ def decoder(model, compile):
     caches = [LayerCache(model.config, position) for _ in inner.layers]
     layer_step, rotary, norm = (compile(each) for each in (run_layer, inner.rotary_emb, inner.norm))
     make_mask = ALL_MASK_ATTENTION_FUNCTIONS[model.config._attn_implementation]
+    mask = make_mask(batch_size=1, q_length=1, kv_length=KEYS, q_offset=KEYS - 1, device=device)
 
     def step():
         hidden = inner.embed_tokens(ids)
         angles = rotary(hidden, position[None])
-        mask = make_mask(batch_size=1, q_length=1, kv_length=KEYS, q_offset=KEYS - 1, device=device)
         for layer, cache in zip(inner.layers, caches, strict=True):
             hidden = layer_step(layer, hidden, mask, angles, cache)
         return model.lm_head(norm(hidden))
@@ -106,7 +106,8 @@ def decoder(model, compile):
 
 
 def captured(step):
-    step()
+    for _ in range(2):
+        step()
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
         logits = step()

@@ -82,7 +82,7 @@ def test_bad_arguments(device):
     linear, w = wt.op(MODULE.linear), torch.zeros(7, 68, dtype=torch.uint8, device=device)
     with pytest.raises(ws.ArgumentError, match="'w' has K = 64, but 'x' has K = 32"):
         linear(torch.zeros(1, 32, dtype=torch.float16, device=device), w)
-    with pytest.raises(ws.ArgumentError, match="takes tensors, but 'x' has list"):
+    with pytest.raises(ws.ArgumentError, match="takes tensors, not list"):
         linear([1.0], w)
     with pytest.raises(ws.ArgumentError, match="takes one kernel"):
         wt.op(MODULE)

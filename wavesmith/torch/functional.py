@@ -30,21 +30,15 @@ def _linear(
 ) -> Tensor:
     """With `up_format`, `weight` has the tensors of a gate and then those of its partner."""
     *tokens, columns = x.shape
-    norm_type, bias_type, residual_type = (each is not None and _type(each.dtype) for each in (norm, bias, residual))
-    shape = (format, up_format, rows, columns)
-    source = sources.linear(
-        _type(x.dtype),
-        *shape,
-        activations,
-        norm_type or None,
-        eps,
-        bias_type or None,
-        residual_type or None,
-        _type(dtype),
-    )
-    extras = (norm, bias, residual if residual is None else residual.reshape(-1, rows))
-    tensors = [_loadable(x.reshape(-1, columns)), *weight, *(_loadable(each) for each in extras if each is not None)]
-    return library.run(source, tensors).view(*tokens, rows)
+    tensors = [_loadable(x if len(tokens) == 1 else x.reshape(-1, columns)), *weight]
+    types: list[str | None] = []
+    for extra in (norm, bias, residual if residual is None else residual.reshape(-1, rows)):
+        types.append(None if extra is None else _type(extra.dtype))
+        if extra is not None:
+            tensors.append(_loadable(extra))
+    source = sources.linear(_type(x.dtype), *types, _type(dtype), format, up_format, rows, columns, activations, eps)
+    y = library.run(source, tensors)
+    return y if len(tokens) == 1 else y.view(*tokens, rows)
 
 
 def _linear_result(x: Tensor, weight: object, format: str, up_format: object, rows: int, *rest: Any) -> Tensor:

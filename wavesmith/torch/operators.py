@@ -36,31 +36,34 @@ class Operator:
 
     def __init__(self, function: Function) -> None:
         self._function, self._kernel = function, function.signature
-        parameters = ", ".join(itertools.starmap(_parameter, enumerate(self._kernel.arguments)))
+        arguments = self._kernel.arguments
+        self._takes_dicts = any(argument.parts for argument in arguments)
+        self._written = [index for index, argument in enumerate(arguments) if argument.written_if is not None]
+        parameters = ", ".join(itertools.starmap(_parameter, enumerate(arguments)))
         results = ", ".join("Tensor" for _ in self._kernel.results)
         self.overload = define(_free_name(self._kernel), f"({parameters}) -> ({results})", self._run, self._infer)
 
     def __call__(self, /, *args: Any, **named: Any) -> Any:
-        given: list[Any] = []
-        for argument, value in zip(self._kernel.arguments, signature.in_order(self._kernel, args, named), strict=True):
-            if argument.parts:
-                is_dict = isinstance(value, dict)
-                tensors = list(value.values()) if is_dict else [value]
-                given += [tensors, " ".join(value) if is_dict else ""]
-            else:
-                given += (tensors := [value])
-            for tensor in tensors:
-                if not isinstance(tensor, torch.Tensor):
-                    raise ArgumentError(f"an operator takes tensors, but '{argument.name}' has {type(tensor).__name__}")
+        given = signature.in_order(self._kernel, args, named)
+        if self._takes_dicts:
+            pairs = zip(self._kernel.arguments, given, strict=True)
+            given = [
+                each for argument, value in pairs for each in (_parted(value) if argument.parts else [_tensor(value)])
+            ]
+        else:
+            for value in given:
+                _tensor(value)
         return self.overload(*given)
 
     def _run(self, *given: Any) -> Any:
-        values = self._values(given)
-        results = dense(self._function(*values))
-        for argument, value in zip(self._kernel.arguments, values, strict=True):
-            if argument.written_if is not None:
-                torch.autograd.graph.increment_version(value)
-        return results
+        values = self._values(given) if self._takes_dicts else given
+        results = self._function(*values)
+        for index in self._written:
+            torch.autograd.graph.increment_version(values[index])
+        # Dense, as they were inferred.
+        if isinstance(results, tuple):
+            return tuple(result.contiguous() for result in results)
+        return results if results is None else results.contiguous()
 
     def _infer(self, *given: Any) -> Any:
         check_one_device(given)
@@ -77,13 +80,6 @@ def define(name: str, schema: str, run: Callable[..., Any], infer: Callable[...,
     if not overload._schema.is_mutable:
         torch.library.register_autograd(overload, _refuse_gradients, setup_context=_note_inputs, lib=_LIBRARY)
     return overload
-
-
-def dense(results: Any) -> Any:
-    """As `empty_results` promises them."""
-    if isinstance(results, tuple):
-        return tuple(result.contiguous() for result in results)
-    return results if results is None else results.contiguous()
 
 
 def empty_results(kernel: Kernel, values: Sequence[Any]) -> Any:
@@ -115,6 +111,18 @@ def _parameter(index: int, argument: Tensor) -> str:
     if argument.parts:
         return f"Tensor[] t{index}, str keys{index}"
     return f"Tensor t{index}" if argument.written_if is None else f"Tensor(a{index}!) t{index}"
+
+
+def _tensor(value: Any) -> torch.Tensor:
+    if not isinstance(value, torch.Tensor):
+        raise ArgumentError(f"an operator takes tensors, not {type(value).__name__}")
+    return value
+
+
+def _parted(value: Any) -> tuple[list[torch.Tensor], str]:
+    if isinstance(value, dict) and value:
+        return [_tensor(each) for each in value.values()], " ".join(value)
+    return [_tensor(value)], ""
 
 
 def _joined(tensors: Sequence[torch.Tensor], keys: str) -> Any:

@@ -12,18 +12,18 @@ from wavesmith.torch.library import Source
 @functools.cache
 def linear(
     x: str,
+    norm: str | None,
+    bias: str | None,
+    residual: str | None,
+    result: str,
     format: str,
     up_format: str | None,
     rows: int,
     columns: int,
     activations: str | None,
-    norm: str | None,
     eps: float,
-    bias: str | None,
-    residual: str | None,
-    result: str,
 ) -> Source:
-    """`x`, `norm`, `bias`, `residual` and `result` are element types. With `up_format`, it is a gated pair."""
+    """The first five are element types. With `up_format`, it is a gated pair."""
     parameters = {
         "x": f"{x}[M, {columns}]",
         "w": f"{name_of(format)}[{rows}, {columns}]",
