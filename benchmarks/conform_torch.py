@@ -58,8 +58,8 @@ def checks(folder):
     plain = skeleton()
     plain.load_state_dict(floats)
     with torch.device("meta"):
-        model = wt.swap(skeleton(), "q4_k")
-    model.load_state_dict(state, assign=True)
+        model = skeleton()
+    wt.swap(model, state=state)
     plain, model, ids = plain.cuda(), model.cuda(), IDS.cuda()
 
     x = torch.randn(1, SHAPE["hidden_size"], dtype=torch.float16, device="cuda")

@@ -28,14 +28,11 @@ torch.set_grad_enabled(False)
 tokenizer, dtype = AutoTokenizer.from_pretrained(given.model), getattr(torch, given.dtype)
 reference = AutoModelForCausalLM.from_pretrained(given.model, dtype=torch.float32)
 model = wt.swap(copy.deepcopy(reference), given.formats, activations=given.activations).to(dtype)
-weights = {name: each.dequantize() for name, each in model.named_modules() if isinstance(each, wt.Weight)}
-for name, layer in reference.model.layers.named_children():
-    joined = weights.pop(f"model.layers.{name}.self_attn.qkv_proj.0.weight")
-    linears = (layer.self_attn.q_proj, layer.self_attn.k_proj, layer.self_attn.v_proj)
-    for linear, rows in zip(linears, joined.split([each.out_features for each in linears]), strict=True):
-        linear.weight.copy_(rows)
-for name, values in weights.items():
-    reference.get_parameter(name).copy_(values)
+with torch.device("meta"):
+    unfused = AutoModelForCausalLM.from_config(copy.deepcopy(reference.config))
+for name, module in wt.swap(unfused, state=model.state_dict(), fuse=False).named_modules():
+    if isinstance(module, wt.Weight):
+        reference.get_parameter(name).copy_(module.dequantize())
 
 ids = tokenizer(given.prompt, return_tensors="pt").input_ids
 cache = reference(ids[:, :-1]).past_key_values

@@ -65,23 +65,20 @@ def skeleton(**changes):
 
 def model_of(pool, options):
     """Every block of its weights is drawn from the pool, which holds either blocks or their values."""
-    device, state = pool.device, {}
+    device, state, model = pool.device, {}, skeleton()
     torch.manual_seed(0)
-    for name, tensor in skeleton().state_dict().items():
+    for name, tensor in model.state_dict().items():
         if tensor.dim() == 1:
             state[name] = torch.ones_like(tensor, device=device)
-        else:
-            rows, columns = tensor.shape
-            state[name] = pool[torch.randint(POOL, (rows, columns // BLOCK), device=device)].flatten(1)
-    model = skeleton()
-    if options is not None:
-        wt.swap(model, FORMAT, **options)
-        state = {name + ".blocks" * (tensor.dim() == 2): tensor for name, tensor in state.items()}
-        for name in model.state_dict():
-            if name.endswith("qkv_proj.0.weight.blocks"):
-                state[name] = torch.cat([state.pop(name.replace("qkv_proj.0", f"{each}_proj")) for each in "qkv"])
-    model.load_state_dict(state, strict=False, assign=True)
-    model.model.rotary_emb = type(model.model.rotary_emb)(model.config)
+            continue
+        rows, columns = tensor.shape
+        data = pool[torch.randint(POOL, (rows, columns // BLOCK), device=device)].flatten(1)
+        state |= {name: data} if options is None else wt.Weight(data, FORMAT).state_dict(prefix=f"{name}.")
+    if options is None:
+        model.load_state_dict(state, assign=True)
+        model.model.rotary_emb = type(model.model.rotary_emb)(model.config)
+    else:
+        wt.swap(model, state=state, **options)
     return model.to(device)
 
 

@@ -1,7 +1,9 @@
 import copy
+import pickle
 
 import pytest
 import torch
+from safetensors.torch import load_file
 from transformers import DynamicCache
 
 import wavesmith as ws
@@ -64,7 +66,7 @@ def test_a_decode_step_on_the_emulator_as_one_graph():
 
 def test_formats_fall_back_or_are_chosen_by_name():
     def choose(name):
-        return None if name == "lm_head" else "q5_0" if "v_proj" in name else ["q4_k", "q8_0"]
+        return ["q4_k", None] if name == "lm_head" else "q5_0" if "v_proj" in name else ["q4_k", "q8_0"]
 
     plain = tiny(intermediate_size=256)
     model = wt.swap(copy.deepcopy(plain), choose, activations="q8_1")
@@ -74,19 +76,57 @@ def test_formats_fall_back_or_are_chosen_by_name():
     assert 1e-3 < error(model(IDS).logits, plain(IDS).logits) < 0.15
 
 
-def test_a_saved_model_fills_one_on_the_meta_device(tmp_path):
-    from safetensors.torch import load_model, save_model
+def mixed(name):
+    return "q5_0" if "v_proj" in name else None if "1.mlp.up" in name else "q4_0"
 
-    model = wt.swap(tiny(tie_word_embeddings=True), "q4_0")
-    assert model.lm_head.weight is model.model.embed_tokens.weight
-    save_model(model, tmp_path / "model.safetensors")
-    other = wt.swap(tiny(tie_word_embeddings=True).apply(lambda m: [p.zero_() for p in m.parameters()]), "q4_0")
-    load_model(other, tmp_path / "model.safetensors")
+
+def skeleton(**changes):
     with torch.device("meta"):
-        empty = wt.swap(tiny(tie_word_embeddings=True), "q4_0")
-    empty.load_state_dict(model.state_dict(), assign=True)
-    assert torch.equal(other(IDS).logits, model(IDS).logits)
-    assert torch.equal(empty(IDS).logits, model(IDS).logits)
+        return tiny(**changes)
+
+
+@pytest.mark.parametrize("is_tied", [False, True])
+def test_a_saved_model_comes_back_whether_or_not_it_was_fused(tmp_path, is_tied):
+    changes = {"tie_word_embeddings": is_tied, "attention_bias": True}
+    model = wt.swap(tiny(**changes), mixed)
+    expected, state = model(IDS).logits, model.state_dict()
+    model.save_pretrained(tmp_path)
+    for saved in (load_file(tmp_path / "model.safetensors"), copy.deepcopy(state)):
+        loaded = wt.swap(skeleton(**changes), state=saved)
+        assert (loaded.lm_head.weight is loaded.model.embed_tokens.weight) == is_tied
+        assert torch.equal(loaded(IDS).logits, expected)
+    assert torch.equal(pickle.loads(pickle.dumps(model))(IDS).logits, expected)
+
+    unfused, fused = (wt.swap(skeleton(**changes), mixed, fuse=fuse) for fuse in (False, True))
+    unfused.load_state_dict(state, assign=True)
+    fused.load_state_dict(unfused.state_dict(), assign=True)
+    assert error(unfused(IDS).logits, expected) < 1e-3
+    assert torch.equal(fused(IDS).logits, expected)
+
+
+def test_a_state_of_something_else_is_refused():
+    state = wt.swap(tiny(), lambda name: "iq4_nl" if "k_proj" in name else "q4_0").state_dict()
+    with pytest.raises(ws.ArgumentError, match=r"layers.0.self_attn.k_proj.weight' was saved as iq4_nl"):
+        wt.swap(tiny(), "q4_0").load_state_dict(state)
+    for changes, message in [
+        ({"num_hidden_layers": 1}, "no place for 'model.layers.1"),
+        ({"num_hidden_layers": 3}, "nothing for 'model.layers.2"),
+        ({"vocab_size": 81}, r"embed_tokens.weight' of the state is \[80, 64\], not \[81, 64\]"),
+    ]:
+        with pytest.raises(ws.ArgumentError, match=message):
+            wt.swap(skeleton(**changes), state=state)
+    del state["lm_head.weight._extra_state"]
+    with pytest.raises(ws.FileError, match=r"'lm_head\.weight' is damaged"):
+        wt.swap(skeleton(), state=state)
+
+
+def test_a_module_that_reads_its_childrens_weights():
+    layer, x = torch.nn.TransformerEncoderLayer(32, 2, 64, batch_first=True).eval(), torch.randn(1, 3, 32)
+    with torch.no_grad():
+        expected = layer(x)
+        assert 0 < error(wt.swap(layer, "q8_0")(x), expected) < 1e-2
+    with pytest.raises(ws.ArgumentError, match="linear was given a quantized Weight"):
+        torch.nn.functional.linear(x, layer.linear1.weight)
 
 
 def test_any_module_that_holds_linears():

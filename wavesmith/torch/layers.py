@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import functools
-import itertools
-from collections.abc import Sequence
+import importlib
 from typing import Any
 
 import torch
 from transformers.modeling_utils import ALL_ATTENTION_FUNCTIONS
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb, eager_attention_forward
 
+from wavesmith.torch.joining import join
 from wavesmith.torch.modules import Linear
-from wavesmith.torch.weights import Weight
 
 # Other layers have modules of the same names and compute something else, so these are known by their classes.
 _KNOWN = {
-    f"transformers.models.{family.lower()}.modeling_{family.lower()}.{family}DecoderLayer"
+    f"{family}DecoderLayer": f"transformers.models.{family.lower()}.modeling_{family.lower()}"
     for family in ("Llama", "Mistral", "Qwen2", "Qwen3")
 }
 _INPUTS = ("q_proj", "k_proj", "v_proj")
 
 
 def is_known(layer: torch.nn.Module) -> bool:
-    return f"{type(layer).__module__}.{type(layer).__name__}" in _KNOWN
+    return _KNOWN.get(type(layer).__name__) == type(layer).__module__
 
 
 def fuse(layer: torch.nn.Module) -> None:
@@ -38,23 +37,16 @@ def fuse(layer: torch.nn.Module) -> None:
         return
     if mlp.config.hidden_act != "silu" or mlp.gate_proj.bias is not None:
         return
-    attention.widths = [each.out_features for each in inputs]
-    # One launch over several matrices is faster than one for each. Only rows of blocks can be joined.
-    runs = itertools.groupby(inputs, lambda each: each if each.weight.declared.parts else each.weight.format)
-    attention.qkv_proj = torch.nn.ModuleList(_joined(list(run)) for _, run in runs)
-    for name in _INPUTS:
-        delattr(attention, name)
+    join(attention, _INPUTS, "qkv_proj")
     original: type = type(layer)
     layer.__class__ = _fused_class(original)
 
 
-def _joined(linears: Sequence[Linear]) -> Linear:
-    first = linears[0]
-    if len(linears) == 1:
-        return first
-    weight = Weight(torch.cat([each.weight.data for each in linears]), first.weight.format)
-    bias = None if first.bias is None else torch.cat([each.bias for each in linears])
-    return Linear(weight, bias, activations=first.activations)
+def __getattr__(name: str) -> type:
+    """For `pickle`, which finds a class by its module and name."""
+    if name not in _KNOWN:
+        raise AttributeError(name)
+    return _fused_class(getattr(importlib.import_module(_KNOWN[name]), name))
 
 
 @functools.cache
@@ -90,13 +82,10 @@ def _forward(
 
 def _heads(attention: Any, x: torch.Tensor, norm: Any) -> list[torch.Tensor]:
     """Queries, keys and values, each [B, heads, S, D]."""
-    pieces: list[torch.Tensor] = []
+    pieces = []
     for linear in attention.qkv_proj:
-        y, start = linear.multiply(x, norm=norm.weight, eps=norm.variance_epsilon, bias=linear.bias), 0
-        while start < linear.out_features:
-            width = attention.widths[len(pieces)]
-            pieces.append(y[..., start : start + width].unflatten(-1, (-1, attention.head_dim)))
-            start += width
+        y = linear.multiply(x, norm=norm.weight, eps=norm.variance_epsilon, bias=linear.bias)
+        pieces += [each.unflatten(-1, (-1, attention.head_dim)) for each in y.split(linear.widths, -1)]
     if hasattr(attention, "q_norm"):
         pieces[:2] = attention.q_norm(pieces[0]), attention.k_norm(pieces[1])
     return [each.transpose(1, 2) for each in pieces]

@@ -12,12 +12,13 @@ from wavesmith.errors import ArgumentError
 from wavesmith.torch import parallel
 from wavesmith.torch.formats import name_of, storage_of, text_of
 from wavesmith.torch.modules import Embedding, Linear
+from wavesmith.torch.states import read_state
 from wavesmith.torch.weights import Weight
 
 if TYPE_CHECKING:
     from wavesmith.formats.format import Format
 
-Choice: TypeAlias = "str | Format | Sequence[str | Format] | None"
+Choice: TypeAlias = "str | Format | Sequence[str | Format | None] | None"
 Model = TypeVar("Model", bound=torch.nn.Module)
 
 
@@ -26,6 +27,7 @@ def swap(
     format: Choice | Callable[[str], Choice] = None,
     *,
     gguf: str | os.PathLike[str] | None = None,
+    state: Mapping[str, torch.Tensor] | None = None,
     formats: Iterable[str | Format] = (),
     activations: str | Format | None = None,
     attention: bool = True,
@@ -34,20 +36,22 @@ def swap(
 ) -> Model:
     """Replaces a model's linears and embeddings, and for `transformers` its attention, in place. Returns the model.
 
-    The weights are quantized to `format`, or are those of the file `gguf`. Of several formats, a module takes the
-    first whose blocks divide its rows. A function chooses by the module's name, and gives None to leave it alone.
-    With a `group` of processes, each keeps its share of every layer. If there is an error, the model is unchanged.
+    The weights are quantized to `format`, or are those of the file `gguf`, or of a swapped model's `state`. Of several
+    formats, a module takes the first whose blocks divide its rows, and None leaves it alone. A function chooses by the
+    module's name. With a `group` of processes, each keeps its share of every layer. An error changes nothing.
     """
     if not isinstance(model, torch.nn.Module) or _is_swappable(model):
         raise ArgumentError("swap takes a model that holds linears; for a lone one, use Linear.quantize")
-    if (format is None) == (gguf is None):
-        raise ArgumentError("swap takes either a format to quantize to, or gguf=PATH")
+    if sum(source is not None for source in (format, gguf, state)) != 1:
+        raise ArgumentError("swap takes either a format to quantize to, or gguf=PATH, or a saved state=")
     is_transformers = hasattr(model, "set_attn_implementation")
     if is_transformers and attention and not model.is_backend_compatible():
         raise ArgumentError(f"{type(model).__name__} does not let its attention be replaced; pass attention=False")
     modules = {name: each for name, each in model.named_modules(remove_duplicate=False) if _is_swappable(each)}
     floats: dict[str, torch.Tensor] = {}
-    if gguf is None:
+    if state is not None:
+        weights, floats = read_state(model, state, modules)
+    elif gguf is None:
         weights = _quantized(modules, format)
     else:
         from wavesmith.torch.gguf_models import read_model
@@ -79,9 +83,9 @@ def _is_swappable(module: torch.nn.Module) -> bool:
 def _quantized(modules: Mapping[str, Any], format: Choice | Callable[[str], Choice]) -> dict[str, Weight]:
     """Modules that share a matrix go on sharing it, if they take one format."""
     chosen = {
-        name: _first_fitting(name, module.weight.shape[1], choice)
+        name: text
         for name, module in modules.items()
-        if (choice := format(name) if callable(format) else format) is not None
+        if (text := _first_fitting(name, module.weight.shape[1], format(name) if callable(format) else format))
     }
     made: dict[tuple[int, str], Weight] = {}
     for name, text in chosen.items():
@@ -94,16 +98,18 @@ def _quantized(modules: Mapping[str, Any], format: Choice | Callable[[str], Choi
     return {name: made[id(modules[name].weight), text] for name, text in chosen.items()}
 
 
-def _first_fitting(name: str, columns: int, choice: Any) -> str:
-    texts = [text_of(each) for each in (choice if isinstance(choice, list | tuple) else [choice])]
-    blocks = {text: storage_of(text).block for text in texts}
-    for text, block in blocks.items():
-        if columns % block == 0:
+def _first_fitting(name: str, columns: int, choice: Any) -> str | None:
+    tried = []
+    for format in choice if isinstance(choice, list | tuple) else [choice]:
+        if format is None:
+            return None
+        text = text_of(format)
+        if columns % (block := storage_of(text).block) == 0:
             return text
-    tried = " or ".join(f"{name_of(text)} ({block})" for text, block in blocks.items()) or "any format given"
+        tried.append(f"{name_of(text)} ({block})")
     raise ArgumentError(
-        f"{name} has rows of {columns}, which are not whole blocks of {tried};"
-        " list a format to fall back on, as in ['q4_k', 'q5_0']"
+        f"{name} has rows of {columns}, which are not whole blocks of {' or '.join(tried) or 'any format given'};"
+        " list what to fall back on, as in ['q4_k', 'q5_0', None]"
     )
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from wavesmith.formats.format import Format
 
 STATE_VERSION = 1
-_BLOCKS, _LABEL = "blocks", "_extra_state"
+_BLOCKS, LABEL = "blocks", "_extra_state"
 
 
 class Weight(torch.nn.Module):
@@ -72,6 +72,23 @@ class Weight(torch.nn.Module):
             return cls(zeros(signature.storage_of(declared, dims)), text)
         return cls({name: zeros(each) for name, each in signature.part_storages(declared, dims).items()}, text)
 
+    @classmethod
+    def from_state(cls, state: Mapping[str, torch.Tensor], name: str = "the weight") -> Self:
+        """The inverse of `state_dict`. `name` is for errors."""
+        format = _format_in(state.get(LABEL), f"'{name}'")
+        data = {key: value for key, value in state.items() if key != LABEL}
+        try:
+            return cls(data[_BLOCKS] if list(data) == [_BLOCKS] and not _declared(format).parts else data, format)
+        except ArgumentError as error:
+            raise ArgumentError(f"cannot load '{name}': {error}") from None
+
+    @classmethod
+    def __torch_function__(cls, function: Any, *_: object, **__: object) -> None:
+        """Some modules read their children's weights themselves. torch's own see this method, and then do not."""
+        raise ArgumentError(
+            f"{function.__name__} was given a quantized Weight, which is no tensor; leave its module out of the swap"
+        )
+
     @property
     def shape(self) -> torch.Size:
         return torch.Size((self.rows, self.columns))
@@ -107,15 +124,19 @@ class Weight(torch.nn.Module):
     def set_extra_state(self, state: object) -> None:
         """It was checked before the bytes were loaded."""
 
-    def _load_from_state_dict(self, state: Mapping[str, Any], prefix: str, *rest: Any) -> None:
+    def check_state(self, state: Mapping[str, Any], prefix: str) -> None:
+        """Refuses a state whose bytes would mean something else here."""
         place = f"'{prefix.removesuffix('.') or 'the weight'}'"
-        if prefix + _LABEL in state and (saved := _format_in(state[prefix + _LABEL], place)) != self.format:
+        if prefix + LABEL in state and (saved := _format_in(state[prefix + LABEL], place)) != self.format:
             names = [formats.name_of(each) for each in (saved, self.format)]
             theirs = f"another format named {names[0]}" if names[0] == names[1] else names[0]
             raise ArgumentError(f"{place} was saved as {theirs}, and this module holds {names[1]}")
         for name, own in zip(self._names, self.tensors, strict=True):
             if prefix + name in state and (dtype := state[prefix + name].dtype) != own.dtype:
                 raise ArgumentError(f"'{prefix}{name}' was saved as {dtype}, and would be converted to {own.dtype}")
+
+    def _load_from_state_dict(self, state: Mapping[str, Any], prefix: str, *rest: Any) -> None:
+        self.check_state(state, prefix)
         super()._load_from_state_dict(state, prefix, *rest)
 
     def _apply(self, change: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Self:
