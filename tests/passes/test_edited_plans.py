@@ -49,7 +49,7 @@ def test_a_sound_edit_is_built(m, field, value, tmp_path):
         (20, "strategy", '"shift_mask"', "gives no i8 operands for the regime 'prefill'"),
         (20, "matrix", '"f16_16x16x16"', "can use the matrix instruction i8_16x16x16"),
         (20, "pitch", 16, "holds tile_k elements"),
-        (20, "direct", "true", "copying straight into LDS needs the instruction"),
+        (20, "direct", "true", "cannot load straight into LDS"),
     ],
 )
 def test_an_unsound_edit_is_refused(m, field, value, complaint):

@@ -13,8 +13,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
 from wavesmith import targets
+from wavesmith.targets.occupancy import next_step
 from wavesmith.tools.cli import main
-from wavesmith.tools.page.occupancy import next_step
 
 HOSTILE = '</script><script>document.title = 1</script><img src=x onerror="document.title = 1"> <!-- &amp; \u2603'
 NAME = "<img src=x> & 'k\".ws"

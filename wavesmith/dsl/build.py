@@ -10,7 +10,7 @@ from mlir.dialects import func
 from wavesmith import targets
 from wavesmith.dsl.kernels import Kernel
 from wavesmith.dsl.program import Program
-from wavesmith.dsl.schedules import Setting, parse_override, pinned
+from wavesmith.dsl.schedules import Setting, check_invariance, parse_override, pinned
 from wavesmith.dsl.values import Value
 from wavesmith.dsl.variants import Bindings, Variant, split_bindings, variants
 from wavesmith.ir.attention_op import SEGMENTS
@@ -18,7 +18,7 @@ from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.context import new_context
 from wavesmith.ir.locations import location_of
 from wavesmith.ir.mlir_types import to_mlir
-from wavesmith.ir.ops import check_type, infer
+from wavesmith.ir.ops import OPS, check_type, infer
 from wavesmith.ir.rules import RuleError
 
 
@@ -44,6 +44,8 @@ def build_module(
     settings = parse_override(override)
     schedules = [schedule for schedule in program.schedules if schedule.applies_to(kernel.name, target.name)]
     chosen = variants(kernel, schedules, sizes, limits, breaks)
+    for value in (value for value in kernel.ops if OPS[value.kind].schedule):
+        check_invariance(value, (pinned(value, variant.schedules, settings) for variant in chosen))
     if holding is not None:
         chosen = [variant for variant in chosen if all(guard.admits(holding) for guard in variant.guards)]
 

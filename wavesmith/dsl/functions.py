@@ -11,12 +11,17 @@ from wavesmith.dsl.syntax import Syntax
 from wavesmith.dsl.values import Value
 from wavesmith.ir import attention_op, sizes
 from wavesmith.ir.layer_ops import PAIRINGS
-from wavesmith.ir.ops import UNARY
+from wavesmith.ir.ops import ACCUMULATORS, UNARY
 from wavesmith.ir.types import ELEMENTS, FLOATS, TensorType
 
 
 def _op(kind: str, reader: Reader, node: Syntax, *arguments: Syntax) -> Value:
     return reader.op(kind, node, *map(reader.value, arguments))
+
+
+def _matmul(kind: str, reader: Reader, node: Syntax, *arguments: Syntax, accumulate: Syntax | None = None) -> Value:
+    given = {"accumulate": reader.word(accumulate, "accumulate", ACCUMULATORS)} if accumulate else {}
+    return reader.op(kind, node, *map(reader.value, arguments), wanted=None, **given)
 
 
 def _unary(fn: str, reader: Reader, node: Syntax, x: Syntax) -> Value:
@@ -134,8 +139,8 @@ def _store(reader: Reader, node: Syntax, cache: Syntax, slots: Syntax, v: Syntax
 
 _ROLES = attention_op.ROLES
 FUNCTIONS = {
-    "matmul": Function(("x", "w"), partial(_op, "matmul")),
-    "grouped_matmul": Function(("x", "w", "ids"), partial(_op, "grouped_matmul")),
+    "matmul": Function(("x", "w"), partial(_matmul, "matmul"), ("accumulate",)),
+    "grouped_matmul": Function(("x", "w", "ids"), partial(_matmul, "grouped_matmul"), ("accumulate",)),
     "attention": Function(_ROLES[:3], _attention, (*attention_op.OPTIONS, *_ROLES[3:])),
     "gather": Function(("w", "ids"), partial(_op, "gather")),
     "dequantize": Function(("w",), partial(_op, "dequantize")),

@@ -85,6 +85,15 @@ def pinned(value: Value, schedules: Iterable[Schedule], override: Mapping[str, S
     return {name: setting for name, setting in settings.items() if name in fields and setting.value != "auto"}
 
 
+def check_invariance(value: Value, by_variant: Iterable[Mapping[str, Setting]]) -> None:
+    """The variants in which an op is batch-invariant must pin alike whatever decides its bits."""
+    invariant = [pins for pins in by_variant if "batch_invariant" in pins and pins["batch_invariant"].value == "true"]
+    for name in (name for name, field in OPS[value.kind].schedule.items() if not field.keeps_bits):
+        if len({pins[name].value if name in pins else None for pins in invariant}) > 1:
+            message = f"{name} changes a result's bits, so with batch_invariant it must be the same for every batch"
+            raise next(pins[name] for pins in invariant if name in pins).span.error(message, "pin it without `when`")
+
+
 def _add(settings: dict[str, Setting], name: str, value: object, span: Span) -> None:
     try:
         check_pin(SCHEDULE_FIELDS, name, value)

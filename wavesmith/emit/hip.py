@@ -13,6 +13,7 @@ from wavesmith.emit import hip_spelling as spelling
 from wavesmith.emit.calls import Argument, arguments, instruction_for, instruction_name, least_waves_per_simd
 from wavesmith.emit.hip_spelling import Text, type_name
 from wavesmith.ir.lane_builder import NAME
+from wavesmith.ir.lane_value import GLOBAL
 from wavesmith.targets.target import Target
 
 _WIDTH = 120
@@ -224,10 +225,11 @@ class _Printer:
         if name not in self.wrappers:
             instruction = instruction_for(op, self.target)
             passed = [_argument(op, argument) for argument in arguments(instruction)]
-            call = spelling.call(instruction.builtin, passed)
+            call = spelling.call(instruction.builtin, passed[: instruction.builtin_takes])
             if op.results and "x" in type_name(op.result.type):
                 call = spelling.bit_cast(op.result.type, call)
-            parameters = ", ".join(f"{type_name(value.type)} {'abcde'[n]}" for n, value in enumerate(op.operands))
+            types = ("const " * (str(value.type) == str(GLOBAL)) + type_name(value.type) for value in op.operands)
+            parameters = ", ".join(f"{type} {'abcde'[n]}" for n, type in enumerate(types))
             result = type_name(op.result.type) if op.results else "void"
             held = f'asm volatile("" : "+{instruction.register}"(a));\n  return a;'
             body = held if instruction.register else f"return {call.code};"
@@ -239,6 +241,8 @@ def _argument(op: Any, argument: Argument | bool | int) -> Text:
     if not isinstance(argument, Argument):
         return Text(str(argument).lower() if argument < 16 else f"{argument:#x}")
     text, type = Text("abcde"[argument.operand]), argument.type or op.operands[argument.operand].type
+    if pointer := re.fullmatch(r"!llvm\.ptr<(\d)>", str(type)):
+        return Text(f"(__attribute__((address_space({pointer[1]}))) void*){text.code}")
     if argument.type is None and not type_name(type).startswith("u32x"):
         return text
     # The builtins take their integers signed.

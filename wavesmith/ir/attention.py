@@ -91,6 +91,8 @@ class Cache:
 class Attention:
     launch: Launch
     target: Target
+    is_typical: bool = False
+    """Whether it is planned for many queries whatever its variant, so that all variants decide alike."""
 
     @staticmethod
     def is_in(launch: Launch) -> bool:
@@ -145,7 +147,7 @@ class Attention:
     @functools.cached_property
     def has_few_queries(self) -> bool:
         _, most = product_range(self.launch.function.guards, self.types.q.shape[2:3])
-        return most is not None and most <= MOST_DECODE_QUERIES
+        return most is not None and most <= MOST_DECODE_QUERIES and not self.is_typical
 
     @functools.cached_property
     def workload(self) -> tuple[int, int]:
@@ -155,6 +157,8 @@ class Attention:
         """
         guards, shape = self.launch.function.guards, self.types.q.shape
         (least, most), (_, total) = product_range(guards, shape[2:3]), product_range(guards, shape[0:3:2])
+        if self.is_typical:
+            return 1, _ENDLESS_QUERIES
         if not self.has_few_queries:
             return 1, min(most or _ENDLESS_QUERIES, total or _ENDLESS_QUERIES, _ENDLESS_QUERIES)
         fewest = max(count for count in (1, *BATCH_BREAKS) if total is None or count <= total)

@@ -198,6 +198,16 @@ class Node(_Attributed):
         pinned = self.get("pinned", dict[str, int | str]) or {}
         return {name: Pin(value, part_of(self.location, name)) for name, value in pinned.items() if value != "auto"}
 
+    @property
+    def accumulate(self) -> str:
+        """The narrowest type that a matmul may sum in. A schedule wins over the op's own option."""
+        pin = self.pins.get("accumulate")
+        return str(pin.value) if pin else self.get("accumulate", str) or "f32"
+
+    @property
+    def is_batch_invariant(self) -> bool:
+        return (pin := self.pins.get("batch_invariant")) is not None and pin.value == "true"
+
     def set_operand(self, position: int, tensor: Tensor) -> None:
         self.op.operands[position] = tensor.value
 

@@ -98,6 +98,20 @@ irdl.dialect @lane {
     irdl.operands(count: %word)
   }
 
+  // Starts to load `form` bytes for each lane straight into LDS. They land side by side, in the order of the lanes,
+  // from an address that the wave agrees on.
+  irdl.operation @fill {
+    %shared = irdl.is !llvm.ptr<3>
+    %global = irdl.is !llvm.ptr<1>
+    %string = irdl.base "#builtin.string"
+    irdl.operands(to: %shared, from: %global)
+    irdl.attributes {"form" = %string}
+  }
+
+  // Waits until all of this wave's fills have landed.
+  irdl.operation @await_fills {
+  }
+
   // One matrix step of the whole wave. The form's layouts say which entries each lane holds.
   irdl.operation @matrix {
     %a = irdl.any

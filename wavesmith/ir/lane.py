@@ -82,7 +82,8 @@ class Lane(Builder):
 
     def matrix(self, step: Matrix, weights: Sequence[Value], activations: Sequence[Value], accumulator: Value) -> Value:
         a, b = (weights, activations) if step.weight_axis == "i" else (activations, weights)
-        return self.pure("lane.matrix", accumulator.type, self.vector(a), self.vector(b), accumulator, form=step.name)
+        form = f"{step.name}_f16" if accumulator.type.scalar == "f16" else step.name
+        return self.pure("lane.matrix", accumulator.type, self.vector(a), self.vector(b), accumulator, form=form)
 
     def scaled_matrix(self, step: Matrix, weights: Scaled, activations: Scaled, accumulator: Value) -> Value:
         sides = (weights, activations) if step.weight_axis == "i" else (activations, weights)

@@ -31,12 +31,15 @@ from wavesmith.unpack.symbolic import IrregularError
 
 # Beyond this many, the best tile no longer changes.
 _ENDLESS_TOKENS = 4096
+_TYPICAL_TOKENS = 128
 
 
 @dataclass(frozen=True)
 class Matmul:
     launch: Launch
     target: Target
+    is_typical: bool = False
+    """Whether it is planned for one count of tokens whatever its variant, so that all variants decide alike."""
 
     @functools.cached_property
     def node(self) -> Node:
@@ -86,6 +89,8 @@ class Matmul:
         type = self.node.type
         choices = type.shape[-2] if self.ids and len(type.shape) > 2 else 1
         _, most = self.launch.function.rows_range(type)
+        if self.is_typical and any(isinstance(size, str) for size in type.shape):
+            return _TYPICAL_TOKENS * self.experts
         return min(most or _ENDLESS_TOKENS * int(choices), _ENDLESS_TOKENS * int(choices))
 
     @functools.cached_property
@@ -93,6 +98,8 @@ class Matmul:
         """Whether tokens should share an expert's weights, which takes a launch that sorts them."""
         if not self.ids:
             return False
+        if self.node.is_batch_invariant:
+            return True
         pinned = {field: pin.value for field, pin in self.pins.items()}
         if pinned.get("regime") in ("prefill", "ring") or pinned.get("tile_m", 1) != 1:
             return True
@@ -252,4 +259,6 @@ class Unpacked:
             cost=cost_of(program, operand, matmul.target) if program else general_cost(matmul.format, operand),
             has_scales=self.layout.run > 0,
             has_offset=program is not None and program.offset is not None,
+            accumulate=matmul.node.accumulate,
+            most_resident=int(pin.value) if (pin := matmul.pins.get("resident")) else None,
         )

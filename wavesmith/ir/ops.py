@@ -19,6 +19,7 @@ from wavesmith.ir.types import MAX_DIMENSION, MAX_RANK, Shape, TensorType, requi
 from wavesmith.runtime import accuracy
 
 MAX_PIN = 65_536
+ACCUMULATORS = ("f32", "f16")
 
 
 def _sigmoid(x: Array) -> Array:
@@ -49,6 +50,8 @@ class ScheduleField:
     is_name: bool = False
     choices: tuple[str, ...] = ()
     least: int = 1
+    keeps_bits: bool = False
+    """Whether a result has the same bits whatever its value."""
 
 
 @dataclass(frozen=True)
@@ -102,9 +105,17 @@ def check_pin(fields: Mapping[str, ScheduleField], name: str, value: object) -> 
         raise RuleError(f"{name} is one of {', '.join(choices)}, not '{value}'{suggestion(value, choices)}")
 
 
+def _check_accumulator(x: TensorType, attributes: Attributes) -> None:
+    if (wanted := attributes.get("accumulate", "f32")) not in ACCUMULATORS:
+        raise RuleError(f"accumulate is {' or '.join(ACCUMULATORS)}, not {wanted}")
+    if wanted == "f16" and (x.format or x.element != "f16"):
+        raise RuleError(f"accumulate = f16 needs f16 activations, not {x}")
+
+
 def _matmul(operands: Sequence[TensorType], wanted: TensorType | None, attributes: Attributes) -> TensorType:
     require_numbers(operands)
     x, w = operands
+    _check_accumulator(x, attributes)
     if not x.shape or len(w.shape) != 2:
         raise RuleError(f"matmul takes x [..., K] and w [N, K], not {x} and {w}")
     if x.shape[-1] != w.shape[-1]:
@@ -116,6 +127,7 @@ def _matmul(operands: Sequence[TensorType], wanted: TensorType | None, attribute
 def _grouped_matmul(operands: Sequence[TensorType], wanted: TensorType | None, attributes: Attributes) -> TensorType:
     x, w, ids = operands
     require_numbers([x, w])
+    _check_accumulator(x, attributes)
     fits = ids.holds_ids and len(w.shape) == 3 and x.shape[:-1] in (ids.shape, ids.shape[:-1], (*ids.shape[:-1], 1))
     if not fits or not x.shape:
         message = "grouped_matmul takes x [M, K] or [M, TOPK, K], w [E, N, K] and ids i32[M, TOPK]"
@@ -178,9 +190,17 @@ _PRODUCT_SCHEDULE = {
     "regime": ScheduleField(is_name=True, choices=("decode", "prefill", "ring", "auto")),
     "unpack": ScheduleField(is_name=True),
     "matrix": ScheduleField(is_name=True),
-    **dict.fromkeys(("waves", "tile_m", "tile_n", "stages", "splits"), ScheduleField()),
+    **dict.fromkeys(("waves", "tile_m", "resident"), ScheduleField(keeps_bits=True)),
+    **dict.fromkeys(("tile_n", "stages", "splits"), ScheduleField()),
+    "batch_invariant": ScheduleField(is_name=True, choices=("auto", "true", "false")),
 }
-_MATMUL_SCHEDULE = _PRODUCT_SCHEDULE | dict.fromkeys(("tile_k", "lanes_per_row", "unroll", "resident"), ScheduleField())
+_MATMUL_SCHEDULE = _PRODUCT_SCHEDULE | {
+    **dict.fromkeys(("tile_n", "stages"), ScheduleField(keeps_bits=True)),
+    **dict.fromkeys(("tile_k", "lanes_per_row", "unroll"), ScheduleField()),
+    "layout": ScheduleField(is_name=True, choices=("auto", "padded", "swizzled"), keeps_bits=True),
+    "staging": ScheduleField(is_name=True, choices=("auto", "registers", "direct")),
+    "accumulate": ScheduleField(is_name=True, choices=("auto", *ACCUMULATORS)),
+}
 _ATTENTION_SCHEDULE = _PRODUCT_SCHEDULE | {
     "stages": ScheduleField(least=0),
     "interleave": ScheduleField(is_name=True, choices=("auto", "none", "iglp0", "iglp1", "groups")),
@@ -237,10 +257,10 @@ def infer(kind: str, operands: Sequence[TensorType], wanted: TensorType | None, 
     return result
 
 
-def error_bound(ops: Iterable[tuple[str, Sequence[TensorType], TensorType]]) -> float:
+def error_bound(ops: Iterable[tuple[str, Sequence[TensorType], TensorType]], *, sums_in_f16: bool = False) -> float:
     """That of the narrowest type in which a value is multiplied or kept, from each op's kind, operands and result."""
     computed = (each for each in ops if not OPS[each[0]].is_view and each[0] not in ("copy", "store"))
     types = [type for kind, operands, result in computed for type in (result, *operands[: OPS[kind].is_product])]
-    if any(type.format for type in types):
+    if sums_in_f16 or any(type.format for type in types):
         return accuracy.QUANTIZED_ACTIVATIONS_BOUND
     return accuracy.bound_for(["f32", *(type.element for type in types)])

@@ -18,6 +18,8 @@ LOW_BIT = {"i4": 8, "e2m1": 8, "e3m2": 4, "e4m3": 4, "e4m3fnuz": 4, "e5m2": 4, "
 PER_WORD = {type: 4 // size for type, size in OPERAND_BYTES.items()} | LOW_BIT
 INTEGERS = ("i4", "i8")
 ENTRY_BYTES = 8
+REGISTER_LIMIT = "register_limit"
+"""Left by legalize-tiles on a launch whose code would lose a wave without it."""
 
 
 def bytes_of(type: str, count: int) -> int:
@@ -106,6 +108,17 @@ class PrefillPlan:
     direct: bool
     """Whether activations are copied straight into LDS, and not through registers."""
     splits: int = 1
+    swizzle: int = 0
+    """Neighbouring bits of a token's number. Shifted down, they are exclusive-ored into those of its copies in LDS."""
+    accumulate: str = "f32"
+
+    @property
+    def layout(self) -> str:
+        return "swizzled" if self.swizzle else "padded"
+
+    @property
+    def staging(self) -> str:
+        return "direct" if self.direct else "registers"
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def are_twins(first: Node, second: Node) -> bool:
     if not first.is_matmul or first.kind != second.kind or first.get("pinned") != second.get("pinned"):
         return False
     (x, w, *ids), (other_x, other_w, *other_ids) = first.operands, second.operands
-    return (x, w.type, ids) == (other_x, other_w.type, other_ids)
+    return (x, w.type, ids, first.accumulate) == (other_x, other_w.type, other_ids, second.accumulate)
 
 
 def choice_sum(nodes: Sequence[Node]) -> Node | None:

@@ -5,19 +5,27 @@ from __future__ import annotations
 import functools
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
+from wavesmith.ir.lane_value import Value
 from wavesmith.ir.plans import PER_WORD, PrefillPlan, bytes_of
 from wavesmith.targets.instruction import Matrix, ranks
 from wavesmith.unpack.chunks import Chunking
 
 COPY_BYTES = 16
 SPREAD_OVER = 16
+Number = TypeVar("Number", int, Value)
 
 
 @functools.cache
 def spread_tokens(spread: int) -> tuple[int, ...]:
     """The order in which threads take SPREAD_OVER tokens."""
     return tuple(token for first in range(spread) for token in range(first, SPREAD_OVER, spread))
+
+
+def swizzled(swizzle: int, token: Number) -> Number:
+    """What is exclusive-ored into the offsets within a token's row."""
+    return (token & swizzle) // max(1, swizzle & -swizzle) * COPY_BYTES
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class PrefillTile:
     rescales: bool
     """Whether scales are applied to the sums of each run, as quantized activations need, and not to the weights."""
     has_offset: bool
+    fill_bytes: int = 0
+    """What each lane loads at a time, if a wave's loads land side by side in LDS, so that rows cannot be padded."""
 
     @functools.cached_property
     def threads(self) -> int:
@@ -65,11 +75,12 @@ class PrefillTile:
 
     @functools.cached_property
     def chunks_per_turn(self) -> int:
-        return max(1, self.lane_k // self.chunking.size)
+        return self.slices * self.lane_k // self.chunking.size
 
     @functools.cached_property
     def slices(self) -> int:
-        return max(1, self.chunking.size // self.lane_k)
+        """A turn of fills ends in the stage that it starts with, so that each stage can be a region of its own."""
+        return max(self.plan.stages if self.fill_bytes else 1, self.chunking.size // self.lane_k)
 
     @functools.cached_property
     def piece(self) -> int:
@@ -109,7 +120,16 @@ class PrefillTile:
 
     @functools.cached_property
     def copies_per_thread(self) -> int:
-        return math.ceil(self.plan.tile_m * self.copies_per_token / self.threads)
+        return math.ceil(self.plan.tile_m * self.copies_per_token / self.copiers)
+
+    @functools.cached_property
+    def copiers(self) -> int:
+        """The copies that the workgroup makes at once. Several lanes share one if each fills less."""
+        return self.threads * (self.fill_bytes or COPY_BYTES) // COPY_BYTES
+
+    @functools.cached_property
+    def halves_per_sum(self) -> int:
+        return self.matrix.halves_per_sum if self.plan.accumulate == "f16" else 2
 
     @functools.cached_property
     def runs(self) -> int:

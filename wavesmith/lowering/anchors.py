@@ -31,7 +31,8 @@ def anchor_matrix_steps(function: Any) -> None:
                 f32, first = ir.F32Type.get(), {"static_position": ir.DenseI64ArrayAttr.get([0])}
                 entry = ir.Operation.create("vector.extract", [step.result.type.element_type], [step.result], first)
                 if entry.result.type != f32:
-                    entry = ir.Operation.create("llvm.bitcast", [f32], [entry.result])
+                    cast = "arith.extf" if entry.result.type == ir.F16Type.get() else "llvm.bitcast"
+                    entry = ir.Operation.create(cast, [f32], [entry.result])
                 ir.Operation.create("lane.settle", [f32], [entry.result])
 
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from wavesmith.ir.attention import Attention
-from wavesmith.ir.graph import Launch, Tensor, error_at
+from wavesmith.ir.attributes import to_attribute
+from wavesmith.ir.graph import Launch, Pin, Tensor, error_at
+from wavesmith.ir.lane_builder import MOST_REGISTERS
+from wavesmith.ir.lowered import LaneFunction
 from wavesmith.ir.matmul import Matmul
-from wavesmith.ir.plans import MapPlan
+from wavesmith.ir.plans import REGISTER_LIMIT, MapPlan
 from wavesmith.ir.sharing import extent
 from wavesmith.lowering.attention.launch import lower_attention
 from wavesmith.lowering.crews import Crew
@@ -17,17 +21,44 @@ from wavesmith.lowering.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.matmuls import lower_matmul
 from wavesmith.lowering.reductions import lower_rows
 from wavesmith.runtime import expression
+from wavesmith.targets.occupancy import lds_for_cap, least_cap
 from wavesmith.targets.target import Target
 from wavesmith.tiling import maps
+
+_FEWEST_REGISTERS = 16
 
 
 def lower_launch(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer]) -> list[Lowered]:
     """The launch, and after it any that combines its partial results."""
     if Attention.is_in(launch):
-        return lower_attention(Attention(launch, target), buffers)
-    if launch.matmuls:
-        return lower_matmul(Matmul(launch, target), buffers)
-    return [_lower_map(launch, target, buffers)]
+        first, *rest = lower_attention(Attention(launch, target), buffers)
+    elif launch.matmuls:
+        first, *rest = lower_matmul(Matmul(launch, target), buffers)
+    else:
+        return [_lower_map(launch, target, buffers)]
+    if (limit := launch.get(REGISTER_LIMIT, int)) is not None:
+        if not _FEWEST_REGISTERS <= limit <= target.registers.per_wave:
+            raise error_at(launch, f"a lane cannot be held to {limit} registers")
+        first.function.attributes[MOST_REGISTERS] = to_attribute(limit)
+    return [_capped(first, launch, target), *rest]
+
+
+def _capped(lowered: Lowered, launch: Launch, target: Target) -> Lowered:
+    """To cap the workgroups of a unit, each asks at its launch for LDS that it never touches."""
+    if (pin := launch.products[0].pins.get("resident")) is None:
+        return lowered
+    check_cap(pin, target)
+    if int(pin.value) >= target.resident_workgroups(lowered.launch.block[0] // target.wave_size, 1, 0):
+        return lowered
+    unused = max(0, lds_for_cap(target, int(pin.value)) - LaneFunction(lowered.function).lds_bytes)
+    return replace(lowered, launch=replace(lowered.launch, dynamic_lds_bytes=unused))
+
+
+def check_cap(pin: Pin, target: Target) -> None:
+    if int(pin.value) < (least := least_cap(target)):
+        message = f"a unit of {target.name} cannot be held to fewer than {least} workgroups"
+        why = f"it has {target.lds.per_unit:,} bytes of LDS, and a workgroup can claim {target.lds.per_workgroup:,}"
+        raise error_at(pin, message, why, f"resident = {least} fits")
 
 
 def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer]) -> Lowered:

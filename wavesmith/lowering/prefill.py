@@ -6,14 +6,14 @@ import itertools
 from collections.abc import Sequence
 from typing import TypeVar
 
-from wavesmith.ir.lane_value import F32, I32, Value
+from wavesmith.ir.lane_value import F32, I32, Type, Value
 from wavesmith.ir.plans import INTEGERS, PER_WORD
 from wavesmith.ir.tiles import PrefillTile
 from wavesmith.lowering import numbers
 from wavesmith.lowering.memory import Address
 from wavesmith.lowering.places import Place
 from wavesmith.lowering.product import Product
-from wavesmith.lowering.slices import Coming, Slices
+from wavesmith.lowering.slices import Coming, Slices, regions
 from wavesmith.lowering.weights import Chunk
 from wavesmith.targets.instruction import ranks
 
@@ -23,7 +23,7 @@ Sums = list[list[Value]]
 
 
 def lower_prefill(product: Product, tile: PrefillTile, has_work: Value) -> None:
-    lds = product.lane.shared(tile.lds_bytes)
+    lds = regions(product.lane, tile)
     with product.lane.when(has_work):
         _stream(_Wave(product, tile, lds))
 
@@ -47,7 +47,7 @@ def _stream(wave: _Wave) -> None:
         slices.store(start(zero, index))
     slices.wait(ahead - 1)
 
-    zeros = [lane.constant(0, F32.times(tile.matrix.accumulator.elements))] * (tile.token_steps * wave.row_steps)
+    zeros = [lane.constant(0, wave.accumulator)] * (tile.token_steps * wave.row_steps)
     names = ["sums"] * len(zeros) + ["packed"] * len(weights)
     with lane.loop("turn", turns, zeros + weights, names) as loop:
         sums, weights = _table(loop.carry[: len(zeros)], wave.row_steps), loop.carry[len(zeros) :]
@@ -64,7 +64,7 @@ def _stream(wave: _Wave) -> None:
             slices.store(coming)
             slices.wait(ahead - 1)
         loop.carry = [*itertools.chain(*sums), *weights]
-    if tile.plan.direct:
+    if tile.plan.direct and not tile.fill_bytes:
         # The copies for turns past the end must land before this LDS is another workgroup's.
         slices.wait(0)
     wave.finish(_table(loop.results[: len(zeros)], wave.row_steps))
@@ -73,7 +73,7 @@ def _stream(wave: _Wave) -> None:
 class _Wave:
     """A lane's rows of weights are consecutive, so that its results for a token lie side by side."""
 
-    def __init__(self, product: Product, tile: PrefillTile, lds: Value) -> None:
+    def __init__(self, product: Product, tile: PrefillTile, lds: Sequence[Value]) -> None:
         lane, matrix, plan = product.lane, tile.matrix, tile.plan
         self.lane, self.product, self.tile, self.matrix = lane, product, tile, matrix
         lane_row = lane.lookup(ranks(matrix.weights.by_lane(matrix.weight_axis)), lane.id)
@@ -84,6 +84,8 @@ class _Wave:
         self.row_steps = len(self.rows) // matrix.rows_per_lane
         self.walk = product.walk(tile.chunks_per_turn * plan.lanes_per_row)
         self.slices = Slices(product, tile, self.walk, self.first_token, lds)
+        self._spacing = tile.halves_per_sum if plan.accumulate == "f16" else 1
+        self.accumulator = Type(plan.accumulate, matrix.accumulator.elements * self._spacing)
         # For each element of an accumulator, which of the lane's rows and tokens in that step it belongs to.
         self._row_of = ranks(matrix.accumulator.by_element(matrix.weight_axis))
         self._token_of = ranks(matrix.accumulator.by_element(matrix.token_axis))
@@ -192,7 +194,7 @@ class _Wave:
                 entries = sorted(
                     (row, entry) for entry, row in enumerate(self._row_of) if self._token_of[entry] == token
                 )
-                values = [step.entries()[entry] for step in steps for _, entry in entries]
+                values = [step.entries()[entry * self._spacing].to(F32) for step in steps for _, entry in entries]
                 self.product.finish(own + (token_step * matrix.tokens + offset), self.first_row, values)
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from wavesmith.ir.lane import Lane
 from wavesmith.ir.lane_value import F32, I1, I32, Value
 from wavesmith.ir.plans import PER_WORD
-from wavesmith.ir.tiles import COPY_BYTES, SPREAD_OVER, PrefillTile, spread_tokens
+from wavesmith.ir.tiles import COPY_BYTES, SPREAD_OVER, PrefillTile, spread_tokens, swizzled
 from wavesmith.lowering import numbers
 from wavesmith.lowering.memory import Address
 from wavesmith.lowering.places import Place, Walk
@@ -25,6 +26,13 @@ class Coming:
     entries: list[tuple[Value, Value]]
 
 
+def regions(lane: Lane, tile: PrefillTile) -> list[Value]:
+    """Before it reads a region, LLVM waits for every fill of it. So there, each stage is a region of its own."""
+    if tile.fill_bytes:
+        return [lane.shared(tile.stage_bytes, f"stage{number}") for number in range(tile.plan.stages)]
+    return [lane.shared(tile.lds_bytes)]
+
+
 class Slices:
     """A stage holds each token's pieces, and then, run by run, the tokens' scales and their scaled sums.
 
@@ -32,16 +40,24 @@ class Slices:
     instruction that applies them itself, so that the lanes find those of their operands side by side.
     """
 
-    def __init__(self, product: Product, tile: PrefillTile, walk: Walk, first_token: Value, lds: Value) -> None:
+    def __init__(
+        self, product: Product, tile: PrefillTile, walk: Walk, first_token: Value, lds: Sequence[Value]
+    ) -> None:
         self.product, self.tile, self.walk, self.lane = product, tile, walk, product.lane
         lane, matrix, plan = self.lane, tile.matrix, tile.plan
-        self._lds = Address(lane, lds, COPY_BYTES)
+        self._lds = [Address(lane, region, COPY_BYTES) for region in lds]
         self._guarded = walk.is_ragged
 
-        self._copy = lane.thread % tile.copies_per_token
-        per_round = tile.threads // tile.copies_per_token
-        first = lane.thread // tile.copies_per_token
-        self._copied_tokens = [self._spread(first, turn * per_round) for turn in range(tile.copies_per_thread)]
+        sharers, per_round = tile.threads // tile.copiers, tile.copiers // tile.copies_per_token
+        self._copy, per_token = lane.thread // sharers % tile.copies_per_token, tile.copies_per_token * sharers
+        # Where a wave fills one row, its address stays in scalar registers.
+        is_uniform = tile.fill_bytes and per_token % lane.wave_size == 0
+        first = lane.wave // (per_token // lane.wave_size) if is_uniform else lane.thread // per_token
+        firsts = range(0, tile.copies_per_thread * per_round, per_round)
+        self._copied_tokens = [self._spread(first, fixed) for fixed in firsts]
+        # Which copy of its row lies in this thread's place, and the other way round.
+        own = self._copy ^ swizzled(plan.swizzle, first) // COPY_BYTES
+        self._swapped = [own ^ swizzled(plan.swizzle, fixed) // COPY_BYTES for fixed in firsts]
         self._copied_rows = [product.token(token.at_most(plan.tile_m - 1)) for token in self._copied_tokens]
 
         self._entries = [lane.thread + first for first in range(0, tile.runs * plan.tile_m, tile.threads)]
@@ -50,7 +66,8 @@ class Slices:
         self._entry_rows = [product.token(token) for _, token, _ in self._entry_places]
 
         token, part = (lane.lookup(by_lane, lane.id) for by_lane in tile.readers)
-        self._own_operands = ((first_token + token) * plan.pitch + part * tile.piece_bytes).named("operands_at")
+        within = part * tile.piece_bytes ^ swizzled(plan.swizzle, first_token + token)
+        self._own_operands = ((first_token + token) * plan.pitch + within).named("operands_at")
         self._scales_per_lane = len(set(matrix.accumulator.by_element(matrix.token_axis)))
         if matrix.scaled:
             slot = (first_token + token) * plan.lanes_per_row + part
@@ -79,32 +96,46 @@ class Slices:
         return own + (fixed - fixed % SPREAD_OVER + order[fixed % SPREAD_OVER])
 
     def stage(self, index: Value) -> Address:
-        return self._lds.at(index % self.tile.plan.stages, self.tile.stage_bytes)
+        number = index % self.tile.plan.stages
+        if self.tile.fill_bytes:
+            assert number.constant is not None
+            return self._lds[number.constant]
+        return self._lds[0].at(number, self.tile.stage_bytes)
 
     def start(self, turn: Value, index: int, stage: Address) -> Coming:
         """Starts this thread's loads for a slice."""
         lane, tile, plan, x = self.lane, self.tile, self.tile.plan, self.product.activations
-        piece, count = self._copy * (COPY_BYTES // tile.piece_bytes), COPY_BYTES // 4 * PER_WORD[tile.operand]
-        place, position = self._find(turn, index, piece // plan.lanes_per_row, tile.piece, piece % plan.lanes_per_row)
-        coming = Coming(stage, [], [])
-        if plan.direct:
-            size = place.valid.select(lane.constant(COPY_BYTES), 0)
-            for token, row in zip(self._copied_tokens, self._copied_rows, strict=True):
-                source = x.address(row, place, position, count)
-                with self._copying(token, stage) as destination:
+        coming, count = Coming(stage, [], []), COPY_BYTES // 4 * PER_WORD[tile.operand]
+        for number, row in enumerate(self._copied_rows):
+            # A fill cannot choose where it lands, so it is the source that is swizzled.
+            piece = (self._swapped[number] if tile.fill_bytes else self._copy) * (COPY_BYTES // tile.piece_bytes)
+            found = self._find(turn, index, piece // plan.lanes_per_row, tile.piece, piece % plan.lanes_per_row)
+            if not plan.direct:
+                coming.copies.append(x.words(row, *found, count))
+            elif tile.fill_bytes:
+                self._fill(number, stage, x.address(row, *found, count))
+            else:
+                source, size = x.address(row, *found, count), found[0].valid.select(lane.constant(COPY_BYTES), 0)
+                with self._copying(number, stage) as destination:
                     lane.emit("lane.copy", [], destination.pointer, source.pointer, size)
+        if plan.direct and not tile.fill_bytes:
             lane.emit("lane.end_copies", [])
-        else:
-            coming.copies.extend(x.words(row, place, position, count) for row in self._copied_rows)
         for (run, _, part), row in zip(self._entry_places, self._entry_rows, strict=True):
             coming.entries.append(x.entry(row, *self._find(turn, index, run, tile.step, part)))
         return coming
 
+    def _fill(self, number: int, stage: Address, copy: Address) -> None:
+        lane, tile, size = self.lane, self.tile, self.tile.fill_bytes
+        source = copy.at(lane.thread % (COPY_BYTES // size), size)
+        destination = stage.at(lane.wave, lane.wave_size * size).plus(number * tile.threads * size)
+        with lane.when(self._has_copy(number)):
+            lane.emit("lane.fill", [], destination.pointer, source.pointer, form=str(size))
+
     def store(self, coming: Coming) -> None:
         """Writes what came through registers."""
         tile = self.tile
-        for token, words in zip(self._copied_tokens, coming.copies, strict=False):
-            with self._copying(token, coming.stage) as destination:
+        for number, words in enumerate(coming.copies):
+            with self._copying(number, coming.stage) as destination:
                 destination.write(words)
         for entry, (scale, total) in zip(self._entries, coming.entries, strict=True):
             with self.lane.when(self._has_work(entry, tile.runs * tile.plan.tile_m, 1)):
@@ -115,23 +146,30 @@ class Slices:
 
     def wait(self, pending: int) -> None:
         """Until every thread's part of each slice but the last `pending` is in LDS."""
-        if self.tile.plan.direct:
+        if self.tile.fill_bytes:
+            self.lane.emit("lane.await_fills", [])
+        elif self.tile.plan.direct:
             self.lane.emit("lane.await_copies", [], self.lane.constant(pending))
         self.lane.barrier()
 
     @contextlib.contextmanager
-    def _copying(self, token: Value, stage: Address) -> Iterator[Address]:
-        plan = self.tile.plan
-        with self.lane.when(self._has_work(token, plan.tile_m, self.tile.copies_per_token)):
-            yield stage.at(token, plan.pitch).at(self._copy, COPY_BYTES)
+    def _copying(self, number: int, stage: Address) -> Iterator[Address]:
+        with self.lane.when(self._has_copy(number)):
+            yield stage.at(self._copied_tokens[number], self.tile.plan.pitch).at(self._swapped[number], COPY_BYTES)
+
+    def _has_copy(self, number: int) -> Value:
+        tile, sharers = self.tile, self.tile.threads // self.tile.copiers
+        return self._has_work(self._copied_tokens[number], tile.plan.tile_m, tile.copies_per_token * sharers)
 
     def operands(self, stage: Address, token_step: int, first: int, part: int) -> list[Value]:
         """A step's elements from `first` on in the slice: the lane's own, or where lanes trade, those of `part`."""
-        tile = self.tile
-        start = stage.plus(self._own_operands, tile.piece_bytes).plus(token_step * tile.matrix.tokens * tile.plan.pitch)
-        pieces = range(first // tile.piece, (first + tile.step) // tile.piece)
-        offsets = [(piece * tile.plan.lanes_per_row + part) * tile.piece_bytes for piece in pieces]
-        return [word for offset in offsets for word in start.plus(offset).read(tile.piece_bytes)]
+        tile, plan, token, words = self.tile, self.tile.plan, token_step * self.tile.matrix.tokens, []
+        for piece in range(first // tile.piece, (first + tile.step) // tile.piece):
+            offset = (piece * plan.lanes_per_row + part) * tile.piece_bytes ^ swizzled(plan.swizzle, token)
+            changed = offset & swizzled(plan.swizzle, plan.swizzle)
+            start = stage.plus(self._own_operands ^ changed, tile.piece_bytes)
+            words += start.plus(token * plan.pitch).plus(offset - changed).read(tile.piece_bytes)
+        return words
 
     def scales(self, stage: Address, token_step: int, run: int, *, sums: bool = False) -> list[Value]:
         """For the lane's tokens in a step of the accumulators, in their order."""
@@ -151,10 +189,11 @@ class Slices:
         """The chunk and the position in it of a part's `number`-th group of `size` elements in a slice."""
         tile, x = self.tile, self.product.activations
         per_chunk = min(tile.lane_k, tile.chunking.size) // size
-        chunk = number // per_chunk if tile.chunks_per_turn > 1 else self.lane.constant(0)
-        place = self.walk.place(turn, 0, chunk * tile.plan.lanes_per_row + part, guarded=self._guarded)
+        chunk = number // per_chunk if tile.lane_k > tile.chunking.size else self.lane.constant(0)
+        (before, element), lanes = divmod(index * tile.lane_k, tile.chunking.size), tile.plan.lanes_per_row
+        place = self.walk.place(turn, before * lanes, chunk * lanes + part, guarded=self._guarded)
         positions = [x.position(group * size) for group in range(per_chunk)]
-        return place, self.lane.lookup(positions, number % per_chunk) + x.position(index * tile.lane_k)
+        return place, self.lane.lookup(positions, number % per_chunk) + x.position(element)
 
     def _has_work(self, index: Value, count: int, threads_each: int) -> Value:
         """Threads that outnumber the work sit it out."""

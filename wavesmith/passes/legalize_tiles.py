@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from dataclasses import dataclass
 from typing import ClassVar
@@ -10,27 +9,25 @@ from typing import ClassVar
 from mlir import ir
 
 from wavesmith import targets
-from wavesmith.emit.llvm import to_llvm
 from wavesmith.errors import CompileError
 from wavesmith.ir.graph import Graph, Launch, error_at
-from wavesmith.ir.plans import MapPlan
-from wavesmith.lowering.launches import lower_launch
-from wavesmith.lowering.storage import buffers_of
-from wavesmith.passes.interleave import interleave
-from wavesmith.targets import toolchain
-from wavesmith.targets.resources import spills_in
+from wavesmith.ir.ops import OPS
+from wavesmith.ir.plans import REGISTER_LIMIT, MapPlan
+from wavesmith.lowering.launches import check_cap
+from wavesmith.passes.tile_trials import Outcome, repaired, trial
 from wavesmith.targets.target import Target
 from wavesmith.tiling import maps
-from wavesmith.tiling.problem import Estimate, Pins, Refusal, ranked
+from wavesmith.tiling.problem import GRID, Estimate, Pins, Refusal, differences, ranked, setting
 from wavesmith.tiling.spaces import Space, space_of
 
 _RUNNERS_UP = 2
-_LEANER, _MOST_TRIALS = 0.9, 8
 _ORDER = ("interleave", "barriers")
+# These fields are not a tile's, and hold in every regime.
+_GENERAL = ("regime", "unpack", "resident", "batch_invariant", "accumulate")
 # Where several pins clash, the first of these that can give way is the one that an error points at.
 _BLAME = (
     *("barriers", "interleave", "resident", "splits"),
-    *("matrix", "stages", "unroll", "tile_k", "lanes_per_row", "tile_n", "tile_m", "waves"),
+    *("staging", "matrix", "stages", "layout", "unroll", "tile_k", "lanes_per_row", "tile_n", "tile_m", "waves"),
 )
 
 
@@ -57,113 +54,106 @@ def _map(launch: Launch, target: Target) -> tuple[MapPlan, list[str]]:
 def _tile(space: Space) -> tuple[object, list[str]]:
     product, rates = space.product, space.product.target.rates
     pins = {field: product.pins[field].value for field in space.fields if field in product.pins}
-    estimates, refusals = _search(space, pins)
-    if not estimates:
-        raise _refusal(space, pins, refusals)
-    if same := _tile_of_auto(space, pins):
-        estimates, repairs = [same], ["the tile is that of interleave = auto, so the results have the same bits"]
+    if cap := product.pins.get("resident"):
+        check_cap(cap, product.target)
+    shared = _shared_by_variants(space, pins) if product.node.is_batch_invariant else {}
+    estimates = _fitting(space, pins, shared)
+    if not shared and (same := _tile_of_auto(space, pins)):
+        outcome = Outcome([same], ["the tile is that of interleave = auto, so the results have the same bits"])
     else:
-        estimates, repairs = _without_spills(product.launch, product.target, estimates)
-    best = estimates[0]
+        outcome = repaired(space, estimates)
+    product.launch.set(REGISTER_LIMIT, outcome.register_limit)
+    estimates, best = outcome.estimates, outcome.estimates[0]
+    resident = min(best.resident_workgroups, int(cap.value)) if cap else best.resident_workgroups
+    registers = f"{best.registers} registers as compiled"
+    if not product.target.registers.readable:
+        registers = f"about {best.registers} registers{', which may spill' * best.may_spill}"
     reasons = [
         f"best of {len(estimates)} tiles that fit, at {space.workload}: "
         f"about {best.cycles:,.0f} cycles (estimated), bound by {best.bound}",
-        f"{space.workgroups(best):,} workgroups over {rates.units} units that hold {best.resident_workgroups} each: "
-        f"about {best.registers} registers{', which may spill' * best.may_spill}, {best.lds_bytes:,} bytes of LDS",
+        f"{space.workgroups(best):,} workgroups over {rates.units} units that hold {resident} each: "
+        f"{registers}, {best.lds_bytes:,} bytes of LDS",
         *space.remarks(estimates, pins),
-        *repairs,
+        *outcome.reasons,
     ]
     for other in estimates[1 : 1 + _RUNNERS_UP]:
-        reasons.append(f"runner-up, {other.cycles / best.cycles - 1:+.0%} cycles: {_differences(other, best)}")
+        reasons.append(f"runner-up, {other.cycles / best.cycles - 1:+.0%} cycles: {differences(other, best)}")
     if pins:
         reasons.append(f"pinned: {', '.join(f'{field} = {value}' for field, value in pins.items())}")
-    if idle := [field for field in product.pins if field not in (*space.fields, "regime", "unpack")]:
+    if shared:
+        reasons.append(f"batch-invariant, so every variant has {', '.join(setting(best, field) for field in shared)}")
+    if cap:
+        reasons.append(
+            f"a unit holds at most {cap.value} workgroups, as the schedule asks: each claims enough LDS for that"
+        )
+    if idle := [field for field in product.pins if field not in (*space.fields, *_GENERAL)]:
         reasons.append(f"the {space.regime} regime has no {' or '.join(idle)}, so that pin does not apply")
     return best.plan, reasons
+
+
+def _fitting(space: Space, pins: Pins, shared: Pins) -> list[Estimate]:
+    estimates, refusals = _search(space, {**shared, **pins})
+    if not estimates:
+        raise _refusal(space, pins, refusals, shared)
+    return estimates
+
+
+def _shared_by_variants(space: Space, pins: Pins) -> Pins:
+    """The fields that decide a result's bits, chosen from nothing that differs between variants."""
+    product, schedule = space.product, OPS[space.product.node.kind].schedule
+    fields = [field for field in space.fields if not schedule[field].keeps_bits and field not in _ORDER]
+    typical = space_of(product.launch, product.target, is_typical=True)
+    best, *_ = _fitting(typical, {field: pins[field] for field in fields if field in pins}, {"splits": 1})
+    return {field: getattr(best.plan, field) for field in fields}
 
 
 def _tile_of_auto(space: Space, pins: Pins) -> Estimate | None:
     """A pinned mode keeps the tile that would be chosen without it, if that suits it, so that the two compare."""
     if "interleave" not in pins:
         return None
-    launch, target = space.product.launch, space.product.target
     free, _ = _search(space, {field: value for field, value in pins.items() if field not in _ORDER})
     if not free:
         return None
-    (best, *_), _ = _without_spills(launch, target, free)
+    best = repaired(space, free).estimates[0]
     kept = {field: getattr(best.plan, field) for field in space.fields if field not in _ORDER}
     same, _ = _search(space, {**kept, **pins})
-    return same[0] if same and not _spills(launch, target, same[0]) else None
-
-
-def _without_spills(launch: Launch, target: Target, estimates: list[Estimate]) -> tuple[list[Estimate], list[str]]:
-    """Compiles the best tile and, while that spills, another: if it can, a clearly leaner one.
-
-    Returns the tiles with the one that spills least in front, and what was set aside.
-    """
-    trials: list[tuple[int, Estimate]] = []
-    left = estimates
-    while left and len(trials) < _MOST_TRIALS and all(spills for spills, _ in trials):
-        trials.append((_spills(launch, target, tried := left[0]), tried))
-        untried = [each for each in estimates if all(each is not done for _, done in trials)]
-        left = [each for each in left if each.registers <= _LEANER * tried.registers] or untried
-    _, best = min(trials, key=lambda trial: trial[0])
-    aside = [(spills, each) for spills, each in trials if each is not best]
-    reasons = [
-        f"compiled and set aside, as it spills {spills} registers: {_differences(each, best)}" for spills, each in aside
-    ]
-    return [best, *untried], reasons
-
-
-def _spills(launch: Launch, target: Target, estimate: Estimate) -> int:
-    """PTX has no registers until the driver assembles it, so there the estimate has to do."""
-    if not target.registers.readable:
-        return 0
-    launch.set("tile", estimate.plan)
-    with launch.op.context, launch.location:
-        scratch = ir.Operation.parse("gpu.module @trial {}").operation
-        with ir.InsertionPoint(scratch.regions[0].blocks[0]):
-            lowered, *_ = lower_launch(launch, target, buffers_of(launch.function))
-    interleave(lowered.function, target)
-    assembly = toolchain.llvm_to_assembly(to_llvm(lowered.function, target), target.name)
-    return spills_in(assembly)
+    tried = trial(space, same[0]) if same else None
+    return tried.found if tried and not tried.spills else None
 
 
 def _search(space: Space, pins: Pins) -> tuple[list[Estimate], list[Refusal]]:
     """The tiles that fit, best first, and why the others do not."""
-    verdicts = space.verdicts(pins)
+    verdicts = [_within_grid(space, each) if isinstance(each, Estimate) else each for each in space.verdicts(pins)]
     estimates = ranked([each for each in verdicts if isinstance(each, Estimate)], space.doubt)
     return estimates, [each for each in verdicts if isinstance(each, Refusal)]
 
 
-def _refusal(space: Space, pins: Pins, refusals: list[Refusal]) -> CompileError:
+def _within_grid(space: Space, estimate: Estimate) -> Estimate | Refusal:
+    target, workgroups = space.product.target, space.most_workgroups(estimate)
+    if workgroups <= (most := target.grid_threads // (estimate.plan.waves * target.wave_size)):
+        return estimate
+    message = f"this tile needs {workgroups:,} workgroups; with {estimate.plan.waves} waves a launch has {most:,}"
+    return Refusal(message, (GRID, workgroups / most), ("split the call",))
+
+
+def _refusal(space: Space, pins: Pins, refusals: list[Refusal], shared: Pins) -> CompileError:
     """Blames a pin without which a tile fits, and names the nearest value for it that does."""
     product, nearest = space.product, min(refusals, key=lambda refusal: refusal.distance, default=None)
     nearest = nearest or Refusal(f"this {product.node.kind} cannot use the matrix instruction {pins.get('matrix')}")
     for field in sorted(pins, key=_BLAME.index):
-        fitting, _ = _search(space, {other: value for other, value in pins.items() if other != field})
+        fitting, _ = _search(space, {other: value for other, value in {**shared, **pins}.items() if other != field})
         if fitting:
             way_out = min(fitting, key=lambda each: _distance(getattr(each.plan, field), pins[field]))
             size = f" ({way_out.lds_bytes:,} bytes)" if "LDS" in nearest.message else ""
-            fits = f"{_setting(way_out, field)} fits{size}"
+            fits = f"{setting(way_out, field)} fits{size}"
             return error_at(product.pins[field], nearest.message, *nearest.notes, fits)
     free, unpinned = _search(space, {})
     if pins and not free:
-        return _refusal(space, {}, unpinned)
-    together = [", ".join(_setting(each, field) for field in pins) + " fits" for each in free[:1]]
+        return _refusal(space, {}, unpinned, {})
+    together = [", ".join(setting(each, field) for field in pins) + " fits" for each in free[:1]]
     blamed = product.pins[min(pins, key=_BLAME.index)] if pins else product.node
     return error_at(blamed, nearest.message, *nearest.notes, *together)
 
 
 def _distance(value: int | str, wanted: int | str) -> float:
     return abs(math.log(value / wanted)) if isinstance(value, int) and isinstance(wanted, int) else 0.0
-
-
-def _setting(estimate: Estimate, field: str) -> str:
-    return f"{field} = {str(getattr(estimate.plan, field)).lower()}"
-
-
-def _differences(other: Estimate, best: Estimate) -> str:
-    theirs, ours = dataclasses.asdict(other.plan), dataclasses.asdict(best.plan)
-    differing = (field for field, value in theirs.items() if value != ours[field] and isinstance(value, int | str))
-    return ", ".join(_setting(other, field) for field in differing)

@@ -72,7 +72,10 @@ def _lower_variant(function: Function, target: Target) -> manifest.Kernel:
         results=tuple(_described(tensor, buffers[tensor]) for tensor in function.results),
         variants=(variant,),
         fixed_dims=function.graph.get("ws.sizes", dict[str, int]) or {},
-        error_bound=error_bound((node.kind, node.operand_types, node.type) for node in function.nodes),
+        error_bound=error_bound(
+            ((node.kind, node.operand_types, node.type) for node in function.nodes),
+            sums_in_f16=any(node.accumulate == "f16" for node in function.nodes),
+        ),
     )
 
 

@@ -50,7 +50,7 @@ class SelectUnpack:
             for name in [launch.name for launch in function.launches if launch.matmuls]:
                 # Staging replaces launches, so each is looked up when its turn comes.
                 launch = next(launch for launch in function.launches if launch.name == name)
-                unpacked, reasons = _choose(Matmul(launch, target))
+                unpacked, reasons = _choose(Matmul(launch, target, launch.matmuls[0].is_batch_invariant))
                 launch.set("unpack", unpacked.plan)
                 launch.explain(self.name, [*reasons, *_staging(unpacked), *_routing(unpacked.matmul)])
                 if unpacked.matmul.wants_route:
@@ -58,7 +58,7 @@ class SelectUnpack:
                 if unpacked.needs_stage:
                     stage_activations(launch, unpacked.layout)
             for launch in filter(Attention.is_in, function.launches):
-                plan, reasons = _choose_for_caches(Attention(launch, target))
+                plan, reasons = _choose_for_caches(Attention(launch, target, launch.products[0].is_batch_invariant))
                 launch.set("unpack", plan)
                 launch.explain(self.name, reasons)
 

@@ -27,6 +27,8 @@ class Instruction:
     """Whether it reads subnormal operands as zero."""
     constraints: tuple[str, ...] = ()
     """Of the statement's result and operands. One with operands and no result is taken to read and write memory."""
+    builtin_takes: int | None = None
+    """How many of the arguments, if the builtin takes only the first."""
 
     @staticmethod
     def from_data(data: dict[str, Any]) -> Instruction:
@@ -35,7 +37,8 @@ class Instruction:
         )
         returns_struct, flushes = (data.get(flag, False) for flag in ("returns_struct", "flushes"))
         names, constraints = tuple(arguments.split()), tuple(data.get("constraints", "").split())
-        return Instruction(intrinsic, names, builtin, returns_struct, register, assembly, flushes, constraints)
+        rest = returns_struct, register, assembly, flushes, constraints, data.get("builtin_takes")
+        return Instruction(intrinsic, names, builtin, *rest)
 
 
 @dataclass(frozen=True)
@@ -103,13 +106,16 @@ class Matrix:
     """The mnemonic of such an instruction, for `n` columns."""
     flushes: bool = False
     """Whether it reads subnormal operands as zero."""
+    halves_per_sum: int = 0
+    """The halves of a register that a sum takes in `matrix_NAME_f16`, its form that sums in f16. 0 if it has none."""
 
     @staticmethod
     def from_data(name: str, data: dict[str, Any]) -> Matrix:
         b = data.get("b", data["a"].replace("i", "j"))
         a, b, accumulator = map(Layout.from_text, (data["a"], b, data["accumulator"]))
         rest = data.get("scaled", False), data.get("waves", 1), data.get("assembly", "")
-        return Matrix(name, data["operand"], data["cycles"], a, b, accumulator, *rest, data.get("flushes", False))
+        forms = data.get("flushes", False), data.get("halves_per_sum", 0)
+        return Matrix(name, data["operand"], data["cycles"], a, b, accumulator, *rest, *forms)
 
     @functools.cached_property
     def weight_axis(self) -> Literal["i", "j"]:

@@ -19,7 +19,7 @@ from wavesmith.errors import CompileError
 from wavesmith.runtime.manifest import Launch, Resources
 from wavesmith.targets.toolchain import ptx_architecture
 
-__all__ = ["Resources", "read_ptx_resources", "read_resources", "spills_in"]
+__all__ = ["Resources", "read_ptx_resources", "read_resources", "registers_in", "spills_in"]
 
 
 def read_resources(code_object: bytes, assembly: str, symbol: str) -> Resources:
@@ -41,6 +41,11 @@ def read_resources(code_object: bytes, assembly: str, symbol: str) -> Resources:
 def spills_in(assembly: str) -> int:
     """Of all the kernels in AMD assembly, from the metadata at its end."""
     return sum(map(int, re.findall(r"^ +\.[sv]gpr_spill_count: +(\d+)$", assembly, re.MULTILINE)))
+
+
+def registers_in(assembly: str) -> int:
+    """The most of any kernel in AMD assembly, AGPRs included."""
+    return max(map(int, re.findall(r"^ +\.vgpr_count: +(\d+)$", assembly, re.MULTILINE)))
 
 
 def _kernel_metadata(code_object: bytes, symbol: str) -> dict[str, Any]:

@@ -19,6 +19,8 @@ class Registers:
     per_wave: int
     readable: bool
     """Whether our toolchain assigns them, so that they can be read back. If not, the driver does, under a limit."""
+    scalars_per_simd: int = 0
+    """Where scalar registers, too, are shared by the waves of a SIMD."""
     unpacks_early: bool = False
     """Whether the assembler unpacks well ahead of the matrix steps, and is slower without the registers for that."""
 
@@ -69,6 +71,8 @@ class Rates:
     memory_gigabytes_per_second: float
     cache_mib: int
     """The last level."""
+    first_cache_kib: int
+    """That of one unit."""
     line_bytes: int
     """What a cache fetches at a time."""
     memory_latency_cycles: int
@@ -99,10 +103,11 @@ class Target:
     simds_per_unit: int
     waves_per_simd: int
     workgroups_per_unit: int
+    lone_waves_per_unit: int
+    """The same for workgroups of one wave, which need no barrier."""
     workgroup_size: int
-    grid_workgroups: int
     grid_threads: int
-    """The most that one launch may have of each."""
+    """The most that one launch may have."""
     unaligned_loads: bool
     scalar_base: bool
     """Whether a load adds a 32-bit offset of each lane to an address that the wave shares."""
@@ -143,9 +148,16 @@ class Target:
 
     def resident_workgroups(self, waves: int, registers: int, lds_bytes: int) -> int:
         """How many workgroups a unit holds at once."""
-        granules = math.ceil(registers / self.registers.granule)
-        waves_per_simd = min(self.waves_per_simd, self.registers.per_simd // (granules * self.registers.granule))
-        limits = [self.workgroups_per_unit, waves_per_simd * self.simds_per_unit // waves]
+        return min(self.residency_limits(waves, registers, lds_bytes).values())
+
+    def residency_limits(self, waves: int, registers: int, lds_bytes: int, scalars: int = 0) -> dict[str, int]:
+        """How many workgroups each resource has room for. Registers and LDS are allocated in steps."""
+        own, lds = self.registers, self.lds
+        per_simd = {"registers": own.per_simd // (math.ceil(max(registers, 1) / own.granule) * own.granule)}
+        if scalars and own.scalars_per_simd:
+            per_simd["scalar registers"] = own.scalars_per_simd // scalars
+        per_simd["wave slots"] = self.waves_per_simd
+        limits = {name: count * self.simds_per_unit // waves for name, count in per_simd.items()}
         if lds_bytes:
-            limits.append(self.lds.per_unit // (math.ceil(lds_bytes / self.lds.granule) * self.lds.granule))
-        return min(limits)
+            limits["LDS"] = lds.per_unit // (math.ceil(lds_bytes / lds.granule) * lds.granule)
+        return limits | {"workgroup slots": self.workgroups_per_unit if waves > 1 else self.lone_waves_per_unit}

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wavesmith.ir.tiles import COPY_BYTES, SPREAD_OVER, spread_tokens
+from wavesmith.ir.tiles import COPY_BYTES, SPREAD_OVER, spread_tokens, swizzled
 from wavesmith.targets.target import Lds
 
 SPREADS = (1, 2, 4, 8)
@@ -40,15 +40,31 @@ def best_layout(accesses: Accesses, step: int) -> tuple[int, int]:
 
 
 @functools.cache
-def cycles(accesses: Accesses, pitch: int, spread: int) -> Cycles:
+def swizzles(row_bytes: int) -> list[int]:
+    """Those that keep a copy within its row, narrowest first."""
+    bits = range(1, min(row_bytes // COPY_BYTES, SPREAD_OVER).bit_length())
+    return [(1 << count) - 1 << shift for count in bits for shift in range(SPREAD_OVER.bit_length() - count)]
+
+
+@functools.cache
+def best_swizzle(accesses: Accesses) -> int:
+    """For rows with no padding. The fewest cycles win, and then the fewest bits, since each doubles the addresses."""
+    return min(swizzles(accesses.row_bytes), key=lambda each: cycles(accesses, accesses.row_bytes, 1, each), default=0)
+
+
+@functools.cache
+def cycles(accesses: Accesses, pitch: int, spread: int, swizzle: int = 0) -> Cycles:
     order, width = spread_tokens(spread), math.gcd(pitch, COPY_BYTES)
     copies = (divmod(lane * COPY_BYTES, accesses.row_bytes) for lane in range(len(accesses.readers[0])))
-    addresses = [(row - row % SPREAD_OVER + order[row % SPREAD_OVER]) * pitch + offset for row, offset in copies]
-    (read, least_read), (write, least_write) = _read(accesses, pitch), accesses.lds.cycles(addresses, width, write=True)
+    places = ((row - row % SPREAD_OVER + order[row % SPREAD_OVER], offset) for row, offset in copies)
+    addresses = [token * pitch + (offset ^ swizzled(swizzle, token)) for token, offset in places]
+    read, least_read = _read(accesses, pitch, swizzle)
+    write, least_write = accesses.lds.cycles(addresses, width, write=True)
     return Cycles(read, write * COPY_BYTES // width, (read, write) != (least_read, least_write))
 
 
 @functools.cache
-def _read(accesses: Accesses, pitch: int) -> tuple[int, int]:
-    addresses = [token * pitch + part * accesses.piece_bytes for token, part in zip(*accesses.readers, strict=True)]
+def _read(accesses: Accesses, pitch: int, swizzle: int = 0) -> tuple[int, int]:
+    places = zip(*accesses.readers, strict=True)
+    addresses = [token * pitch + (part * accesses.piece_bytes ^ swizzled(swizzle, token)) for token, part in places]
     return accesses.lds.cycles(addresses, accesses.piece_bytes)

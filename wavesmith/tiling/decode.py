@@ -18,7 +18,6 @@ from wavesmith.tiling.problem import (
     refuse_registers,
     refuse_shape,
     register_limit,
-    resident_workgroups,
 )
 from wavesmith.unpack.costs import multiply_cost
 
@@ -106,7 +105,7 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
     in_flight, own_rows = problem.weights * min(plan.unroll, steps), plan.rows_per_lane(target.wave_size)
     loaded = in_flight * cost.registers_for(own_rows)
     activations = plan.tile_m * (chunking.run_size // PER_WORD[problem.operand] + 4)
-    registers = loaded + 2 * activations + rows * (plan.tile_m + 4) + 16
+    registers = problem.registers or loaded + 2 * activations + rows * (plan.tile_m + 4) + 16
     if refusal := refuse_registers(target, plan.waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
         return refusal
 
@@ -114,7 +113,7 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
     per_step = chunking.size * (rows * (cost.operations + plan.tile_m * multiply) + plan.tile_m / 8)
     operations = _PROLOGUE + steps * per_step + rows * plan.tile_m * (lanes.bit_length() + _EPILOGUE)
     workgroups = problem.workgroups(plan)
-    resident = resident_workgroups(target, plan.waves, registers, 0)
+    resident = problem.resident(plan.waves, registers, 0)
     per_unit, rates = math.ceil(workgroups / target.rates.units), target.rates
     waves_per_simd = math.ceil(per_unit * plan.waves / target.simds_per_unit)
     activation_bytes = plan.tile_m * chunking.size * problem.activation_bytes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import itertools
 import math
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from wavesmith.tiling import banks
 from wavesmith.tiling.problem import (
     LDS,
     TOO_SMALL,
+    UNSUITED,
     Estimate,
     Pins,
     Problem,
@@ -23,11 +25,10 @@ from wavesmith.tiling.problem import (
     refuse_registers,
     refuse_shape,
     register_limit,
-    resident_workgroups,
 )
 from wavesmith.unpack.search import matrices_for, takes_runs
 
-FIELDS = ("waves", "tile_m", "tile_n", "tile_k", "stages", "matrix", "lanes_per_row", "splits")
+FIELDS = ("waves", "tile_m", "tile_n", "tile_k", "stages", "matrix", "lanes_per_row", "splits", "layout", "staging")
 _MOST_TOKENS = 128
 # Vector operations to apply its scale to a weight.
 _SCALING = 0.5
@@ -36,6 +37,7 @@ _BARRIER_CYCLES = 40
 _LONGEST_TURN = 1400
 
 
+@functools.lru_cache(maxsize=8)
 def tile_of(problem: Problem, plan: PrefillPlan) -> PrefillTile:
     matrix, wave_size = problem.target.matrix(plan.matrix), problem.target.wave_size
     return PrefillTile(
@@ -46,9 +48,11 @@ def tile_of(problem: Problem, plan: PrefillPlan) -> PrefillTile:
         wave_size,
         problem.has_scales and not matrix.scaled,
         problem.has_offset,
+        _fill_bytes(problem) * plan.direct,
     )
 
 
+@functools.lru_cache(maxsize=8)
 def _matrices(problem: Problem) -> list[Matrix]:
     fitting = matrices_for(problem.target, problem.operand, None)
     return [matrix for matrix in fitting if not problem.has_scales or takes_runs(matrix, problem.chunking)]
@@ -59,30 +63,57 @@ def _lane_counts(problem: Problem, matrix: Matrix) -> list[int]:
 
 
 def plans(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
+    can_copy, splits = _can_copy(problem), int(pins.get("splits", 1))
+    stagings = ["direct", "registers"] if can_copy else ["registers", "direct"][: 1 + bool(_fill_bytes(problem))]
     for matrix in (each for each in _matrices(problem) if pins.get("matrix", each.name) == each.name):
-        least = max(matrix.tokens, 16)
-        for waves, along_m, tile_m, tile_k, stages, lanes in itertools.product(
+        least, sums = max(matrix.tokens, 16), problem.accumulate if _can_sum_in_f16(problem, matrix) else "f32"
+        for waves, along_m, tile_m, tile_k, stages, lanes, staging in itertools.product(
             options(pins, "waves", [4, 8, 2]),
             (1, 2),
             options(pins, "tile_m", powers_of_two(least, min(problem.tokens, _MOST_TOKENS))),
             options(pins, "tile_k", [128, 256] if matrix.scaled else [64, 128, 32]),
-            options(pins, "stages", [2, 3, 4] if _can_copy(problem) else [2, 1]),
+            options(pins, "stages", [2, 3, 4] if can_copy else [2, 1]),
             options(pins, "lanes_per_row", _lane_counts(problem, matrix)),
+            options(pins, "staging", stagings),
         ):
+            direct, pitch = staging == "direct", _row_bytes(problem, tile_k)
+            if "staging" not in pins and (direct != (stages > 1) if can_copy else direct and stages != 2):
+                continue
             for tile_n in options(pins, "tile_n", [waves // along_m * matrix.rows * steps for steps in (1, 2, 4)]):
-                pitch, direct = _row_bytes(problem, tile_k), _can_copy(problem) and stages > 1
-                plan = PrefillPlan(matrix.name, waves, tile_m, tile_n, tile_k, stages, along_m, lanes, pitch, 1, direct)
-                plan = dataclasses.replace(plan, splits=int(pins.get("splits", 1)))
-                if refuse_malformed(problem, plan):
+                sizes = waves, tile_m, tile_n, tile_k, stages, along_m, lanes, pitch
+                plan = PrefillPlan(matrix.name, *sizes, 1, direct, splits, accumulate=sums)
+                if _refuse_shape(problem, plan):
                     yield plan
                 elif _turn_length(problem, tile := tile_of(problem, plan)) <= _LONGEST_TURN or pins.keys() - {"splits"}:
-                    step = COPY_BYTES if direct else tile.piece_bytes
-                    pitch, spread = banks.best_layout(_accesses(problem, tile), step)
-                    yield dataclasses.replace(plan, pitch=pitch, spread=spread)
+                    yield from _laid_out(problem, tile, pins.get("layout"))
+
+
+def _laid_out(problem: Problem, tile: PrefillTile, pinned: object) -> Iterator[PrefillPlan]:
+    """A swizzle costs addresses, so it is weighed only where padding leaves a conflict or costs a workgroup."""
+    plan, accesses = tile.plan, _accesses(problem, tile)
+    if pinned == "swizzled" or (tile.fill_bytes and not pinned):
+        yield dataclasses.replace(plan, swizzle=banks.best_swizzle(accesses) or int(bool(pinned)))
+        return
+    pitch, spread = banks.best_layout(accesses, COPY_BYTES if plan.direct else tile.piece_bytes)
+    yield (padded := dataclasses.replace(plan, pitch=pitch, spread=spread))
+    if not pinned and banks.swizzles(accesses.row_bytes):
+        sizes, registers = (tile.lds_bytes, tile_of(problem, padded).lds_bytes), _registers(problem, tile)
+        unpadded, left = (problem.resident(plan.waves, registers, size) for size in sizes)
+        is_tight = left < unpadded or sizes[1] > problem.target.lds.per_workgroup
+        if is_tight or banks.cycles(accesses, pitch, spread).conflicts:
+            yield dataclasses.replace(plan, swizzle=banks.best_swizzle(accesses))
 
 
 def _can_copy(problem: Problem) -> bool:
     return problem.target.has("copy") and problem.k % problem.chunking.span == 0
+
+
+def _fill_bytes(problem: Problem) -> int:
+    return next((size for size in (COPY_BYTES, 4) if problem.target.has(f"fill_{size}")), 0)
+
+
+def _can_sum_in_f16(problem: Problem, matrix: Matrix) -> bool:
+    return bool(matrix.halves_per_sum) and not problem.has_scales
 
 
 def _row_bytes(problem: Problem, tile_k: int) -> int:
@@ -94,6 +125,10 @@ def _accesses(problem: Problem, tile: PrefillTile) -> banks.Accesses:
 
 
 def refuse_malformed(problem: Problem, plan: PrefillPlan) -> Refusal | None:
+    return _refuse_shape(problem, plan) or _refuse_layout(problem, tile_of(problem, plan))
+
+
+def _refuse_shape(problem: Problem, plan: PrefillPlan) -> Refusal | None:
     sizes = {field: getattr(plan, field) for field in ("tile_m", "tile_n", "tile_k", "waves_along_m", "lanes_per_row")}
     if refusal := refuse_shape(problem.target, plan.waves, **sizes):
         return refusal
@@ -115,20 +150,46 @@ def refuse_malformed(problem: Problem, plan: PrefillPlan) -> Refusal | None:
             f"tile_k must be at least {tile.step * plan.lanes_per_row} for {plan.matrix}, not {plan.tile_k}",
             (TOO_SMALL, 0),
         )
-    if tile.copies_per_token > tile.threads:
+    if tile.copies_per_token > tile.copiers:
         return Refusal(
             f"tile_k = {plan.tile_k} is more than {plan.waves} waves load of one token at a time", (TOO_SMALL, 0)
         )
-    if plan.stages < 1 or plan.pitch < _row_bytes(problem, plan.tile_k) or plan.pitch % tile.piece_bytes:
+    if plan.stages < 1 or plan.splits < 1:
+        return Refusal("stages and splits must be at least 1")
+    if plan.accumulate not in ("f32", problem.accumulate if _can_sum_in_f16(problem, tile.matrix) else "f32"):
+        return Refusal(f"the source and {plan.matrix} must both allow sums in {plan.accumulate}")
+    return _refuse_direct(problem, tile) if plan.direct else None
+
+
+def _refuse_direct(problem: Problem, tile: PrefillTile) -> Refusal | None:
+    plan, target = tile.plan, problem.target
+    if not tile.fill_bytes and not target.has("copy"):
+        return Refusal(f"{target.name} cannot load straight into LDS", (UNSUITED, 2))
+    if plan.stages < 2 or (tile.fill_bytes and plan.stages > 2):
         return Refusal(
-            f"stages must be at least 1, and pitch a multiple of {tile.piece_bytes} that holds tile_k elements"
+            f"loads straight into LDS take {'' if tile.fill_bytes else 'at least '}2 stages here", (UNSUITED, 1)
         )
-    if plan.splits < 1:
-        return Refusal("splits must be at least 1")
+    # A fill cannot stand zeros in for what lies past the row.
+    whole = problem.chunking.span
+    if tile.fill_bytes:
+        whole = math.lcm(whole, tile.slices * plan.tile_k * plan.splits)
+    if problem.k % whole:
+        return Refusal(f"to load this tile straight into LDS, K must be a multiple of {whole:,}", (UNSUITED, 0))
+    return None
+
+
+def _refuse_layout(problem: Problem, tile: PrefillTile) -> Refusal | None:
+    plan, row_bytes = tile.plan, _row_bytes(problem, tile.plan.tile_k)
+    step = COPY_BYTES if plan.direct else tile.piece_bytes
+    if plan.pitch < row_bytes or plan.pitch % step:
+        return Refusal(f"pitch must be a multiple of {step} that holds tile_k elements")
     if plan.spread not in banks.SPREADS:
         return Refusal(f"spread must be one of {banks.SPREADS}")
-    if plan.direct and not (_can_copy(problem) and plan.stages > 1 and plan.pitch % COPY_BYTES == 0):
-        return Refusal("copying straight into LDS needs the instruction, two stages, and rows of whole copies")
+    if plan.swizzle and plan.swizzle not in banks.swizzles(row_bytes):
+        return Refusal(f"rows of {row_bytes} bytes have the swizzles {[0, *banks.swizzles(row_bytes)]}", (UNSUITED, 0))
+    if (plan.swizzle or tile.fill_bytes) and (plan.pitch, plan.spread) != (row_bytes, 1):
+        how = "swizzled" if plan.swizzle else f"loaded straight into LDS on {problem.target.name}"
+        return Refusal(f"rows that are {how} cannot be padded", (UNSUITED, 0))
     if tile.lds_bytes > (limit := problem.target.lds.per_workgroup):
         message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {problem.target.name} allows a workgroup {limit:,}"
         return Refusal(message, (LDS, tile.lds_bytes / limit), (f"activations {plan.stages} x {tile.stage_bytes:,}",))
@@ -158,7 +219,7 @@ def _turn_length(problem: Problem, tile: PrefillTile) -> float:
 
 def _held_registers(problem: Problem, tile: PrefillTile) -> dict[str, int]:
     return {
-        "accumulators": _accumulators(problem, tile),
+        "accumulators": _accumulators(problem, tile) * tile.halves_per_sum // 2,
         "weights": problem.weights * tile.chunks_per_turn * problem.cost.registers_for(tile.rows_per_lane),
         "activations": 0 if tile.plan.direct else 4 * tile.copies_per_thread,
     }
@@ -175,7 +236,38 @@ def _registers(problem: Problem, tile: PrefillTile) -> int:
     # Words that lie a whole row of a tensor apart are too far for an instruction's offset: each load has an address.
     loads = problem.weights * tile.chunks_per_turn * problem.cost.loads_for(tile.rows_per_lane)
     addresses = 2 * loads if problem.cost.rows_per_load > 1 else 0
+    addresses += _swizzled_addresses(tile)
     return sum(held.values()) + left + addresses + operands + rescaling + 3 * rows + 2 * tile.copies_per_thread + 28
+
+
+def _swizzled_addresses(tile: PrefillTile) -> int:
+    """An instruction's offset cannot undo a swizzle, so each piece whose bits it changes has an address of its own."""
+    reach = COPY_BYTES << tile.plan.swizzle.bit_count()
+    return reach // (tile.piece_bytes * len(set(tile.readers[1]))) if tile.plan.swizzle else 0
+
+
+def _slice_operations(tile: PrefillTile) -> int:
+    """A wave's instructions to bring a slice in, and to find its pieces in a stage that changes from turn to turn."""
+    moving = tile.slices % tile.plan.stages != 0
+    return tile.copies_per_thread * (2 if tile.plan.direct else 3) + moving * _swizzled_addresses(tile)
+
+
+def _weight_traffic(problem: Problem, tile: PrefillTile, together: int) -> float:
+    """The bytes that a workgroup draws from the shared cache for each element along k.
+
+    A turn reads a short run of each row. What else is in its lines serves the next turn, if the unit can keep them.
+    """
+    plan, rows = tile.plan, tile.plan.tile_n * problem.weights
+    run = tile.chunks_per_turn * plan.lanes_per_row * problem.cost.chunk_bytes
+    lines = problem.fetched(run) if problem.cost.rows_per_load == 1 else run
+    kept = min(1.0, 1024 * problem.target.rates.first_cache_kib / (together * rows * lines))
+    return rows * plan.waves_along_m * (kept * run + (1 - kept) * lines) / (tile.slices * plan.tile_k)
+
+
+def _memory_cycles(problem: Problem, plan: PrefillPlan) -> float:
+    """Each tile of tokens reads all the weights, and finds them in the last cache only if they fit there."""
+    missed = max(0.0, 1 - (problem.target.rates.cache_mib << 20) * problem.groups / problem.weight_bytes)
+    return problem.memory_cycles * (1 + missed * (math.ceil(problem.tokens / plan.tile_m) - 1))
 
 
 def estimate(problem: Problem, plan: PrefillPlan) -> Estimate | Refusal:
@@ -185,30 +277,31 @@ def estimate(problem: Problem, plan: PrefillPlan) -> Estimate | Refusal:
     if refusal := refuse_registers(target, plan.waves, _held_registers(problem, tile)):
         return refusal
 
-    registers = _registers(problem, tile)
-    resident = resident_workgroups(target, plan.waves, registers, tile.lds_bytes)
+    registers = problem.registers or _registers(problem, tile)
+    resident = problem.resident(plan.waves, registers, tile.lds_bytes)
     per_unit = math.ceil(problem.workgroups(plan) / rates.units)
     waves_per_simd = math.ceil(per_unit * plan.waves / target.simds_per_unit)
     slices = math.ceil(problem.k / (tile.slices * plan.tile_k * plan.splits)) * tile.slices
     k = slices * plan.tile_k
     matrix = waves_per_simd * k * _matrix_steps(problem, tile) * tile.matrix.cycles
-    vector = waves_per_simd * k * _operations(problem, tile) * rates.vector_cycles
+    vector = waves_per_simd * (k * _operations(problem, tile) + slices * _slice_operations(tile)) * rates.vector_cycles
     # Barriers keep the waves of one workgroup in step, so it takes another's to fill their gaps.
     has_company = min(per_unit, resident) > 1 and min(per_unit, resident) * plan.waves > target.simds_per_unit
     hidden = min(matrix, vector) * rates.matrix_overlap * has_company
 
-    read, write, conflicts = banks.cycles(_accesses(problem, tile), plan.pitch, plan.spread)
+    read, write, conflicts = banks.cycles(_accesses(problem, tile), plan.pitch, plan.spread, plan.swizzle)
     reads = tile.token_steps * tile.lane_k // tile.piece * (1 + tile.swaps) * read
     reads += 2 * tile.swaps * tile.rows_per_lane * problem.weights * tile.lane_k // PER_WORD[problem.operand]
-    lds = plan.waves * (reads + tile.copies_per_thread * write) * 4 * target.lds.banks / target.lds.bytes_per_cycle
-    weight_bytes = plan.tile_n * plan.waves_along_m * problem.weights * problem.cost.chunk_bytes / tile.chunking.size
+    lds = plan.waves * (reads + tile.copies_per_thread * tile.copiers / tile.threads * write)
+    lds *= 4 * target.lds.banks / target.lds.bytes_per_cycle
+    weight_bytes = _weight_traffic(problem, tile, min(per_unit, resident))
     # For the weights once a turn, and for activations, which come from the cache, once in as many slices as are ahead.
     waiting = rates.memory_latency_cycles * (1 / tile.slices + 1 / 2 / max(1, plan.stages - 1)) / 2
     limits = {
         "matrix and vector": matrix + vector - hidden,
         "LDS": per_unit * slices * lds,
         "cache": per_unit * k * (plan.tile_m * problem.activation_bytes + weight_bytes) / rates.cache_bytes_per_cycle,
-        "memory": problem.memory_cycles,
+        "memory": _memory_cycles(problem, plan),
         "latency": math.ceil(per_unit / resident) * slices * (waiting + _BARRIER_CYCLES * (3 - min(plan.stages, 2))),
     }
     may_spill = registers > register_limit(target, plan.waves)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,13 +16,13 @@ from wavesmith.unpack.costs import Cost
 
 Pins = Mapping[str, int | str]
 T = TypeVar("T", int, str)
-REGISTERS, LDS, TOO_SMALL, MALFORMED = range(4)
+GRID, REGISTERS, LDS, UNSUITED, TOO_SMALL, MALFORMED = range(6)
 """The checks of a tile, last first."""
 # A launch starts, loads, and stores.
 _COMBINING_LATENCIES = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Problem:
     target: Target
     tokens: int
@@ -41,6 +42,12 @@ class Problem:
     has_scales: bool
     """Whether the activations are codes with scales."""
     has_offset: bool
+    accumulate: str = "f32"
+    """The narrowest type that the source lets it sum in."""
+    most_resident: int | None = None
+    """A schedule's cap on the workgroups of a unit."""
+    registers: int | None = None
+    """Those of the compiled code, where one tile is estimated again with them."""
 
     @property
     def chunks(self) -> int:
@@ -49,8 +56,22 @@ class Problem:
     @property
     def memory_cycles(self) -> float:
         """To read the weights once."""
-        rows = self.groups * self.weights * self.n
-        return rows * self.chunks * self.cost.chunk_bytes / self.target.rates.memory_bytes_per_cycle
+        return self.weight_bytes / self.target.rates.memory_bytes_per_cycle
+
+    @property
+    def weight_bytes(self) -> float:
+        """As they are fetched: a line in which one row ends and the next starts comes once for each."""
+        row = self.chunks * self.cost.chunk_bytes
+        return self.groups * self.weights * self.n * (self.fetched(row) if self.cost.rows_per_load == 1 else row)
+
+    def fetched(self, run_bytes: float) -> float:
+        """The bytes of the cache lines that each of many such runs touches, on average, if they lie back to back."""
+        line = self.target.rates.line_bytes
+        return run_bytes + line - math.gcd(math.ceil(run_bytes), line)
+
+    def resident(self, waves: int, registers: int, lds_bytes: int) -> int:
+        room = resident_workgroups(self.target, waves, registers, lds_bytes)
+        return min(room, self.most_resident or room)
 
     def workgroups(self, plan: DecodePlan | PrefillPlan | RingPlan) -> int:
         return self.groups * math.ceil(self.tokens / plan.tile_m) * math.ceil(self.n / plan.tile_n) * plan.splits
@@ -108,6 +129,16 @@ def ranked(estimates: Sequence[Estimate], doubt: float) -> list[Estimate]:
     order = sorted(estimates, key=lambda each: (flaws(each), round(each.cycles)))
     close = [each for each in order if flaws(each) == flaws(order[0]) and each.cycles <= order[0].cycles * (1 + doubt)]
     return [*sorted(close, key=lambda each: each.unpackings), *order[len(close) :]]
+
+
+def setting(estimate: Estimate, field: str) -> str:
+    return f"{field} = {str(getattr(estimate.plan, field)).lower()}"
+
+
+def differences(other: Estimate, best: Estimate) -> str:
+    theirs, ours = dataclasses.asdict(other.plan), dataclasses.asdict(best.plan)
+    differing = (field for field, value in theirs.items() if value != ours[field] and isinstance(value, int | str))
+    return ", ".join(setting(other, field) for field in differing)
 
 
 def options(pins: Pins, field: str, free: Sequence[T]) -> Sequence[T]:

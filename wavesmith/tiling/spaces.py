@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wavesmith.ir.attention import Attention, AttentionPlan, CachePlan
 from wavesmith.ir.graph import Launch
 from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
+from wavesmith.ir.plans import DecodePlan, PrefillPlan
 from wavesmith.targets.target import Target
 from wavesmith.tiling import decode, prefill, ring
 from wavesmith.tiling.attention import estimates as attention_estimates
 from wavesmith.tiling.attention import plans as attention_plans
 from wavesmith.tiling.attention.tile import Tile
-from wavesmith.tiling.problem import Estimate, Pins, Problem, Refusal, ranked
+from wavesmith.tiling.problem import Estimate, Pins, Problem, Refusal, ranked, resident_workgroups
 
 _MOST_SPLITS = 16
 # The cost of a second launch is a guess, so it must promise this many times the speed.
@@ -69,6 +71,23 @@ class MatmulSpace:
             return [decode.estimate(self._problem, plan) for plan in decode.plans(self._problem, pins)]
         return [prefill.estimate(self._problem, plan) for plan in prefill.plans(self._problem, pins)]
 
+    def with_registers(self, estimate: Estimate, registers: int) -> Estimate:
+        """The same tile, now that its code is known to take so many."""
+        problem, plan = replace(self._problem, registers=registers), estimate.plan
+        assert isinstance(plan, DecodePlan | PrefillPlan)
+        again = decode.estimate(problem, plan) if isinstance(plan, DecodePlan) else prefill.estimate(problem, plan)
+        assert isinstance(again, Estimate)
+        return again
+
+    def most_workgroups(self, estimate: Estimate) -> int:
+        """For the call that it is planned for or, if that is larger, the smallest that the variant serves."""
+        tiles = (math.ceil(count / estimate.plan.tile_m) for count in (self._fewest_tokens, self._problem.tokens))
+        return max(self.workgroups(estimate), self.workgroups(estimate) * next(tiles) // next(tiles))
+
+    @functools.cached_property
+    def _fewest_tokens(self) -> int:
+        return 1 if self.product.ids else self.product.launch.function.rows_range(self.product.node.type)[0]
+
     def workgroups(self, estimate: Estimate) -> int:
         assert not isinstance(estimate.plan, AttentionPlan)
         return self._problem.workgroups(estimate.plan)
@@ -76,7 +95,14 @@ class MatmulSpace:
     def remarks(self, estimates: Sequence[Estimate], pins: Pins) -> list[str]:
         splits = estimates[0].plan.splits
         remark = f"k is split {splits} ways; a second launch adds the f32 parts in order and finishes them"
-        return [remark] if splits > 1 else []
+        return [remark] * (splits > 1) + self._on_sums(estimates[0])
+
+    def _on_sums(self, best: Estimate) -> list[str]:
+        if self._problem.accumulate != "f16":
+            return []
+        if isinstance(best.plan, PrefillPlan) and best.plan.accumulate == "f16":
+            return ["sums are kept in f16, as the source allows"]
+        return ["sums stay in f32, although the source allows f16: no instruction for this regime and chip has it"]
 
 
 @dataclass(frozen=True)
@@ -101,6 +127,14 @@ class AttentionSpace:
     def workgroups(self, estimate: Estimate) -> int:
         return Tile(self.product, _plan(estimate)).workgroups * _plan(estimate).splits
 
+    def most_workgroups(self, estimate: Estimate) -> int:
+        return self.workgroups(estimate)
+
+    def with_registers(self, estimate: Estimate, registers: int) -> Estimate:
+        """Its splits and its interleaving were chosen together with its residency, so its time is not weighed again."""
+        resident = resident_workgroups(self.product.target, estimate.plan.waves, registers, estimate.lds_bytes)
+        return replace(estimate, registers=registers, resident_workgroups=resident)
+
     def remarks(self, estimates: Sequence[Estimate], pins: Pins) -> list[str]:
         """Why the key loop is interleaved as it is, and what the other way would cost."""
         best, mode = estimates[0], _plan(estimates[0]).interleave
@@ -123,8 +157,10 @@ class AttentionSpace:
 Space = MatmulSpace | AttentionSpace
 
 
-def space_of(launch: Launch, target: Target) -> Space:
-    return AttentionSpace(Attention(launch, target)) if Attention.is_in(launch) else MatmulSpace(Matmul(launch, target))
+def space_of(launch: Launch, target: Target, *, is_typical: bool = False) -> Space:
+    if Attention.is_in(launch):
+        return AttentionSpace(Attention(launch, target, is_typical))
+    return MatmulSpace(Matmul(launch, target, is_typical))
 
 
 def _plan(estimate: Estimate) -> AttentionPlan:

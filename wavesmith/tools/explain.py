@@ -17,11 +17,12 @@ from typing import Any
 
 from mlir import ir
 
-from wavesmith import compiler
+from wavesmith import compiler, targets
 from wavesmith.errors import DeviceError
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.gpu import find_gpu
 from wavesmith.runtime.manifest import Launch, Resources
+from wavesmith.targets.occupancy import Occupancy
 from wavesmith.targets.resources import read_ptx_resources
 from wavesmith.tools import counting, launches, options, sources, strip, terminal
 from wavesmith.tools.bindings import Bindings
@@ -67,7 +68,7 @@ def _report(graph: ir.Module, given: argparse.Namespace) -> Report:
             "shapes": str(variant),
             "grid": [size if isinstance(size, int) else str(size) for size in launch.grid],
             "block": list(launch.block),
-            **launches.figures(launch, _resources(build.bundle, launch)),
+            **_figures(build.bundle, launch),
             **({"counts": counted[launch.symbol]} if launch.symbol in counted else {}),
             **_main_loop(build.bundle, launch),
             "decisions": [
@@ -84,6 +85,16 @@ def _report(graph: ir.Module, given: argparse.Namespace) -> Report:
     if counted and weights:
         report["operations_per_weight"] = counting.operations_per_weight(counted, manifest.target, weights)
     return report
+
+
+def _figures(bundle: Bundle, launch: Launch) -> Report:
+    figures: Report = dict(launches.figures(launch, used := _resources(bundle, launch)))
+    if used is None:
+        return figures
+    held = Occupancy.of(targets.load(bundle.manifest.target), launch, used)
+    excess = {name: {"used": now, "most": most} for name, (now, most) in held.excess.items()}
+    facts = {"workgroups": held.workgroups, "limited_by": held.limited_by, "to_gain_a_wave": excess}
+    return figures | {"occupancy": facts | {"summary": str(held)}}
 
 
 def _main_loop(bundle: Bundle, launch: Launch) -> Report:
@@ -114,6 +125,8 @@ def _lines(report: Report) -> Iterator[str]:
             choice = ", ".join(f"{field} = {value}" for field, value in decision["choice"].items())
             yield f"  {terminal.styled(decision['pass'], 'cyan')}: {choice}".rstrip()
             yield from (f"    - {reason}" for reason in decision["reasons"])
+        if "occupancy" in entry:
+            yield f"  {terminal.styled('occupancy', 'cyan')}: {entry['occupancy']['summary']}"
         if (loop := entry.get("main_loop")) and loop["overlap"] is not None:
             yield f"  {terminal.styled('main loop', 'cyan')}, read from the assembly: overlap {loop['overlap']:.0%}"
             yield textwrap.indent(textwrap.fill(loop["strip"], _STRIP_WIDTH), "    ")

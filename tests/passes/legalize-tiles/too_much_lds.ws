@@ -5,7 +5,7 @@ kernel k(x: f16[M, 1024], w: q4_k[512, 1024]) -> f32[M, 512] {
   return matmul(x, w)
 }
 
-schedule k { tile_m = 128, tile_k = 64, stages = 4 }
+schedule k { tile_m = 128, tile_k = 64, stages = 4, layout = padded }
 
 # CHECK:      too_much_lds.ws:8:41: error: this tile needs 73,728 bytes of LDS; gfx1201 allows a workgroup 65,536
 # CHECK-NEXT: schedule k

@@ -68,7 +68,7 @@ def _load_bytes(waves: Waves, locate: Addressing, width: int) -> Array:
 
 
 def _load(transfer: Transfer, instruction: Instruction) -> Execute:
-    if instruction.opcode.startswith("buffer_") and instruction.flag("lds"):
+    if not instruction.opcode.startswith("flat_") and instruction.flag("lds"):
         return _load_to_lds(transfer, instruction)
     data, locate = split_operands(instruction, stores=False)
     deliver = transfer.into(instruction, data)

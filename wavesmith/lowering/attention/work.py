@@ -135,15 +135,17 @@ class Work:
     def _find_tiles(self) -> None:
         tile_n, splits = self.plan.tile_n, self.plan.splits
         top, bottom = (self.query(self.lane.constant(row)) for row in (0, self.plan.tile_m - 1))
-        self._first_key = top.first_key.named("first_key")
+        # To be batch-invariant, a query meets the same tiles in the same order whichever others are beside it.
+        in_order = self.attention.node.is_batch_invariant
+        self._first_key = (top.first_key // tile_n * tile_n if in_order else top.first_key).named("first_key")
         self.last_key = (bottom.end_key - 1).apply("maxsi", 0).named("last_key")
-        tiles = ((bottom.end_key - top.first_key).apply("maxsi", 0) + (tile_n - 1)) // tile_n
+        tiles = ((bottom.end_key - self._first_key).apply("maxsi", 0) + (tile_n - 1)) // tile_n
         each = (tiles + (splits - 1)) // splits
         self._first = (each * self.split).at_most(tiles) if splits > 1 else self.lane.constant(0)
         end = (self._first + each).at_most(tiles) if splits > 1 else tiles
         self._first_inner = ((bottom.first_key - top.first_key + (tile_n - 1)) // tile_n).clamp(self._first, end)
         end_inner = ((top.end_key - top.first_key).apply("maxsi", 0) // tile_n).clamp(self._first_inner, end)
-        self.inner = (end_inner - self._first_inner).named("inner_tiles")
+        self.inner = (end.like(0) if in_order else end_inner - self._first_inner).named("inner_tiles")
         self.edges = (end - self._first - self.inner).named("edge_tiles")
 
     def tile(self, turn: Value) -> Value:

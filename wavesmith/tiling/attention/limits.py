@@ -24,6 +24,8 @@ def refuse_malformed(attention: Attention, plan: AttentionPlan) -> Refusal | Non
         return Refusal(f"this attention can use the matrix instruction {' or '.join(usable)}, not {plan.matrix}")
     if not 1 <= plan.splits <= MOST_SPLITS:
         return Refusal(f"splits must be from 1 to {MOST_SPLITS}, not {plan.splits}")
+    if plan.splits > 1 and attention.node.is_batch_invariant:
+        return Refusal("where keys are split depends on the other queries, so batch_invariant allows no splits")
     if plan.registers is not None and not _FEWEST_REGISTERS <= plan.registers <= attention.target.registers.per_wave:
         return Refusal(f"a lane cannot be held to {plan.registers} registers")
     tile = Tile(attention, plan)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from wavesmith import targets
+from wavesmith.targets.occupancy import next_step
 from wavesmith.tools.page.facts import Facts, LaunchFacts
 from wavesmith.tools.page.markup import BINARY, COUNTED, ESTIMATED, Content, badge, heading, launch_title, tag
-from wavesmith.tools.page.occupancy import next_step
 from wavesmith.tools.quantities import duration
 
 Cell = Callable[[Facts, LaunchFacts], Content]
