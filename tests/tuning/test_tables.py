@@ -121,7 +121,7 @@ def test_a_shipped_table_is_the_default_and_can_be_switched_off(monkeypatch, tmp
     write("sm_90.json")
     assert "(Wavesmith's own for sm_90) pins" in planned(LINEAR, True)[1]
     assert planned(LINEAR, write(schedule={"waves": 1}))[0]["waves"] == 1
-    assert planned(LINEAR, write(op="another"))[0]["waves"] == 2
+    assert planned(LINEAR, write(op="matmul(another)"))[0]["waves"] == 2
     assert planned(LINEAR, False) == planned(LINEAR, "none") != planned(LINEAR, True)
 
 
@@ -162,6 +162,8 @@ def test_a_dump_and_a_gate_carry_the_table(wavesmith):  # noqa: F811
         ({"version": None}, "it is not a tuning table"),
         ({"schedule": {"wave": 2}}, r"entries\[0\]: unknown schedule field 'wave'; did you mean 'waves'"),
         ({"schedule": {"waves": 2.5}}, r"entries\[0\].schedule.waves cannot be 2.5"),
+        ({"op": KEY.replace(" ", "\xa0")}, "is not an op"),
+        ({"schedule": {"accumulate": "f16"}}, "only the source can set accumulate"),
         ({"target": "sm90"}, "did you mean 'sm_90'"),
         ({"counts": {"tokens": {"min": 4, "max": 2}}}, "a max of at least its min"),
     ],

@@ -53,7 +53,7 @@ def slow_down(card, model):
 @only_hip
 def test_the_fastest_goes_into_the_table_and_is_what_is_then_compiled(wavesmith, card, saved):
     slow_down(card, 1.5)
-    other = {"target": "gfx942", "op": "kept", "counts": {}, "schedule": {}, "note": ""}
+    other = {"target": "gfx942", "op": "attention(kept)", "counts": {}, "schedule": {}, "note": ""}
     Path("t.json").write_text(json.dumps({"format_version": 1, "entries": [other]}))
     status, out, _ = wavesmith(f"tune {saved} {TIMING}")
     assert status == 0

@@ -13,7 +13,7 @@ from wavesmith.targets.target import Target
 from wavesmith.tiling.problem import Estimate, Pins, ranked
 from wavesmith.tiling.spaces import Space, space_of
 from wavesmith.tuning.keys import counts_of, keys_of, launch_key
-from wavesmith.tuning.table import Entry, Tuning
+from wavesmith.tuning.table import NUMERICS, Entry, Tuning
 
 HEADING = "tuning"
 _OFFERS = "ws.tuning"
@@ -54,7 +54,7 @@ def adopt(launch: Launch, target: Target, unpacker: Unpacker) -> None:
     added = {field: value for field, value in schedule.items() if field not in pins}
     if not schedule:
         reason = f"{table} found the cost model's choice to be the fastest"
-    elif foreign := [field for field in pins if field not in schedule]:
+    elif foreign := [field for field in pins if field not in (*schedule, *NUMERICS)]:
         reason = f"{table} is set aside, since it was not timed with {foreign[0]} pinned"
     elif not added:
         reason = f"{table} is set aside, since the schedule pins all that it has"
@@ -69,8 +69,8 @@ def adopt(launch: Launch, target: Target, unpacker: Unpacker) -> None:
 
 
 def is_tunable(launch: Launch) -> bool:
-    """A launch that sums over a token's experts takes no pins."""
-    return bool(launch.products) and not choice_sum(launch.nodes)
+    """A launch that sums over a token's experts takes no pins, and an invariant one must be alike in all variants."""
+    return bool(launch.products) and not choice_sum(launch.nodes) and pins_of(launch).get("batch_invariant") != "true"
 
 
 def pins_of(launch: Launch) -> dict[str, int | str]:

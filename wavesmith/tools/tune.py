@@ -113,8 +113,8 @@ def _race(packs: Sequence[Pack], table: Table, given: argparse.Namespace) -> int
         # At once, since a candidate that faults can take the process with it.
         if given.output and (entry := outcome.entry(gpu.product)):
             (table := table.updated([entry])).save(given.output)
-    pairs = ((each.standings[0], each.winner) for each in outcomes)
-    if losses := [model.seconds / winner.seconds for model, winner in pairs if winner and not model.fault]:
+    pairs = ((each.standings[0], each.fastest) for each in outcomes)
+    if losses := [model.seconds / best.seconds for model, best in pairs if best and not model.fault]:
         print(
             f"the cost model's choice takes {statistics.geometric_mean(losses) - 1:.1%} longer than the best"
             f" as a geometric mean over {len(losses)} launches, and {max(losses) - 1:.1%} at worst"
@@ -132,17 +132,17 @@ def _lines(outcome: Outcome, *, every: bool) -> Iterator[str]:
     counts = ", ".join(f"{each} {name}" for name, each in race.entry.counts.items())
     yield f"{terminal.styled(race.entry.note, 'bold')}, {counts}{f', timed at {calls}' * bool(calls)}"
     for standing in outcome.standings:
-        if every or standing is model or standing is winner or standing.fault:
-            role = "/".join(name for name, each in (("model", model), ("best", winner)) if each is standing)
-            yield f"  {role:10} {_time(standing, winner)}  {_schedule(standing, model, every)}"
+        if every or standing.fault or any(standing is each for each in (model, winner, outcome.fastest)):
+            role = "/".join(name for name, each in (("model", model), ("kept", winner)) if each is standing)
+            yield f"  {role:10} {_time(standing, outcome.fastest)}  {_schedule(standing, model, every)}"
         if standing.fault:
             yield f"    {terminal.styled('FAILED', 'red')}: {standing.fault}"
 
 
-def _time(standing: Standing, winner: Standing | None) -> str:
-    if standing.fault or winner is None:
+def _time(standing: Standing, best: Standing | None) -> str:
+    if standing.fault or best is None:
         return " " * 20
-    return f"{1e6 * standing.seconds:9.1f} us {standing.seconds / winner.seconds - 1:+7.1%}"
+    return f"{1e6 * standing.seconds:9.1f} us {standing.seconds / best.seconds - 1:+7.1%}"
 
 
 def _schedule(standing: Standing, model: Standing, with_estimate: bool) -> str:

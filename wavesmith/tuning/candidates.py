@@ -14,6 +14,7 @@ from wavesmith.passes.select_unpack import unpack_plan
 from wavesmith.targets.target import Target
 from wavesmith.tiling.problem import Pins
 from wavesmith.tiling.spaces import Space
+from wavesmith.tuning.table import NUMERICS
 from wavesmith.unpack.strategies import STRATEGIES
 
 # The model is seldom out by more than the first factor. Another way within the second gets more than one try.
@@ -55,7 +56,7 @@ def schedule_of(launch: Launch, space: Space, plan: object) -> dict[str, int | s
     way = {"regime": space.regime}
     if launch.matmuls:
         way["unpack"] = launch.require("unpack", UnpackPlan).strategy
-    return way | {field: _pin(getattr(plan, field)) for field in space.fields}
+    return way | {field: _pin(getattr(plan, field)) for field in space.fields if field not in NUMERICS}
 
 
 def _neighbours(launch: Launch, target: Target, pins: Pins, own: list[Candidate]) -> Iterator[Candidate]:

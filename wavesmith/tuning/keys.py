@@ -24,7 +24,8 @@ def key_of(node: Node, *, named: bool = False) -> str:
         x = node.operand_types[0]
         rows = "?, " * (1 + (node.kind == "grouped_matmul" and len(x.shape) > len(node.operand_types[2].shape)))
         types[0] = f"{_element(x, named)}[{rows}{x.shape[-1]}]"
-        return f"{node.kind}({', '.join(types)})"
+        sums = pin.value if (pin := node.pins.get("accumulate")) else node.get("accumulate")
+        return f"{node.kind}({', '.join(types)}{', accumulate = f16' * (sums == 'f16')})"
     roles = (role for role, count in zip(attention_op.ROLES, node.get(attention_op.SEGMENTS), strict=True) if count)
     options = dataclasses.asdict(attention_op.Options.of(node.attributes))
     items = [f"{role}: {type}" for role, type in zip(roles, types, strict=True)]

@@ -24,7 +24,7 @@ from wavesmith.tuning.pack import Call, Pack, Race, Runner
 from wavesmith.tuning.table import Entry
 
 # All run a few rounds, and those that are then near the best run the rest.
-_HEAT_ROUNDS, _FINAL_ROUNDS, _NEAR = 2, 8, 1.1
+_HEAT_ROUNDS, _FINAL_ROUNDS, _NEAR = 2, 13, 1.1
 _LEAST_GAIN = 0.01
 
 
@@ -49,15 +49,17 @@ class Outcome:
     @property
     def winner(self) -> Standing | None:
         """Another must beat the model's choice by more than chance would. None if all are wrong."""
-        model, best = self.standings[0], min(self._right, key=lambda each: each.seconds, default=None)
+        model, best = self.standings[0], self.fastest
         if best is None or model.fault:
             return best
-        doubt = max(noise.uncertainty(times) for each in (model, best) for times in each.times)
-        return best if model.seconds > best.seconds * (1 + max(doubt, _LEAST_GAIN)) else model
+        # Round by round, since the clocks of a card under load drift.
+        calls = [[a / b for a, b in zip(*pair, strict=False)] for pair in zip(model.times, best.times, strict=True)]
+        least = statistics.geometric_mean(noise.median_interval(ratios)[0] for ratios in calls)
+        return best if least > 1 and model.seconds > best.seconds * (1 + _LEAST_GAIN) else model
 
     @property
-    def _right(self) -> list[Standing]:
-        return [each for each in self.standings if not each.fault]
+    def fastest(self) -> Standing | None:
+        return min((each for each in self.standings if not each.fault), key=lambda each: each.seconds, default=None)
 
     def entry(self, card: str) -> Entry | None:
         model, winner, entry = self.standings[0], self.winner, self.race.entry

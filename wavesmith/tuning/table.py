@@ -9,6 +9,7 @@ import functools
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,8 @@ from wavesmith.runtime.files import read_text, replace_files
 FORMAT_VERSION = 1
 OFF = "none"
 """In place of a file on the command line and in a gate: no table at all."""
+NUMERICS = ("accumulate", "batch_invariant")
+"""The fields of a schedule that make a promise about results, and so are for the source alone to set."""
 _SHIPPED = Path(__file__).parents[1] / "targets" / "tuned"
 
 
@@ -53,6 +56,12 @@ class Entry:
     """Empty if the cost model's own choice was the fastest."""
     note: str = ""
     """For people: the formats' names, the card and the times."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\w+\([ -~]+\)( twice)?", self.op, re.ASCII):
+            raise ValueError(f"{self.op!a} is not an op as `wavesmith tune` spells it")
+        if promised := [field for field in NUMERICS if field in self.schedule]:
+            raise ValueError(f"only the source can set {promised[0]}")
 
     def serves(self, op: str, counts: Mapping[str, Counts]) -> bool:
         is_alike = op == self.op and counts.keys() == self.counts.keys()
