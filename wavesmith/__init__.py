@@ -65,7 +65,11 @@ if not TYPE_CHECKING:
             return importlib.import_module("wavesmith.emulator")
         if name not in _HOMES:
             raise AttributeError(f"module 'wavesmith' has no attribute '{name}'")
-        return getattr(importlib.import_module(_HOMES[name]), name)
+        try:
+            return getattr(importlib.import_module(_HOMES[name]), name)
+        except ModuleNotFoundError as error:
+            advice = "install Wavesmith with its dependencies"
+            raise Error(f"wavesmith.{name} needs the Python package '{error.name}'; {advice}") from None
 
     def __dir__() -> list[str]:
         return __all__
