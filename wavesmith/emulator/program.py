@@ -39,8 +39,17 @@ class Program:
     def __init__(self, assembly: Assembly) -> None:
         self.assembly = assembly
         self._blocks: dict[int, Block] = {}
-        branches = (s.text for s in assembly.statements if s.text.startswith(("s_branch", "s_cbranch")))
-        self._joins = {assembly.labels.get(text.split()[-1]) for text in branches}
+        texts = (statement.text for statement in assembly.statements)
+        branches = {at: text for at, text in enumerate(texts) if text.startswith(("s_branch", "s_cbranch"))}
+        targets = {at: assembly.labels.get(text.split()[-1]) for at, text in branches.items()}
+        self._joins = set(targets.values())
+        self._backwards = sorted((to, at) for at, to in targets.items() if to is not None and to <= at)
+
+    def end_of_loop(self, position: int) -> int:
+        """The last statement from which branches lead back to this one or before it, if any does."""
+        for to, at in self._backwards:
+            position = max(position, at) if to <= position else position
+        return position
 
     def kernel(self, name: str) -> Kernel:
         kernels = self.assembly.kernels

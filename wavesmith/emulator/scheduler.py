@@ -1,7 +1,8 @@
 """Steps a batch of waves through a program.
 
 Waves at one place form a cohort and execute together. A branch can split a cohort. The cohort that is
-furthest behind always runs next, so that the parts meet and merge where their paths join.
+furthest behind runs next, so that the parts meet and merge where their paths join. Within a loop, one that
+has jumped back waits for those further on, since a compiler may put a loop's blocks in any order.
 """
 
 from __future__ import annotations
@@ -56,8 +57,9 @@ class Scheduler:
 
     def run(self) -> None:
         try:
+            position = 0
             while self._ready:
-                position = min(self._ready)
+                position = self._next(position)
                 self._advance(position, self._ready.pop(position))
                 if not self._ready:
                     self._release_barrier()
@@ -66,6 +68,12 @@ class Scheduler:
         except (ValueError, IndexError, OverflowError) as error:
             # No assembler has checked the text, so operands can be of kinds that fit no encoding.
             raise self._stopped(WaveError(f"malformed instruction ({error})")) from error
+
+    def _next(self, last: int) -> int:
+        if len(self._ready) > 1:
+            end = self._program.end_of_loop(last)
+            return min((position for position in self._ready if last < position <= end), default=min(self._ready))
+        return next(iter(self._ready))
 
     def _earlier_race(self) -> WaveError | None:
         """Races are found at the next barrier. If something else stops the run first, a race is its likely cause."""
