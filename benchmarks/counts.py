@@ -10,9 +10,10 @@ import argparse
 from typing import NamedTuple
 
 from wavesmith import compiler, dsl, targets
-from wavesmith.formats.builtins import builtin_names
+from wavesmith.formats.builtins import builtin, builtin_names
 from wavesmith.tools import counting
 from wavesmith.tools.bindings import Bindings
+from wavesmith.unpack.patterns import has_patterns
 
 N, K = 12288, 4096
 CHIPS = targets.amd_names()
@@ -27,8 +28,8 @@ class Counted(NamedTuple):
 
 def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
     """Summed over all launches of one call of the variant that serves this many tokens."""
-    x = "x" if activations == "f16" else f"quantize(x, {activations})"
-    program = dsl.parse(f"kernel k(x: f16[M, K], w: {weights}[N, K]) -> f32[M, N] {{ return matmul({x}, w) }}")
+    x, type = ("x", activations) if activations in ("f16", "bf16") else (f"quantize(x, {activations})", "f16")
+    program = dsl.parse(f"kernel k(x: {type}[M, K], w: {weights}[N, K]) -> f32[M, N] {{ return matmul({x}, w) }}")
     bundle = compiler.build(
         compiler.graph(program, "k", chip, {"M": tokens, "N": N, "K": K}, whole_variant=True)
     ).bundle
@@ -44,7 +45,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("formats", nargs="*", default=builtin_names())
     formats = parser.parse_args().formats
-    cases = [(name, "q8_1", 1) for name in formats] + [("q4_k", "f16", 128)] * ("q4_k" in formats)
+    cases = [(name, "bf16" if has_patterns(builtin(name)) else "q8_1", 1) for name in formats] + [
+        ("q4_k", "f16", 128)
+    ] * ("q4_k" in formats)
     print(f"| Weights | Activations | M | {' | '.join(CHIPS)} |\n|{'---|' * (3 + len(CHIPS))}")
     for case in cases:
         figures = (f"{count(chip, *case).operations_per_weight:.2f}" for chip in CHIPS)

@@ -77,6 +77,8 @@ _OTHERS: dict[str, tuple[int, int, Callable[[np.ndarray], np.ndarray]]] = {
 }
 FORMATS = [name for name in (*GGUF_DECODES, *_OTHERS) if name != NEW_FORMAT]
 TENSOR_FORMATS = ["gptq_int4", "gptq_v2_int4", "awq_int4"]
+LOSSLESS_FORMATS = ["nf12", "bf16t"]
+"""Their layouts are in nf12_oracle.py."""
 
 
 def ggml_type(name: str) -> gguf.GGMLQuantizationType:

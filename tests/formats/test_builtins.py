@@ -7,6 +7,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
+from benchmarks import oracle
 from wavesmith.dsl import parse_format
 from wavesmith.errors import ArgumentError
 from wavesmith.formats.builtins import builtin, builtin_names, plain
@@ -45,7 +46,7 @@ def test_a_declaration_parses_back_to_its_format(name):
     assert format.name == name
     assert "\n" not in format.declaration
     assert (again, again.fields, again.value, again.encode) == (format, format.fields, format.value, format.encode)
-    assert (format.encode is not None) == (name in ENCODABLE or format.tensors is not None)
+    assert (format.encode is not None) == (name in ENCODABLE or name in oracle.TENSOR_FORMATS)
 
 
 @pytest.mark.parametrize("name", GGUF_DECODES)

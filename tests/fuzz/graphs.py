@@ -35,7 +35,7 @@ class Graph:
 
     def __init__(self, random):
         self.random, self.pick = random, random.choice
-        self.formats = {name: builtin(name) for name in builtin_names()}
+        self.formats = {name: builtin(name) for name in builtin_names() if builtin(name).rows == 1}
         self.declarations, self.parameters, self.lines, self.values = [], [], [], []
         self.sizes, self.units, self.makers = {}, {}, {}
         self.products, self.longest = 0, self.pick([100, 100, 300, 300, 700])

@@ -72,13 +72,16 @@ def test_the_manifest_spells_out_the_parts():
         "kind": "parts",
         "block": 4,
         "parts": [
-            {"name": "scales", "type": "f16", "axes": [{"entries": 1, "dim": "N", "per": 2}]},
+            {"name": "scales", "type": "f16", "axes": [{"entries": 1, "dim": "N", "per": 2}], "most": None},
             {
                 "name": "values",
                 "type": "f32",
                 "axes": [{"entries": 1, "dim": "N", "per": 1}, {"entries": 4, "dim": "K", "per": 4}],
+                "most": None,
             },
         ],
         "group_index": {"name": "groups", "group": 4},
+        "rows": 1,
+        "side": None,
     }
     assert manifest.Manifest.from_json(written) == original

@@ -9,14 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wavesmith.encoding import several
 from wavesmith.encoding.derive import with_encoder
 from wavesmith.errors import ArgumentError
-from wavesmith.formats import builtins, codec, tensors
+from wavesmith.formats import builtins, codec
 from wavesmith.formats.format import Format
+from wavesmith.formats.tensors import Tensors
 from wavesmith.prepacking.declaration import prepacked
 from wavesmith.prepacking.layout import layout_of
 from wavesmith.prepacking.permutation import permuted
-from wavesmith.runtime.views import DTYPE_NAMES, Array
+from wavesmith.runtime.tensors import to_numpy
+from wavesmith.runtime.views import DTYPE_NAMES, Array, is_torch
 
 _PLAIN = ("f32", "f16", "bf16")
 _PREPACKED = re.compile(r"prepacked\((\w+)\)", re.IGNORECASE)
@@ -29,8 +32,9 @@ def quantize(array: ArrayLike, format: str | Format) -> Any:
     """
     if stored := resolve_format(format).stored:
         return prepack(quantize(array, stored), stored)
-    resolved = with_encoder(resolve_format(format))
-    return (tensors.encode if resolved.tensors else codec.encode)(resolved, _as_array(array))
+    if (resolved := resolve_format(format)).tensors:
+        return several.encode(resolved, _as_array(array))
+    return codec.encode(with_encoder(resolved), _as_array(array))
 
 
 def dequantize(blocks: ArrayLike | Mapping[str, Any], format: str | Format) -> NDArray[np.float32]:
@@ -40,7 +44,7 @@ def dequantize(blocks: ArrayLike | Mapping[str, Any], format: str | Format) -> N
     """
     resolved = resolve_format(format)
     if resolved.tensors:
-        return tensors.decode(resolved, blocks, "blocks")
+        return several.decode(Tensors.of(resolved, blocks, "blocks")).astype(np.float32, copy=False)
     if isinstance(blocks, Mapping):
         raise ArgumentError(f"{resolved.name} is stored as one array, not as a dict")
     array = _as_array(blocks)
@@ -85,6 +89,6 @@ def resolve_format(format: str | Format) -> Format:
 
 def _as_array(value: ArrayLike) -> Array:
     try:
-        return np.asarray(value)
+        return to_numpy(value, "the array") if is_torch(value) else np.asarray(value)
     except (ValueError, TypeError, RuntimeError) as error:
         raise ArgumentError(f"this {type(value).__name__} cannot be read as an array: {error}") from None

@@ -27,7 +27,7 @@ class ReferenceFunction(Function):
         """The results in float64, for arguments that have passed a call's checks. Stores change the arguments."""
         kernel = self.signature
         if signature.is_empty_call(kernel, dims):
-            return [np.zeros(signature.storage_of(result, dims).shape) for result in kernel.results]
+            return [np.zeros(storage.shape) for storage in signature.result_storages(kernel, dims)]
         typed = [
             np.ascontiguousarray(array).view(numpy_dtype("bfloat16")) if argument.type == "bf16" else array
             for argument, array in zip(kernel.arguments, arguments, strict=True)
@@ -46,7 +46,14 @@ class ReferenceFunction(Function):
 
     def _compute(self, dims: Dims, arguments: list[Array], results: list[Array], scratch: Array | None) -> None:
         unrounded = self.unrounded(dims, signature.grouped(self.signature.arguments, arguments))
-        for declared, result, exact in zip(self.signature.results, results, unrounded, strict=True):
+        declarations = self.signature.results
+        for declared, result, exact in zip(
+            declarations, signature.grouped(declarations, results), unrounded, strict=True
+        ):
+            if declared.parts:
+                for array, own in zip(result.values(), signature.flattened([declared], [exact]), strict=True):
+                    array[: len(own)] = own
+                continue
             with np.errstate(over="ignore", invalid="ignore"):
                 rounded = exact.astype(numpy_dtype(signature.storage_of(declared, dims).dtype))
             result[...] = rounded.view(result.dtype)

@@ -16,6 +16,7 @@ from wavesmith.formats import arithmetic
 from wavesmith.formats.expr import (
     COMPARISONS,
     FLOAT_FUNCTIONS,
+    PATTERN_FUNCTIONS,
     Binary,
     Call,
     Const,
@@ -26,6 +27,8 @@ from wavesmith.formats.expr import (
     Lookup,
     Reduce,
     Select,
+    Side,
+    SideLoad,
     Table,
     Unary,
     Var,
@@ -44,7 +47,7 @@ SIGNATURES = {
     "min": ("any", "any"),
     "max": ("any", "any"),
     "float": ("int",),
-    **dict.fromkeys(arithmetic.SMALL_FLOATS, ("int",)),
+    **dict.fromkeys((*arithmetic.SMALL_FLOATS, *PATTERN_FUNCTIONS), ("int",)),
     **dict.fromkeys(("int", "ilogb", "round", "rint", "trunc", "floor"), ("float",)),
 }
 
@@ -89,7 +92,8 @@ class ExpressionChecker:
             raise self.error(node, f"this expression nests more than {MAX_NESTING} deep")
         if self._checked > 10 * MAX_TERMS:
             raise self.error(node, f"this format has over {10 * MAX_TERMS:,} terms once its lets are written out")
-        if node.data in ("subscript", "range", "ellipsis", "list") or (node.data == "entry" and node.children[2:]):
+        has_indices = node.data == "entry" and node.children[2:] and not isinstance(scope.get(node.children[0]), Side)
+        if node.data in ("subscript", "range", "ellipsis", "list") or has_indices:
             raise self.error(node, "only a kernel has slices and lists", "a field or a table takes one index")
         expr: Expr = getattr(self, f"_{node.data}")(node, scope)
         self._depth -= 1
@@ -163,6 +167,8 @@ class ExpressionChecker:
     def _variable(self, node: Syntax, scope: Scope) -> Expr:
         name: Token = node.children[0]
         match meaning := self._resolve(name, scope):
+            case Side():
+                raise self.error(node, f"'{name}' is a side table; pick an entry with {name}[row, place]")
             case Field(count=1):
                 return Load(meaning, Const(0, is_float=False))
             case Field() | Table() | Inputs():
@@ -173,9 +179,14 @@ class ExpressionChecker:
         return meaning
 
     def _entry(self, node: Syntax, scope: Scope) -> Expr:
-        name, index_node = node.children
-        meaning, index = self._resolve(name, scope), self.integer(index_node, scope, "an index")
+        name, *index_nodes = node.children
+        meaning = self._resolve(name, scope)
+        index, *others = (self.integer(each, scope, "an index") for each in index_nodes)
         match meaning:
+            case Side():
+                if len(others) != 1:
+                    raise self.error(node, f"'{name}' is a side table, so it takes two indices: {name}[row, place]")
+                return SideLoad(meaning, index, others[0])
             case Field():
                 return Load(meaning, index)
             case Table():

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 import functools
 import math
+from dataclasses import replace
 
 import numpy as np
 from lark import Token
 
+from wavesmith.dsl.escapes import EscapeChecker
 from wavesmith.dsl.expressions import MAX_COUNT, ExpressionChecker, Inputs, Let, Meaning
 from wavesmith.dsl.source import Source
 from wavesmith.dsl.syntax import Syntax, parse_source, whole_number, words_of
-from wavesmith.dsl.tensors import ROW, TensorChecker
+from wavesmith.dsl.tensors import MAX_PERIOD, ROW, TensorChecker
 from wavesmith.errors import CompileError, suggestion
-from wavesmith.formats.expr import SCALARS, Expr, Field, Load, Reduce, Table, walk
+from wavesmith.formats.expr import SCALARS, Expr, Field, Load, Reduce, Scalar, Side, Table, walk
 from wavesmith.formats.format import INDEX, Encoding, Format
 from wavesmith.formats.ranges import MAX_STEPS, Proof, TooMuchWorkError, UnsafeError
 from wavesmith.runtime.parts import Part, PartsFormat
+from wavesmith.unpack.traces import Elements
 
 MAX_BLOCK = 4096
 MAX_BLOCK_BYTES = 16_384
 MAX_ITEMS = 256
+_TENSOR_EXAMPLE = "a tensor's shape names N and K, as in: packed: u8[N, K / 2]"
 
 
 @functools.lru_cache(maxsize=256)
@@ -45,10 +49,10 @@ class _FormatChecker:
         self.expressions = ExpressionChecker(source)
         self.error = self.expressions.error
         self.scope: dict[str, Meaning] = {}
-        self.block = whole_number(
-            source, self._required("block", "block 32").children[0], "the block's size", 1, MAX_BLOCK
-        )
-        self.tensors = TensorChecker(self.expressions, self.scope, self.block)
+        *rows, columns = filter(None, self._required("block", "block 32").children)
+        self.rows = whole_number(source, rows[0], "the block's rows", 1, MAX_PERIOD) if rows else 1
+        self.block = whole_number(source, columns, "the block's size", 1, MAX_BLOCK // self.rows)
+        self.tensors = TensorChecker(self.expressions, self.scope, self.block, self.rows)
         self.parts: dict[str, Part] = {}
 
     def check(self) -> Format:
@@ -61,17 +65,58 @@ class _FormatChecker:
             if item.data == "table":
                 self._declare(item.children[0], self._table(item), self.scope)
         fields = self._fields()
-        tensors, row = self._tensors(), self._row(fields)
+        tensors, row, side = self._tensors(), self._row(fields), self._side()
         self._check_lets(self.items, self.scope)
 
         proof = Proof(block)
         value = self._value(value_node, block, proof)
-        encode = self._encode(encode_node, fields, proof) if encode_node else None
+        if side and encode_node:
+            raise self.error(encode_node, "a format with a side table has no encode clause; its encoder is derived")
+        encode, order = self._encode(encode_node, fields, proof) if encode_node else None, self._order(proof)
         declaration = f"format {self.name} {self._one_line(self.items)}"
-        if row is None:
+        if row is None or tensors is None:
             return Format(str(self.name), declaration, block, fields, value, encode, gguf_type)
-        period = self.tensors.period(row, [value, *(encoding.value for encoding in encode or ())])
-        return Format(str(self.name), declaration, block, (*fields, row), value, encode, None, tensors, period)
+        period = self.tensors.period(row, [value, order or value, *(encoding.value for encoding in encode or ())])
+        format = Format(str(self.name), declaration, block, (*fields, row), value, encode, None, tensors, period)
+        return self._with_escape(format, tensors, side, order) if side else format
+
+    def _side(self) -> Side | None:
+        if (node := self._optional("side")) is None:
+            return None
+        if not self.parts:
+            raise self.error(node, "only a format made of several tensors can have a side table", _TENSOR_EXAMPLE)
+        name, type_name, width, offsets = node.children
+        side = Side(str(name), self._scalar(type_name), self.expressions.count(width, self.scope, "a row's length"), 0)
+        self._declare(name, side, self.scope)
+        if offsets in self.scope:
+            raise self.error(offsets, f"'{offsets}' is declared twice in format '{self.name}'")
+        return side
+
+    def _order(self, proof: Proof) -> Expr | None:
+        if (node := self._optional("order")) is None:
+            return None
+        if not self._optional("side"):
+            raise self.error(node, "an order numbers the rows of a side table, and this format has none")
+        index, body = node.children
+        order = self.expressions.integer(body, {**self.scope, str(index): INDEX}, "the order of escapes")
+        self._prove(proof, order, body, index, self.block)
+        return order
+
+    def _with_escape(self, format: Format, tensors: PartsFormat, side: Side, order: Expr | None) -> Format:
+        node = self._required("side", "")
+        if format.period != self.rows:
+            message = f"with a side table, a format must repeat with its blocks, not every {format.period} rows"
+            raise self.error(node, message, f"write: block {format.period} by {self.block}")
+        own = [field for field in format.fields if tensors.block_bytes(field.name)]
+        checker = EscapeChecker(self.expressions, Elements(self.block, self.rows, format.row), own)
+        escape, table = checker.check(side, node.children[3], format.value, order)
+        return replace(format, tensors=replace(tensors, side=table), escape=escape)
+
+    def _scalar(self, type_name: Token) -> Scalar:
+        if (scalar := SCALARS.get(type_name.lower())) is None:
+            message = f"unknown field type '{type_name}'{suggestion(type_name, SCALARS)}"
+            raise self.error(type_name, message, f"the types are {' '.join(SCALARS)}")
+        return scalar
 
     def _one_line(self, items: list[Syntax]) -> str:
         parts = (
@@ -125,13 +170,16 @@ class _FormatChecker:
         items = [item for item in self.items if item.data == "field"]
         are_tensors = any(self.tensors.dims_in(item.children[2]) for item in items if item.children[2])
         for item in items:
-            name, type_name, shape = item.children
-            if (scalar := SCALARS.get(type_name.lower())) is None:
-                message = f"unknown field type '{type_name}'{suggestion(type_name, SCALARS)}"
-                raise self.error(type_name, message, f"the types are {' '.join(SCALARS)}")
+            name, type_name, shape, most = item.children
+            scalar = self._scalar(type_name)
             if are_tensors:
-                part = self.parts[str(name)] = self.tensors.part(name, scalar, shape)
-                count = math.prod(axis.entries for axis in part.axes)
+                part = self.tensors.part(name, scalar, shape)
+                self.parts[str(name)] = self.tensors.bounded(part, scalar, most) if most else part
+                count = math.prod(axis.entries for axis in part.in_blocks_of(self.rows, self.block).axes)
+            elif most:
+                raise self.error(most, "only a value for the whole tensor can have a bound", _TENSOR_EXAMPLE)
+            elif self.rows > 1:
+                raise self.error(item, "where a block spans rows, the fields are tensors", _TENSOR_EXAMPLE)
             elif shape and len(shape.children) > 1:
                 raise self.error(shape, "a field of a block has one axis", "a tensor's shape names N or K")
             else:
@@ -155,7 +203,7 @@ class _FormatChecker:
             raise self.error(gguf_node, "GGUF cannot hold a format made of several tensors")
         group_index = self.tensors.group_index(assume_node) if assume_node else None
         try:
-            return PartsFormat(self.block, tuple(self.parts.values()), group_index)
+            return PartsFormat(self.block, tuple(self.parts.values()), group_index, self.rows)
         except ValueError as error:
             raise self.error(self.name, f"in format '{self.name}', {error}") from None
 
@@ -199,7 +247,7 @@ class _FormatChecker:
         name, index, body = node.children
         part = pending[name]
         if self.parts:
-            self.tensors.check_encodable(name, self.parts[name], part.scalar)
+            self.tensors.check_encodable(name, self.parts[name].in_blocks_of(self.rows, self.block), part.scalar)
         if index is None and part.count > 1:
             raise self.error(name, f"'{name}' has {part.count} entries", f"write {name}[j] = ... to encode entry j")
         inner = {**scope, str(index): INDEX} if index else scope

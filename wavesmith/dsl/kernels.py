@@ -164,6 +164,7 @@ def _result(reader: Reader, node: Syntax, value: Value, declared: TensorType) ->
     if value.type.shape != declared.shape or (value.type.format and value.type != declared):
         notes = ["dequantize(...) gives its values"] if value.type.shape == declared.shape else []
         raise reader.error(node, f"this is {value.type}, but the result is declared as {declared}", *notes)
-    with reader.at(node):
-        view_ops.whole(value.type)
+    if value.kind != "quantize":
+        with reader.at(node):
+            view_ops.whole(value.type)
     return reader.converted(node, value, declared)

@@ -66,7 +66,7 @@ def _unexpected_token(source: Source, error: UnexpectedToken) -> CompileError:
     elif "*" in literals:
         words, literals = ["an operator", *words], literals - _OPERATORS - {"(", "[", ";"}
     if "NAME" in accepted:
-        literals -= {"block", "table", "value", "encode", "let", "gguf_type", "assume"}
+        literals -= {"block", "table", "value", "encode", "let", "gguf_type", "assume", "side", "order", "by"}
     *others, last = [*(f"'{literal}'" for literal in sorted(literals)), *words]
     expected = f"{', '.join(others)} or {last}" if others else last
     found = _TERMINAL_WORDS["$END"] if token.type == "$END" else f"'{token[:40]}'"

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 
 from lark import Token
 
 from wavesmith.dsl.expressions import MAX_COUNT, ExpressionChecker, Scope
-from wavesmith.dsl.syntax import Syntax
+from wavesmith.dsl.syntax import Syntax, whole_number
 from wavesmith.formats.expr import Binary, Const, Expr, Field, Load, Scalar, children
 from wavesmith.runtime.parts import COLUMNS, ROWS, Axis, GroupIndex, Part
 
@@ -19,8 +20,8 @@ MAX_PERIOD = 32
 
 
 class TensorChecker:
-    def __init__(self, expressions: ExpressionChecker, scope: Scope, block: int) -> None:
-        self.expressions, self.scope, self.block = expressions, scope, block
+    def __init__(self, expressions: ExpressionChecker, scope: Scope, block: int, rows: int) -> None:
+        self.expressions, self.scope, self.block, self.rows = expressions, scope, block, rows
         self.error = expressions.error
 
     def dims_in(self, node: Syntax) -> list[str]:
@@ -42,6 +43,15 @@ class TensorChecker:
             message = f"a block would have {counts} entries of '{name}', and they must lie along one axis"
             raise self.error(shape, message, "a smaller block has fewer")
         return Part(str(name), scalar.name, axes)
+
+    def bounded(self, part: Part, scalar: Scalar, most: Token) -> Part:
+        if part.axes != (Axis(1),) or scalar.is_float or scalar.signed:
+            raise self.error(
+                most, "only an unsigned value for the whole tensor can have a bound", "as in: base: u8 <= 120"
+            )
+        return replace(
+            part, most=whole_number(self.expressions.source, most, "the bound", 0, (1 << 8 * scalar.size) - 1)
+        )
 
     def _axis(self, node: Syntax) -> Axis:
         if not (dims := self.dims_in(node)):
@@ -84,7 +94,7 @@ class TensorChecker:
 
     def period(self, row: Field, exprs: Iterable[Expr]) -> int:
         """After how many rows the expressions repeat."""
-        period, pending, seen = 1, list(exprs), set()
+        period, pending, seen = self.rows, list(exprs), set()
         while pending:
             if id(expr := pending.pop()) in seen:
                 continue

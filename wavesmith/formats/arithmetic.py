@@ -14,7 +14,7 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
-from wavesmith.formats.expr import COMPARISONS, Field, Scalar
+from wavesmith.formats.expr import COMPARISONS, PATTERN_FUNCTIONS, Field, Scalar
 
 Number: TypeAlias = Any
 
@@ -94,6 +94,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "min": _least,
     "max": lambda a, b: -_least(-a, -b),
     **{name: lambda code, values=values: values.take(code, mode="clip") for name, values in SMALL_FLOATS.items()},
+    **{name: lambda bits, to=scalar: scalar_value(to, bits) for name, scalar in PATTERN_FUNCTIONS.items()},
 }
 
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from wavesmith.errors import ArgumentError
 from wavesmith.formats import arithmetic
 from wavesmith.formats.arithmetic import Number
-from wavesmith.formats.expr import Binary, Call, Const, Expr, Input, Load, Lookup, Reduce, Select, Unary, Var
+from wavesmith.formats.expr import Binary, Call, Const, Expr, Input, Load, Lookup, Reduce, Select, SideLoad, Unary, Var
 from wavesmith.formats.format import INDEX, Format
 from wavesmith.formats.sampling import Sampler
 
@@ -34,6 +34,8 @@ class Blocks:
     indices: Mapping[str, Number]
     inputs: NDArray[np.float32] | None = None
     """[blocks, elements], when encoding."""
+    side: NDArray[Any] | None = None
+    """The bits of a side table, [rows, width]."""
     known: dict[int, Number] = field(default_factory=dict)
 
 
@@ -52,6 +54,11 @@ def _evaluate(expr: Expr, blocks: Blocks) -> Number:
         case Load(part, index):
             raw = _pick(arithmetic.entries(blocks.data, part), evaluate(index, blocks))
             return arithmetic.scalar_value(part.scalar, raw)
+        case SideLoad(part, row, slot):
+            if blocks.side is None or not blocks.side.size:
+                return arithmetic.scalar_value(part.scalar, 0)
+            entry = evaluate(row, blocks) * part.count + evaluate(slot, blocks)
+            return arithmetic.scalar_value(part.scalar, blocks.side.take(entry, mode="clip"))
         case Lookup(table, index):
             return arithmetic.number(table.values).take(evaluate(index, blocks), mode="clip")
         case Input(index):
@@ -93,7 +100,7 @@ def _whole_blocks(format: Format, shape: Sequence[int], size: int, unit: str) ->
     return shape[-1] // size
 
 
-def decode(format: Format, data: NDArray[np.uint8]) -> NDArray[np.float32]:
+def decode(format: Format, data: NDArray[np.uint8], side: NDArray[Any] | None = None) -> NDArray[np.float32]:
     """The values of uint8 [..., bytes a row], as float32 [..., elements a row]."""
     data = np.asarray(data)
     if data.dtype != np.uint8:
@@ -103,7 +110,7 @@ def decode(format: Format, data: NDArray[np.uint8]) -> NDArray[np.float32]:
     values = np.empty((len(blocks), format.block), np.float32)
     indices = {INDEX.name: np.arange(format.block)[:, None]}
     for chunk in _chunks(format, len(blocks)):
-        values[chunk].T[...] = evaluate(format.value, Blocks(blocks[chunk], indices))
+        values[chunk].T[...] = evaluate(format.value, Blocks(blocks[chunk], indices, side=side))
     return values.reshape(*data.shape[:-1], row_blocks * format.block)
 
 

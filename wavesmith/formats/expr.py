@@ -39,7 +39,9 @@ SCALARS = {
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 # Functions whose result is of one kind whatever their arguments. `abs`, `min` and `max` keep their arguments' kind.
 INT_FUNCTIONS = ("bits", "int", "ilogb")
-FLOAT_FUNCTIONS = ("float", "ldexp", "e2m1", "e2m3", "e3m2", "round", "rint", "trunc", "floor")
+PATTERN_FUNCTIONS = {f"as_{name}": SCALARS[name] for name in ("f16", "bf16", "f32")}
+"""Each gives the float whose bits are the low ones of an integer."""
+FLOAT_FUNCTIONS = ("float", "ldexp", "e2m1", "e2m3", "e3m2", "round", "rint", "trunc", "floor", *PATTERN_FUNCTIONS)
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,11 @@ class Field:
     @property
     def size(self) -> int:
         return self.scalar.size * self.count
+
+
+@dataclass(frozen=True)
+class Side(Field):
+    """A side table: any number of rows of `count` scalars, which lie in no block."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,19 @@ class Var:
 class Load:
     field: Field
     index: Expr
+
+    @property
+    def is_float(self) -> bool:
+        return self.field.scalar.is_float
+
+
+@dataclass(frozen=True)
+class SideLoad:
+    """The row exists only where the selection around it takes this arm."""
+
+    field: Side
+    row: Expr
+    slot: Expr
 
     @property
     def is_float(self) -> bool:
@@ -162,13 +182,15 @@ class Reduce:
     is_float: bool
 
 
-Expr = Const | Var | Load | Lookup | Input | Unary | Binary | Select | Call | Reduce
+Expr = Const | Var | Load | SideLoad | Lookup | Input | Unary | Binary | Select | Call | Reduce
 
 
 def children(expr: Expr) -> tuple[Expr, ...]:
     match expr:
         case Load() | Lookup() | Input():
             return (expr.index,)
+        case SideLoad():
+            return (expr.row, expr.slot)
         case Unary():
             return (expr.operand,)
         case Binary():

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wavesmith.formats.expr import Expr, Field, Var
+from wavesmith.formats.expr import Expr, Field, Side, Var
 from wavesmith.runtime.manifest import BlockFormat
 from wavesmith.runtime.parts import Part, PartsFormat
 
@@ -21,6 +22,18 @@ class Encoding:
 
     field: Field
     value: Expr
+
+
+@dataclass(frozen=True)
+class Escape:
+    """How elements reach the side table. Those of a block's rows are counted one row after another."""
+
+    table: Side
+    usual: Expr
+    """The value of an element whose group has not escaped."""
+    groups: tuple[int, ...]
+    slots: tuple[int, ...]
+    """For each element, its group in the storage's `side`, and its place in a row of the table."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +55,22 @@ class Format:
     """After how many rows the meaning of a block's bytes repeats."""
     stored: Format | None = field(default=None, compare=False, repr=False)
     """The format that this one is the prepacked form of."""
+    escape: Escape | None = field(default=None, compare=False, repr=False)
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return self.tensors.parts if self.tensors else ()
+        """As they are laid out, which is not the shape that they are stored in where a block spans rows."""
+        return self.tensors.laid_out if self.tensors else ()
+
+    @property
+    def rows(self) -> int:
+        """That a block spans."""
+        return self.tensors.rows if self.tensors else 1
+
+    def holds(self, shape: Sequence[int]) -> bool:
+        """Whether a tensor of this many elements is whole blocks."""
+        has_rows = not self.tensors or (len(shape) in (2, 3) and shape[-2] % self.rows == 0)
+        return has_rows and len(shape) > 0 and shape[-1] % self.block == 0
 
     @property
     def row(self) -> Field | None:

@@ -19,6 +19,7 @@ from wavesmith.formats.expr import (
     Lookup,
     Reduce,
     Select,
+    SideLoad,
     Unary,
     Var,
     walk,
@@ -108,7 +109,7 @@ class Analysis:
                 return scope.indices[expr.name]
             case Binary():
                 return self._binary(expr, scope)
-            case Load(part, index):
+            case Load(part, index) | SideLoad(part, _, index):
                 self.within(expr, index, (0, part.count - 1), f"the index of '{part.name}'", scope)
                 values = 1 << 8 * part.scalar.size
                 return (-values // 2, values // 2 - 1) if part.scalar.signed else (0, values - 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -11,8 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from wavesmith.errors import ArgumentError
 from wavesmith.formats import codec
 from wavesmith.formats.arithmetic import entries
+from wavesmith.formats.expr import Field
 from wavesmith.formats.format import Format
-from wavesmith.runtime import dicts
+from wavesmith.runtime import contents, dicts
 from wavesmith.runtime.parts import COLUMNS, ROWS, Part
 from wavesmith.runtime.tensors import to_numpy
 from wavesmith.runtime.views import Array, numpy_dtype, view_of
@@ -31,33 +33,54 @@ class Tensors:
     def __init__(self, format: Format, arrays: Sequence[Array], shape: Sequence[int]) -> None:
         self.format, self.shape = format, tuple(shape)
         *self.experts, self.n, self.k = shape
-        self.arrays = {part.name: array for part, array in zip(format.parts, arrays, strict=True)}
+        assert format.tensors is not None
+        self.storage = format.tensors
+        self.arrays = dict(zip(self.storage.arrays(stacked=bool(self.experts)), arrays, strict=True))
 
     @staticmethod
     def of(format: Format, value: object, label: str) -> Tensors:
         """From a dict of arrays, which is checked."""
         assert format.tensors is not None
         given = dicts.arrays_of(value, format.tensors, format.name, label)
-        arrays = [to_numpy(each, f"{label}.{part.name}") for part, each in zip(format.parts, given, strict=True)]
+        names = format.tensors.arrays(stacked=True)
+        arrays = [to_numpy(each, f"{label}.{name}") for name, each in zip(names, given, strict=False)]
         views = [view_of(array, label) for array in arrays]
         return Tensors(format, arrays, dicts.element_shape(format.tensors, views, format.name, label))
 
     @staticmethod
     def zeros(format: Format, shape: Sequence[int]) -> Tensors:
-        if len(shape) not in (2, 3) or shape[-1] % format.block:
+        """A side table has no rows."""
+        if not format.holds(shape):
+            rows = f" and N of {format.rows}" * (format.rows > 1)
             raise ArgumentError(
-                f"{format.name} holds [N, K] or [E, N, K] with K a multiple of {format.block}, not {list(shape)}"
+                f"{format.name} holds [N, K] or [E, N, K] with K a multiple of {format.block}{rows}, not {list(shape)}"
             )
-        *experts, n, k = shape
-        arrays = [np.zeros((*experts, *part.shape(n, k)), numpy_dtype(part.entry.dtypes[0])) for part in format.parts]
+        assert format.tensors is not None
+        shapes, entries = format.tensors.shapes(shape, side_rows=0), format.tensors.arrays(stacked=len(shape) > 2)
+        arrays = [np.zeros(shapes[name], numpy_dtype(entry.dtypes[0])) for name, entry in entries.items()]
         return Tensors(format, arrays, shape)
 
     def matrices(self) -> list[Tensors]:
         """Each expert's, on the same memory, or else just this one."""
         if not self.experts:
             return [self]
-        stacks = self.arrays.values()
+        stacks = [list(self.arrays[part.name]) for part in self.format.parts]
+        if side := self.storage.side:
+            stacks.append([self.arrays[side.name][a:b] for a, b in itertools.pairwise(self.arrays[side.offsets])])
         return [Tensors(self.format, arrays, self.shape[1:]) for arrays in zip(*stacks, strict=True)]
+
+    @property
+    def side(self) -> Array | None:
+        """The bits of the side table."""
+        return self.arrays[side.name].view(f"<u{side.entry.size}") if (side := self.storage.side) else None
+
+    def blocks_of(self, field: Field) -> NDArray[np.uint8]:
+        """[blocks, bytes], for a tensor that holds block after block."""
+        return np.ascontiguousarray(self.arrays[field.name]).view(np.uint8).reshape(-1, field.size)
+
+    def values(self, which: slice | Array) -> NDArray[np.float32]:
+        """Of some rows."""
+        return codec.decode(self.format, self[which], self.side)
 
     def __len__(self) -> int:
         return self.n
@@ -87,11 +110,11 @@ class Tensors:
                 bits[index] = bits[index] | values[first::sharing] if merge else values
 
     def slabs(self) -> Iterator[Array]:
-        step = max(_SLAB // max(self.k, 1), 1)
+        step = max(_SLAB // max(self.k * self.format.rows, 1), 1)
         return (np.arange(start, min(start + step, self.n)) for start in range(0, self.n, step))
 
     def _bits(self, part: Part) -> Array:
-        return self.arrays[part.name].view(f"<u{part.entry.size}")
+        return self.arrays[part.name].view(f"<u{part.entry.size}").reshape(part.shape(self.n, self.k))
 
     def _index(self, part: Part, rows: Array) -> tuple[Array, ...]:
         """Of each block's slice of a tensor, as [rows, blocks, entries]."""
@@ -102,12 +125,11 @@ class Tensors:
         return tuple(np.broadcast_to(index, shape) for index in indices)
 
 
-def decode(format: Format, arrays: object, label: str) -> NDArray[np.float32]:
-    tensors = Tensors.of(format, arrays, label)
+def decode(tensors: Tensors) -> NDArray[np.float32]:
     values = np.empty((math.prod(tensors.experts), tensors.n, tensors.k), np.float32)
     for matrix, own in zip(tensors.matrices(), values, strict=True):
         for rows in matrix.slabs():
-            own[rows] = codec.decode(format, matrix[rows])
+            own[rows] = matrix.values(rows)
     return values.reshape(tensors.shape)
 
 
@@ -128,4 +150,5 @@ def random_tensors(format: Format, shape: Sequence[int], rng: np.random.Generato
     for matrix in tensors.matrices():
         for rows in matrix.slabs():
             matrix.store(rows, pool[rng.integers(len(pool), size=len(rows) * matrix.k // format.block)], merge=False)
+    contents.make_sound(tensors.storage, tensors.arrays, rng)
     return tensors.arrays

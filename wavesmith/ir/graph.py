@@ -162,7 +162,12 @@ class Node(_Attributed):
 
     @property
     def reads_memory(self) -> bool:
-        return OPS[self.kind].reads_memory
+        return OPS[self.kind].reads_memory or self.writes_tensors
+
+    @property
+    def writes_tensors(self) -> bool:
+        """Whether it quantizes to a format made of several, which takes the whole matrix into account."""
+        return self.kind == "quantize" and bool((format := self.type.format) and format.tensors)
 
     @property
     def operands(self) -> list[Tensor]:

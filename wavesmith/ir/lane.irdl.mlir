@@ -86,6 +86,14 @@ irdl.dialect @lane {
     irdl.operands(to: %shared, map: %map, word: %word, row: %word, signal: %shared)
   }
 
+  // Starts to copy `size` consecutive bytes into LDS. They and both addresses are multiples of 16.
+  irdl.operation @copy_run {
+    %shared = irdl.is !llvm.ptr<3>
+    %global = irdl.is !llvm.ptr<1>
+    %word = irdl.is i32
+    irdl.operands(to: %shared, from: %global, size: %word, signal: %shared)
+  }
+
   // A group of waves goes on with only `count` registers a lane, a constant.
   irdl.operation @release_registers {
     %word = irdl.is i32

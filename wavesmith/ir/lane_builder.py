@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections import ChainMap
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -178,6 +178,17 @@ class Builder:
         with self._region(op, [], index):
             yield
             self.emit("scf.yield", [])
+
+    def seldom(
+        self, condition: Value, then: Callable[[], Sequence[Value]], usual: Sequence[Value], name: str
+    ) -> list[Value]:
+        """`usual`, except in the lanes where the condition holds, which alone run what `then` builds."""
+        op = self.emit("scf.if", [value.type for value in usual], condition, regions=2)
+        op.attributes[NAME] = ir.ArrayAttr.get([ir.StringAttr.get(name)] * len(usual))
+        for region in range(2):
+            with self._region(op, [], region):
+                self.emit("scf.yield", [], *(usual if region else then()))
+        return [Value(self, result, value.type) for result, value in zip(op.results, usual, strict=True)]
 
     @contextlib.contextmanager
     def _region(self, op: Any, types: Sequence[Type], index: int = 0) -> Iterator[list[Value]]:

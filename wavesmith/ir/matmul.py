@@ -22,10 +22,12 @@ from wavesmith.targets.target import Target
 from wavesmith.tiling.problem import Problem
 from wavesmith.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
 from wavesmith.unpack.costs import cost_of, general_cost
-from wavesmith.unpack.in_place import strides_for
+from wavesmith.unpack.in_place import lane_strides, strides_for
+from wavesmith.unpack.patterns import has_patterns, patterns_of
 from wavesmith.unpack.pieces import gives_values
 from wavesmith.unpack.program import Program, activation_programs
 from wavesmith.unpack.search import CODES, INT8_CODES, Use, matrices_for, operand_for, program_of
+from wavesmith.unpack.splices import SPLICE, Splice, chunk_for, splice_of
 from wavesmith.unpack.structure import structure_of
 from wavesmith.unpack.symbolic import IrregularError
 
@@ -147,13 +149,26 @@ class Matmul:
             return "f32"
         return self.activations if matrices_for(self.target, self.activations, None) else None
 
+    def splice(self, regime: str) -> Splice:
+        """Raises IrregularError if the weights are not bit patterns that can be spliced."""
+        matrices = matrices_for(self.target, self.activations, None) if regime == "prefill" else []
+        return splice_of(self.format, chunk_for(self.format, matrices), self.target.selector_bits)
+
+    def splice_operand(self, regime: str) -> str | None:
+        if regime == "ring":
+            return ring_matrix(self).operand
+        has_dot = self.activations == patterns_of(self.format).type and self.target.has(f"dot_{self.activations}")
+        return self.activations if has_dot and regime == "decode" else self.general_operand(regime)
+
 
 def ring_matrix(matmul: Matmul) -> Matrix:
     """The instruction for a ring. Raises IrregularError if this matmul cannot go through one."""
     fitting = [each for each in matmul.target.group_matrices if each.operand == matmul.x.element]
     if matmul.x.format or not fitting:
         raise IrregularError(f"{matmul.target.name} has no matrix instruction that reads these activations from LDS")
-    if matmul.format.tensors:
+    if has_patterns(matmul.format) and matmul.target.has("copy_run"):
+        _require_bands(matmul.splice("ring"), fitting[0])
+    elif matmul.format.tensors:
         raise IrregularError("a row of these weights is not in one piece")
     if choice_sum(matmul.launch.nodes):
         raise IrregularError("this launch sums over a token's experts")
@@ -165,11 +180,25 @@ def ring_matrix(matmul: Matmul) -> Matrix:
     return fitting[0]
 
 
+def _require_bands(splice: Splice, matrix: Matrix) -> None:
+    format, (field, *others) = splice.patterns.format, splice.patterns.fields
+    if others or field.size % COPY_BYTES or field.size > 2 * format.rows * format.block or format.rows != matrix.rows:
+        raise IrregularError(f"its blocks are not {matrix.rows} rows in one aligned piece")
+    if splice.chunking.strides != lane_strides(matrix, format.block) or splice.members > matrix.rows_per_lane:
+        raise IrregularError(f"its loads do not hold the elements that {matrix.name} takes from a lane")
+
+
 def ring_weights(matmul: Matmul) -> RingWeights:
-    format, structure, placed = matmul.format, structure_of(matmul.format), placements(matmul.launch.function)
+    format, placed, can_box = matmul.format, placements(matmul.launch.function), matmul.target.has("copy_box")
     x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
-    alignment = min((placed.get(each) or Placement.whole(each)).alignment for each in weights)
-    can_box = matmul.target.has("copy_box")
+    boxes_x = can_box and not matmul.ids and len(x.type.shape) == 2 and x not in placed
+    if format.tensors:
+        # Stages have room for the patterns stored whole, so that formats of one geometry get one tile.
+        return RingWeights(len(weights), format.block, 2 * format.block, COPY_BYTES, True, True, boxes_x, format.rows)
+    structure, alignment = (
+        structure_of(format),
+        min((placed.get(each) or Placement.whole(each)).alignment for each in weights),
+    )
     zeros = codec.Blocks(np.zeros((1, format.block_bytes), np.uint8), {INDEX.name: np.arange(format.block)[:, None]})
     with np.errstate(all="ignore"):
         has_finite_zeros = bool(np.isfinite(codec.evaluate(format.value, zeros)).all())
@@ -180,7 +209,7 @@ def ring_weights(matmul: Matmul) -> RingWeights:
         alignment=alignment,
         has_finite_zeros=has_finite_zeros,
         can_box_weights=can_box and not matmul.ids and alignment == COPY_BYTES and placed.keys().isdisjoint(weights),
-        can_box_activations=can_box and not matmul.ids and len(x.type.shape) == 2 and x not in placed,
+        can_box_activations=boxes_x,
     )
 
 
@@ -203,14 +232,23 @@ class Unpacked:
     matmul: Matmul
     plan: UnpackPlan
     program: Program | None
+    splice: Splice | None = None
 
     @staticmethod
     def of(matmul: Matmul, plan: UnpackPlan | None = None) -> Unpacked:
         plan = plan or matmul.launch.require("unpack", UnpackPlan)
-        if plan.regime == "ring":
+        if plan.regime == "ring" and plan.strategy != SPLICE:
             return Unpacked(matmul, plan, _ring_program(matmul, plan))
         program, operand = None, matmul.general_operand(plan.regime)
-        if plan.strategy != GENERAL:
+        splice = None
+        if plan.strategy == SPLICE:
+            try:
+                splice, operand = matmul.splice(plan.regime), matmul.splice_operand(plan.regime)
+                if splice.chunking.strides != plan.strides:
+                    raise IrregularError(f"its chunks here have the strides {list(splice.chunking.strides)}")
+            except IrregularError as reason:
+                raise error_at(matmul.launch, f"{matmul.format.name} cannot be unpacked so: {reason}") from None
+        elif plan.strategy != GENERAL:
             try:
                 program = program_of(matmul.format, plan, matmul.target.selector_bits)
                 if matmul.k % program.structure.span or (program.chunking.size < 8 and matmul.activations != CODES):
@@ -220,14 +258,14 @@ class Unpacked:
             operand = operand_for(program.operands, matmul.use(plan.regime, matmul.tokens), matmul.target)
             scaled = any(matrix.scaled for matrix in matrices_for(matmul.target, plan.operand, None))
             operand = None if scaled and not program.has_exponent_scale else operand
-        if plan.regime not in ("decode", "prefill") or plan.operand != operand:
+        if plan.regime not in ("decode", "prefill", "ring") or plan.operand != operand:
             message = f"{plan.strategy} gives no {plan.operand} operands for the regime '{plan.regime}' here"
             raise error_at(matmul.launch, message)
-        return Unpacked(matmul, plan, program)
+        return Unpacked(matmul, plan, program, splice)
 
     @property
     def chunking(self) -> Chunking:
-        return self.program.chunking if self.program else ELEMENTWISE
+        return found.chunking if (found := self.program or self.splice) else ELEMENTWISE
 
     @property
     def layout(self) -> StageLayout:
@@ -245,6 +283,7 @@ class Unpacked:
     @property
     def problem(self) -> Problem:
         matmul, operand, program = self.matmul, self.plan.operand, self.program
+        cost = cost_of(program, operand, matmul.target) if program else general_cost(matmul.format, operand)
         return Problem(
             target=matmul.target,
             tokens=matmul.tokens,
@@ -256,7 +295,7 @@ class Unpacked:
             operand=operand,
             activation_bytes=4 / PER_WORD[self.layout.type],
             chunking=self.chunking,
-            cost=cost_of(program, operand, matmul.target) if program else general_cost(matmul.format, operand),
+            cost=self.splice.cost(operand) if self.splice else cost,
             has_scales=self.layout.run > 0,
             has_offset=program is not None and program.offset is not None,
             accumulate=matmul.node.accumulate,

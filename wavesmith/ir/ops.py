@@ -5,6 +5,7 @@ The checker of the language and the verifier of the IR both go by this one table
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -12,6 +13,7 @@ from itertools import zip_longest
 import numpy as np
 
 from wavesmith.encoding.derive import with_encoder
+from wavesmith.encoding.groups import check_writable
 from wavesmith.errors import ArgumentError, suggestion
 from wavesmith.ir import attention_op, layer_ops, view_ops
 from wavesmith.ir.rules import Array, Attributes, RuleError
@@ -85,6 +87,10 @@ def check_type(type: TensorType) -> None:
         raise RuleError(f"a tensor of {type.format.name} blocks has f32 elements and at least one dimension")
     if type.format.tensors and len(type.shape) not in (2, 3):
         raise RuleError(f"{type.format.name} is made of several tensors, so it holds [N, K] or [E, N, K], not {type}")
+    if type.format.rows > 1 and isinstance(n := type.shape[-2], int) and n % type.format.rows:
+        raise RuleError(
+            f"{n:,} rows are not a whole number of {type.format.name} blocks, which span {type.format.rows}"
+        )
     row, block = type.shape[-1], type.format.block
     if isinstance(row, int) and row % block:
         nearest = " and ".join(f"{size:,}" for size in (row - row % block, row - row % block + block) if size)
@@ -150,13 +156,13 @@ def _quantize(operands: Sequence[TensorType], wanted: TensorType | None, attribu
     require_floats(operands)
     if wanted is None or wanted.format is None:
         raise RuleError("quantize yields a block format")
-    if wanted.format.tensors:
-        message = f"{wanted.format.name} is made of several tensors, which a kernel can read but not write"
-        raise RuleError(message, "ws.quantize makes them on the CPU")
     try:
-        with_encoder(wanted.format)
+        if wanted.format.tensors:
+            check_writable(wanted.format, math.prod(size for size in operands[0].shape[-2:] if isinstance(size, int)))
+        else:
+            with_encoder(wanted.format)
     except ArgumentError as refusal:
-        raise RuleError(str(refusal)) from None
+        raise RuleError(str(refusal), *["ws.quantize makes them on the CPU"] * bool(wanted.format.tensors)) from None
     return TensorType("f32", operands[0].shape, wanted.format)
 
 
@@ -225,7 +231,12 @@ OPS = {
         specialised=lambda operands, result, attributes: attention_op.specialised(operands, attributes),
     ),
     "gather": Op(_gather, reads_memory=True),
-    "quantize": Op(_quantize),
+    "quantize": Op(
+        _quantize,
+        specialised=lambda operands, result, attributes: (
+            result.shape if result.format and result.format.tensors else ()
+        ),
+    ),
     "dequantize": Op(_dequantize, reads_memory=True),
     "cast": Op(_cast, is_elementwise=True),
     "unary": Op(_broadcast, is_elementwise=True, functions=UNARY),

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wavesmith.encoding import several
 from wavesmith.encoding.derive import with_encoder
 from wavesmith.errors import ArgumentError
 from wavesmith.formats.arithmetic import DTYPES
@@ -24,6 +25,7 @@ Stored = Array | Tensors
 
 # Weights are widened this many at a time, since a large matrix in float64 takes gigabytes.
 _SLAB = 1 << 22
+_ALL = slice(None)
 
 
 def evaluate(function: Function, arguments: Sequence[Argument] | Mapping[str, Argument]) -> list[Array]:
@@ -52,7 +54,12 @@ def evaluate(function: Function, arguments: Sequence[Argument] | Mapping[str, Ar
                 memory = np.asarray(values[cache.source])
                 places = viewed(cache, np.arange(memory.size).reshape(memory.shape))
                 np.put(memory, *layer_reference.destinations(node, places, now(slots), now(node.result)))
-    return [np.array(now(result), np.uint8 if result.type.format else np.float64) for result in function.results]
+    return [_result(now(result), result.type) for result in function.results]
+
+
+def _result(value: Any, type: TensorType) -> Any:
+    """A format of several tensors has a dict."""
+    return value if isinstance(value, dict) else np.array(value, np.uint8 if type.format else np.float64)
 
 
 def _bind(
@@ -76,7 +83,7 @@ def _checked(name: str, type: TensorType, value: Argument, sizes: dict[str, int]
     if isinstance(stored, Tensors):
         if stored.shape != (*rows, length):
             raise ArgumentError(f"'{name}' is {type}, but its tensors hold {list(stored.shape)} elements")
-        return stored
+        return several.decode(stored) if several.coder_for(stored.format) else stored
     shape = (*rows, int(length) // type.format.block * type.format.block_bytes if type.format else length)
     dtype = np.dtype(np.int32) if type.holds_ids else DTYPES["u8" if type.format else type.element]
     if stored.shape != shape or stored.dtype != dtype:
@@ -85,15 +92,21 @@ def _checked(name: str, type: TensorType, value: Argument, sizes: dict[str, int]
     return stored
 
 
-def _values(stored: Stored, type: TensorType) -> Array:
-    return (decode(type.format, stored[:]) if type.format else stored[:]).astype(np.float64, copy=False)
+def _values(stored: Stored, type: TensorType, rows: slice | Array = _ALL) -> Array:
+    """A lossless format is held as its values."""
+    if isinstance(stored, Tensors):
+        return stored.values(rows).astype(np.float64)
+    is_blocks = type.format and not type.format.tensors
+    return (decode(type.format, stored[rows]) if type.format and is_blocks else stored[rows]).astype(
+        np.float64, copy=False
+    )
 
 
 def _matmul(node: Node, x: Stored, w: Stored) -> Array:
     x_type, w_type = (operand.type for operand in node.operands)
     tokens = _values(x, x_type)
     step = max(_SLAB // tokens.shape[-1], 1)
-    slabs = [tokens @ _values(w[start : start + step], w_type).T for start in range(0, len(w), step)]
+    slabs = [tokens @ _values(w, w_type, slice(start, start + step)).T for start in range(0, len(w), step)]
     return np.concatenate(slabs, axis=-1)
 
 
@@ -116,11 +129,13 @@ def _attention(node: Node, *operands: Array) -> Array:
 
 def _gather(node: Node, w: Stored, ids: Array) -> Array:
     exists = (ids >= 0) & (ids < len(w))
-    return np.where(exists[..., None], _values(w[np.where(exists, ids, 0)], node.operands[0].type), 0.0)
+    return np.where(exists[..., None], _values(w, node.operands[0].type, np.where(exists, ids, 0)), 0.0)
 
 
-def _quantize(node: Node, x: Array) -> Array:
+def _quantize(node: Node, x: Array) -> Any:
     assert node.type.format is not None
+    if node.type.format.tensors:
+        return several.encode(node.type.format, x)
     return encode(with_encoder(node.type.format), x)
 
 

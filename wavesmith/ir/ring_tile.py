@@ -34,6 +34,8 @@ class RingWeights:
     """Whether bytes of zero stand for finite values, so that they can pad a row."""
     can_box_weights: bool
     can_box_activations: bool
+    band: int = 1
+    """The rows that a block spans, if it is spliced. Such blocks come as runs of bytes, and need no tensor map."""
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,9 @@ def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
             return node, "a view stands outside the launches"
         if products and not node.is_product and not node.is_elementwise:
             return node, f"a {node.kind} cannot share a launch with a {products[0].kind}"
-        if node.kind in ("copy", "route") and any(other.kind != "stage" for other in nodes if other != node):
+        if (node.kind in ("copy", "route") or node.writes_tensors) and any(
+            other.kind != "stage" for other in nodes if other != node
+        ):
             return node, f"a {node.kind} has a launch of its own"
         if node.kind in ("quantize", "rope", "store") and any(other.kind == node.kind for other in nodes[:at]):
             return node, f"a launch holds one {node.kind} at most"

@@ -122,6 +122,10 @@ def _check_node(node: Node) -> None:
     for position, operand in enumerate(node.operands):
         if operand.producer and operand.producer.kind == "stage" and (position or not node.is_matmul):
             raise error_at(node, "a stage can be read only as the activations of a matmul")
+        if operand.producer and operand.producer.writes_tensors:
+            raise error_at(
+                node, f"a kernel can only return the {operand.type} that it makes", "pass it to another kernel"
+            )
         experts = operands[1].shape[0] if (node.kind, position) == ("grouped_matmul", 2) else None
         if (route := operand.producer) and route.kind == "route" and route.get("experts") != experts:
             raise error_at(node, "a route can be read only as the ids of a grouped_matmul with as many experts")
@@ -156,7 +160,9 @@ def _check_results(function: Function) -> None:
         kind = result.producer.kind if result.producer else None
         if kind in ("stage", "route", "constant"):
             raise error_at(function.terminator, f"a {kind} cannot be returned")
-        if result.type.format and result.type.format.tensors:
-            raise error_at(function.terminator, "a format of several tensors cannot be returned")
+        if result.type.format and result.type.format.tensors and (kind != "quantize" or results.count(result) > 1):
+            raise error_at(
+                function.terminator, "a format of several tensors can be returned only by its quantize, once"
+            )
         if function.launches and (result.is_argument or results.count(result) > 1):
             raise error_at(function.terminator, "each result must be an output of a launch, and returned once")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -67,14 +68,22 @@ def _accumulate(
     """All the weights are asked for before any is used, so that their latencies overlap."""
     totals = list(totals)
     loaded = [[weights.load(row, place) for weights, row in rows] for place in places]
+    firsts = range(0, product.activations.chunking.size, product.activations.chunking.run_size)
+    if product.has_branches and len(tokens) == 1:
+        # No load moves up past a branch, so these would each be waited for.
+        for place, first in itertools.product(places, firsts):
+            _run(product, tokens[0], place, first)
     product.lane.fence()
     for place, words in zip(places, loaded, strict=True):
         chunks = [weights.unpack(own, row, place) for (weights, row), own in zip(rows, words, strict=True)]
-        for first in range(0, product.activations.chunking.size, product.activations.chunking.run_size):
+        for first in firsts:
             runs = [_run(product, token, place, first) for token in tokens]
             for row, chunk in enumerate(chunks):
                 for index, run in zip(range(row, len(totals), len(rows)), runs, strict=True):
                     totals[index] = _multiply(product, chunk, run, totals[index])
+        if product.has_branches:
+            # LLVM would put off these products until after the last branch, and keep all their operands till then.
+            totals = [product.lane.settle(total) for total in totals]
     return totals
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wavesmith.ir.graph import Launch, Node, Tensor, TensorType
 from wavesmith.ir.lane import Lane
@@ -21,8 +21,10 @@ from wavesmith.lowering.memory import Address
 from wavesmith.lowering.parts import PartRows
 from wavesmith.lowering.rotations import rotate
 from wavesmith.lowering.rows import BlockRow, Row
+from wavesmith.lowering.splices import spliced_words
 from wavesmith.lowering.storage import stage_layout
 from wavesmith.lowering.weights import declared_values
+from wavesmith.unpack.splices import consecutive_splice
 
 _FUNCTIONS: Mapping[str, Callable[..., Value]] = {
     "neg": lambda lane, x: -x,
@@ -114,6 +116,8 @@ class _Elements:
     width: int
     floats: dict[Tensor, Sequence[Value]]
     blocks: dict[Tensor, Blocks]
+    patterns: dict[tuple[Tensor, str], Sequence[Value]] = field(default_factory=dict)
+    """The words of values that were stored as patterns of a type. Narrowing them again would change a NaN."""
 
     def compute(self, node: Node, operands: Sequence[Tensor]) -> None:
         result, type = node.result, self.launch.types[node.result]
@@ -121,7 +125,9 @@ class _Elements:
             case "constant":
                 self.floats[result] = [self.lane.constant(node.require("value", float), F32)] * self.width
             case "cast":
-                words = numbers.narrow(self.lane, self.values(operands[0]), type.element)
+                words = self._narrowed(operands[0], type.element)
+                if (operands[0], type.element) in self.patterns:
+                    self.patterns[result, type.element] = words
                 self.floats[result] = numbers.widen(words, type.element)[: self.width]
             case "unary" | "binary":
                 function, columns = _FUNCTIONS[node.require("fn", str)], map(self.values, operands)
@@ -130,9 +136,10 @@ class _Elements:
                 assert type.format is not None
                 self.blocks[result] = blocks.encode(self.lane, type.format, self.values(operands[0]))
             case "dequantize":
-                self.floats[result] = self.values(operands[0])
+                if not self._splice(result, operands[0], self.row):
+                    self.floats[result] = self.values(operands[0])
             case "gather":
-                self.floats[result] = self._gathered(*operands)
+                self._gather(result, *operands)
             case "rms_norm":
                 (scale,), pairs = self.launch.statistics[result], zip(*map(self.values, operands), strict=True)
                 self.floats[result] = [x * scale * weight for x, weight in pairs]
@@ -177,9 +184,12 @@ class _Elements:
             self._write(node.result, kernel.row_at(buffer, place))
 
     def _write(self, tensor: Tensor, row: Address) -> None:
-        type, lane = self.launch.types[tensor], self.lane
-        words = self.blocks[tensor].words if type.format else numbers.narrow(lane, self.values(tensor), type.element)
+        type = self.launch.types[tensor]
+        words = self.blocks[tensor].words if type.format else self._narrowed(tensor, type.element)
         row.at(self.column // self.width, size := row_bytes_of(type, self.width)).write(words, size)
+
+    def _narrowed(self, tensor: Tensor, type: str) -> Sequence[Value]:
+        return self.patterns.get((tensor, type)) or numbers.narrow(self.lane, self.values(tensor), type)
 
     def _turned(self, options: Rope, x: Tensor, positions: Tensor) -> list[Value]:
         def read(column: Value, count: int) -> Sequence[Value]:
@@ -205,13 +215,25 @@ class _Elements:
             loop.carry = add(loop.carry, loop.index)
         return loop.results
 
-    def _gathered(self, w: Tensor, ids: Tensor) -> list[Value]:
+    def _gather(self, result: Tensor, w: Tensor, ids: Tensor) -> None:
         kernel, buffer = self.launch.kernel, self.launch.buffers[w]
         (wanted,) = self._row(ids).read(4)
         # Taken as unsigned, a negative id is past the end too.
         row = wanted.named("id").at_most(kernel.rows(buffer.leading) - 1)
         exists = row.compare("==", wanted).named("exists")
-        return [exists.select(value, 0) for value in self._read(w, row, buffer.leading)]
+        if not self._splice(result, w, row, exists):
+            self.floats[result] = [exists.select(value, 0) for value in self._read(w, row, buffer.leading)]
+
+    def _splice(self, result: Tensor, w: Tensor, row: Value, exists: Value | None = None) -> bool:
+        """Whether the row's columns could be read as bit patterns."""
+        kernel, type = self.launch.kernel, self.launch.types[w]
+        if not (splice := consecutive_splice(type.format, self.width, self.lane.target.selector_bits)):
+            return False
+        rows = PartRows(kernel, self.launch.buffers[w], splice.patterns.format, int(type.shape[-1]), row)
+        words = [exists.select(word, 0) if exists else word for word in spliced_words(rows, splice, self.column)]
+        self.patterns[result, splice.patterns.type] = words
+        self.floats[result] = numbers.widen(words, splice.patterns.type)
+        return True
 
     def _row(self, tensor: Tensor) -> Address:
         return self.launch.kernel.row(self.launch.buffers[tensor], self.row, self.launch.shape[:-1])

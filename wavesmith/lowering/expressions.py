@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from wavesmith.formats import ranges
 from wavesmith.formats.arithmetic import INT32_RANGE
 from wavesmith.formats.expr import (
     COMPARISONS,
+    PATTERN_FUNCTIONS,
     Binary,
     Call,
     Const,
@@ -22,6 +23,7 @@ from wavesmith.formats.expr import (
     Lookup,
     Reduce,
     Select,
+    SideLoad,
     Unary,
     Var,
     walk,
@@ -109,6 +111,10 @@ class Expressions:
             case Load(part, index):
                 value = numbers.from_bits(part.scalar, self.read(part, self._within(index, scope, part.count)))
                 return value if expr.is_float else value.to(self._type(scope, expr), signed=part.scalar.signed)
+            case SideLoad(part, row, slot):
+                entry = self._visit(row, scope).to(I64) * part.count + self._within(slot, scope, part.count).to(I64)
+                value = numbers.from_bits(part.scalar, self.read(part, entry))
+                return value if expr.is_float else value.to(self._type(scope, expr), signed=part.scalar.signed)
             case Input(index):
                 return pick(self.inputs, self._within(index, scope, len(self.inputs)))
             case Lookup():
@@ -123,12 +129,22 @@ class Expressions:
             case Select(condition, then, otherwise):
                 if (truth := self._truth(condition, scope)).constant is not None:
                     return self._visit(then if truth.constant else otherwise, scope)
+                if any(isinstance(part, SideLoad) for part in walk(then)):
+                    return self._escape(expr, truth, scope)
                 return truth.select(*self._alike(scope, expr, then, otherwise))
             case Call():
                 return self._call(expr, scope)
             case Reduce():
                 return self._reduce(expr, scope)
         raise AssertionError(expr)
+
+    def _escape(self, expr: Select, truth: Value, scope: _Scope) -> Value:
+        """The side table may have no rows at all, so this arm is a branch."""
+        type, inner = F32 if expr.is_float else self._type(scope, expr), replace(scope, values=dict(scope.values))
+        usual = self._visit(expr.otherwise, scope).to(type, signed=True)
+        return self.lane.seldom(truth, lambda: [self._visit(expr.then, inner).to(type, signed=True)], [usual], "value")[
+            0
+        ]
 
     def _lookup(self, expr: Lookup, scope: _Scope) -> Value:
         table, index = expr.table, self._within(expr.index, scope, len(expr.table.values))
@@ -179,6 +195,8 @@ class Expressions:
                 return value.to(F32, signed=first.is_float or self._bounds(first, scope)[0] < 0)
             case "int":
                 return numbers.truncate(self.lane, value) if first.is_float else _clamp(value, *INT32_RANGE)
+            case name if name in PATTERN_FUNCTIONS:
+                return numbers.from_bits(PATTERN_FUNCTIONS[name], value.to(I32))
             case "ilogb":
                 return numbers.ilogb(value)
             case "ldexp":

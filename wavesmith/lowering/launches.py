@@ -18,6 +18,7 @@ from wavesmith.lowering.crews import Crew
 from wavesmith.lowering.elementwise import Elementwise
 from wavesmith.lowering.experts import lower_route
 from wavesmith.lowering.kernel import Buffer, Kernel, Lowered
+from wavesmith.lowering.lossless import LosslessEncoder
 from wavesmith.lowering.matmuls import lower_matmul
 from wavesmith.lowering.reductions import lower_rows
 from wavesmith.runtime import expression
@@ -34,6 +35,8 @@ def lower_launch(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer
         first, *rest = lower_attention(Attention(launch, target), buffers)
     elif launch.matmuls:
         first, *rest = lower_matmul(Matmul(launch, target), buffers)
+    elif launch.nodes[0].writes_tensors:
+        return LosslessEncoder(launch, target, _map_plan(launch, target).waves, buffers).lower()
     else:
         return [_lower_map(launch, target, buffers)]
     if (limit := launch.get(REGISTER_LIMIT, int)) is not None:
@@ -61,10 +64,14 @@ def check_cap(pin: Pin, target: Target) -> None:
         raise error_at(pin, message, why, f"resident = {least} fits")
 
 
-def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer]) -> Lowered:
-    plan, shape = launch.require("tile", MapPlan), extent(launch.nodes)
-    if refusal := maps.refuse_malformed(launch, target, plan):
+def _map_plan(launch: Launch, target: Target) -> MapPlan:
+    if refusal := maps.refuse_malformed(launch, target, plan := launch.require("tile", MapPlan)):
         raise error_at(launch, refusal.message, *refusal.notes)
+    return plan
+
+
+def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer]) -> Lowered:
+    plan, shape = _map_plan(launch, target), extent(launch.nodes)
     read, written = ([buffers[each] for each in side] for side in (launch.inputs, launch.outputs + launch.caches))
     kernel = Kernel(launch.name, target, plan.waves, read, written, launch.function.guards)
     if launch.nodes[0].kind == "route":

@@ -24,6 +24,7 @@ from wavesmith.lowering.prefill import lower_prefill
 from wavesmith.lowering.product import Product
 from wavesmith.lowering.ring.roles import Tiles, lower_ring
 from wavesmith.lowering.rows import BlockRows, Rows
+from wavesmith.lowering.splices import SplicedWeights, TeamRows
 from wavesmith.lowering.splits import Planes
 from wavesmith.lowering.storage import stage_layout
 from wavesmith.lowering.weights import DeclaredWeights, PackedWeights, Weights
@@ -106,7 +107,6 @@ def _multiply(
     count = expression.mul(expression.add(expression.ceildiv(expression.mul(*leading), tokens_each), more), across)
     product_of = functools.partial(_product, kernel, unpacked, plan, buffers, finish)
     if isinstance(plan, RingPlan):
-        assert unpacked.program
         most, tile = plan.resident * matmul.target.rates.units, RingTile(plan, matmul.target, ring_weights(matmul))
         tiles = Tiles(((kernel.rows(leading) + (tokens_each - 1)) // tokens_each + more) * across, most, product_of)
         lower_ring(kernel, tile, unpacked.program, tiles, buffers[matmul.node.operands[0]], weights)
@@ -157,10 +157,12 @@ def _product(
         first_token=share.first,
         first_row=first_row,
         weights=[_weights(kernel, unpacked)] * len(weights),
-        stored=[_stored(kernel, matmul, buffer, share.expert, first_row) for buffer in weights],
+        stored=[_stored(kernel, unpacked, buffer, share.expert, first_row) for buffer in weights],
         activations=Activations(lane, unpacked.layout, unpacked.chunking, matmul.k),
         activation_row=lambda token: _activations(kernel, matmul, buffers, share.row(token)),
         epilogue=epilogue,
+        row_order=unpacked.splice.row_order if unpacked.splice else (),
+        has_branches=bool(unpacked.splice and unpacked.splice.groups),
     )
 
 
@@ -199,15 +201,19 @@ def _reach(kernel: Kernel, matmul: Matmul, weights: Sequence[Buffer], tile_n: in
 
 
 def _weights(kernel: Kernel, unpacked: Unpacked) -> Weights:
+    if unpacked.splice:
+        return SplicedWeights(unpacked.splice)
     if unpacked.program:
         return PackedWeights(kernel.lane, unpacked.program)
     return DeclaredWeights(kernel.lane, unpacked.matmul.format, unpacked.chunking, unpacked.matmul.k)
 
 
-def _stored(kernel: Kernel, matmul: Matmul, buffer: Buffer, expert: Value | None, first_row: Value) -> Rows:
+def _stored(kernel: Kernel, unpacked: Unpacked, buffer: Buffer, expert: Value | None, first_row: Value) -> Rows:
     """An id out of range reads the last expert's rows, and its sums are then dropped."""
+    matmul = unpacked.matmul
     which = [expert.at_most(matmul.experts - 1)] if expert else []
     if matmul.format.tensors:
-        return PartRows(kernel, buffer, matmul.format, matmul.k, first_row, *which)
+        rows = PartRows(kernel, buffer, matmul.format, matmul.k, first_row, *which)
+        return TeamRows(rows, unpacked.splice) if unpacked.splice else rows
     base = kernel.row_at(buffer, [*which, first_row]) if which else kernel.row(buffer, first_row, buffer.leading)
     return BlockRows(base, kernel.stride(buffer, len(which)).to(I32), matmul.format.block_bytes)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wavesmith.formats.expr import Field
+from wavesmith.formats.expr import Field, Side
 from wavesmith.formats.format import Format
 from wavesmith.ir.lane_value import I64, Value
 from wavesmith.lowering.kernel import Buffer, Kernel
@@ -15,7 +16,7 @@ from wavesmith.lowering.memory import Address, extract
 from wavesmith.lowering.places import Place
 from wavesmith.lowering.rows import ReadBlock, Row, WindowLoad
 from wavesmith.lowering.words import RowPhase
-from wavesmith.runtime.parts import COLUMNS, ROWS, Part
+from wavesmith.runtime.parts import COLUMNS, OFFSET, ROWS, Part
 from wavesmith.unpack.words import Window, Word
 
 
@@ -65,13 +66,33 @@ class PartRows:
                 size = math.prod(part.shape(int(buffer.leading[-1]), k)) * field.scalar.size
                 base = base.plus(expert.to(I64) * size, size)
             self.tensors[field] = _Tensor(field, part, base, strides)
+        if format.escape:
+            table, *offsets = map(kernel.start, buffer.parts[len(format.parts) :])
+            if expert:
+                # The first word of an int64. An index has no more.
+                (first,) = offsets[0].at(expert, OFFSET.size).read(4)
+                table = table.at(first.to(I64), format.escape.table.size)
+            self._side = table
+
+    def starting(self, origin: Value) -> PartRows:
+        moved = copy.copy(self)
+        moved.origin = origin
+        return moved
+
+    def whole(self, field: Field) -> Value:
+        """The bits of a value that the whole matrix shares."""
+        return self.tensors[field].base.read(field.size)[0]
+
+    def side_row(self, index: Value) -> Address:
+        assert self.format.escape is not None
+        return self._side.at(index.to(I64), self.format.escape.table.size)
 
     def group(self, first: Value, count: int) -> Sequence[Row]:
-        return [_PartRow(self, first, count, member) for member in range(count)]
+        return [PartRow(self, first, count, member) for member in range(count)]
 
 
 @dataclass(frozen=True)
-class _PartRow:
+class PartRow:
     """Row `member` of a group. The rows of a group build the same loads, so each of those is made once."""
 
     rows: PartRows
@@ -97,6 +118,10 @@ class _PartRow:
         format = self.rows.format
         if field == format.row:
             return self.phase.value
+        if isinstance(field, Side):
+            return (
+                self.rows.side_row(self.rows.lane.constant(0)).at(entry, field.scalar.size).read(field.scalar.size)[0]
+            )
         tensor = self.rows.tensors[field]
         address = tensor.base
         slices = {
@@ -112,7 +137,7 @@ class _PartRow:
 class _PartWindow:
     """Where N is a tensor's last axis, the entries of a whole group lie side by side, and are loaded together."""
 
-    def __init__(self, row: _PartRow, tensor: _Tensor, window: Window) -> None:
+    def __init__(self, row: PartRow, tensor: _Tensor, window: Window) -> None:
         self.row, self.tensor, self.window = row, tensor, window
         self.registers = len(window.fetches)
         last = tensor.part.axes[-1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from wavesmith.lowering.memory import Address
 from wavesmith.lowering.places import Walk
 from wavesmith.lowering.rows import Row, Rows
 from wavesmith.lowering.weights import Weights
+from wavesmith.unpack.chunks import sums as sums_of
 
 Epilogue = Callable[[Value, Value, Sequence[Sequence[Value]]], None]
 """Takes a token, a first column, and each weight's sums for the columns from that one on."""
@@ -45,6 +47,10 @@ class Product:
     activations: Activations
     activation_row: Callable[[Value], Address]
     epilogue: Epilogue
+    row_order: tuple[int, ...] = ()
+    """The strides in which `stored` counts the rows of a block that spans several, fastest first."""
+    has_branches: bool = False
+    """Whether unpacking has any, for escapes."""
 
     @property
     def _has_ragged_tokens(self) -> bool:
@@ -70,11 +76,15 @@ class Product:
     def finish(self, token_within: Value, first: Value, sums: Sequence[Value]) -> None:
         """Sends a token's sums for `rows(first, count)` through the epilogue."""
         lane, count = self.lane, len(sums) // len(self.weights)
+        order, always = sums_of(self.row_order), lane.constant(1, I1)
+        first = first - first % len(order) + lane.lookup(order, first % len(order)) if count < len(order) else first
         token, column = (self.first_token + token_within).named("token"), (self.first_row + first).named("column")
-        always = lane.constant(1, I1)
-        width = count if self.n % count == 0 else 1
+        rows = [row - row % len(order) + order[row % len(order)] for row in range(count)]
+        sums = [sums[at + rows.index(row)] for at in range(0, len(sums), count) for row in sorted(rows)]
+        width = next(width for width in itertools.count(1) if width not in rows)
+        width, rows = width if self.n % width == 0 else 1, sorted(rows)
         with lane.when(token < self.tokens if self._has_ragged_tokens else always):
             for start in range(0, count, width):
-                with lane.when(column + start < self.n if self.n % self.tile_n else always):
+                with lane.when(column + rows[start] < self.n if self.n % self.tile_n else always):
                     parts = [sums[first : first + width] for first in range(start, len(sums), count)]
-                    self.epilogue(token, column + start, parts)
+                    self.epilogue(token, column + rows[start], parts)

@@ -16,7 +16,7 @@ from wavesmith.lowering.kernel import Buffer, View
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 from wavesmith.runtime.manifest import ELEMENT_BYTES, SCRATCH_ALIGNMENT, ScratchBuffer
-from wavesmith.runtime.parts import Part
+from wavesmith.runtime.parts import OFFSET, Part
 
 
 def buffers_of(function: Function) -> dict[Tensor, Buffer]:
@@ -46,9 +46,12 @@ def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
         route = tensor.producer if tensor.producer and tensor.producer.kind == "route" else None
         header = route_header_bytes(route.require("experts", int)) if route else 0
         return Buffer(name, type.shape, ELEMENT_BYTES[type.element], is_scratch, of_elements=True, header_bytes=header)
-    if type.format and type.format.tensors and tensor.is_argument:
-        parts = tuple(_part(name, part, type) for part in type.format.parts)
-        return Buffer(name, type.shape[:-1], 0, is_scratch, parts=parts)
+    if type.format and type.format.tensors:
+        parts = [_part(name, part, type) for part in type.format.parts]
+        if side := type.format.tensors.side:
+            parts.append(Buffer(f"{name}.{side.name}", (), side.width * side.entry.size, is_scratch=False))
+            parts += [Buffer(f"{name}.{side.offsets}", (), OFFSET.size, is_scratch=False)] * (len(type.shape) > 2)
+        return Buffer(name, type.shape[:-1], 0, is_scratch, parts=tuple(parts))
     layout, k = stage_layout(tensor), type.shape[-1]
     return Buffer(name, type.shape[:-1], layout.row_bytes(k) if layout else row_bytes_of(type, k), is_scratch)
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 from mlir import ir
 
 from wavesmith import targets
-from wavesmith.errors import suggestion
+from wavesmith.errors import CompileError, suggestion
 from wavesmith.formats.format import Format
 from wavesmith.ir.attention import Attention, CachePlan
 from wavesmith.ir.attention_op import MOST_DECODE_QUERIES
@@ -24,6 +24,8 @@ from wavesmith.unpack.chunks import ELEMENTWISE, NATURAL_ORDER
 from wavesmith.unpack.in_place import rank_in_place
 from wavesmith.unpack.pieces import PIECE, rank_pieces
 from wavesmith.unpack.search import CODES, Candidate, Ranking, matrices_for, rank
+from wavesmith.unpack.splice_check import splice_disagreement
+from wavesmith.unpack.splices import SPLICE, splice_refusal
 from wavesmith.unpack.strategies import STRATEGIES
 from wavesmith.unpack.structure import structure_of
 from wavesmith.unpack.symbolic import IrregularError
@@ -84,6 +86,8 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
     else:
         regimes, why = ["decode"], f"with at most {MOST_DECODE_TOKENS} tokens, reading the weights is the work"
     for regime in regimes:
+        if spliced := _spliced(matmul, regime):
+            return spliced, [f"{regime}: {why}", *_splicing(spliced)]
         ranking = _rank(matmul, regime)
         allowed = [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]
         if allowed:
@@ -110,19 +114,47 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     if not is_pinned and (is_other or matmul.tokens < _LEAST_RING_TOKENS):
         return None
     try:
-        ranking = rank_in_place(matmul.format, matmul.target, ring_matrix(matmul))
-        if not (allowed := [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]):
+        matrix = ring_matrix(matmul)
+        ranking = Ranking() if matmul.format.tensors else rank_in_place(matmul.format, matmul.target, matrix)
+        allowed = [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]
+        if not (unpacked := Unpacked.of(matmul, allowed[0].plan) if allowed else _spliced(matmul, "ring")):
             raise IrregularError(f"{pins['unpack'].value if 'unpack' in pins else 'no strategy'} cannot feed it")
     except IrregularError as reason:
         if is_pinned:
             raise error_at(pins["regime"], f"this matmul cannot use a ring: {reason}", "regime = auto fits") from None
         return None
-    unpacked, sizes = Unpacked.of(matmul, allowed[0].plan), {field: pin.value for field, pin in pins.items()}
+    sizes = {field: pin.value for field, pin in pins.items()}
     if not is_pinned and not ring.suits(unpacked.problem, ring_weights(matmul), sizes):
         return None
-    _verify(matmul, matmul.format, allowed[0])
     why = "as the schedule pins" if is_pinned else "the matrix instruction reads the activations from LDS itself"
+    if unpacked.splice:
+        return unpacked, [f"ring: {why}", *_splicing(unpacked)]
+    _verify(matmul, matmul.format, allowed[0])
     return unpacked, [f"ring: {why}", *_comparison(allowed[0], ranking)]
+
+
+def _spliced(matmul: Matmul, regime: str) -> Unpacked | None:
+    """Values that are bit patterns have no scale, and so no other strategy to be ranked against."""
+    try:
+        splice, operand = matmul.splice(regime), matmul.splice_operand(regime)
+    except IrregularError:
+        return None
+    if operand is None or not _is_allowed(matmul, SPLICE):
+        return None
+    if fault := splice_disagreement(splice, matmul.target.selector_bits):
+        raise _fault(matmul, SPLICE, matmul.format, fault)
+    return Unpacked.of(matmul, UnpackPlan(regime, operand, SPLICE, 0, splice.chunking.strides))
+
+
+def _splicing(unpacked: Unpacked) -> list[str]:
+    splice = unpacked.splice
+    assert splice is not None
+    rows = f" of each of {splice.members} rows that share loads" * (splice.members > 1)
+    lines = [
+        f"chose {SPLICE} to {splice.patterns.type}, {splice.chunking.size} weights{rows} at a time: "
+        f"{splice.operations_to(unpacked.plan.operand):.2f} operations a weight"
+    ]
+    return lines + [f"one branch for {len(splice.groups)} groups keeps escapes off the fast path"] * bool(splice.groups)
 
 
 def _choose_for_caches(attention: Attention) -> tuple[CachePlan, list[str]]:
@@ -170,7 +202,10 @@ def _choose_for_cache(attention: Attention, format: Format, regime: str, most: i
 
 def _check_pins(product: Matmul | Attention) -> None:
     matrices = *product.target.matrices, *product.target.group_matrices
-    choices = {"unpack": [*STRATEGIES, GENERAL], "matrix": [matrix.name for matrix in matrices]}
+    choices = {
+        "unpack": [*STRATEGIES, *[SPLICE] * isinstance(product, Matmul), GENERAL],
+        "matrix": [matrix.name for matrix in matrices],
+    }
     for field, known in choices.items():
         if (pin := product.pins.get(field)) and pin.value not in known:
             message = f"{product.target.name} has no {field} named '{pin.value}'{suggestion(str(pin.value), known)}"
@@ -192,14 +227,19 @@ def _rank(matmul: Matmul, regime: str) -> Ranking:
             # legalize-tiles refuses the pin, and names the instructions that would do.
             return rank(matmul.format, matmul.target, matmul.use(regime, tokens))
     except IrregularError as reason:
-        return Ranking([], dict.fromkeys(STRATEGIES, str(reason)))
+        refusals = dict.fromkeys(STRATEGIES, str(reason))
+        return Ranking([], refusals | splice_refusal(matmul.format, matmul.target.selector_bits))
     return ranking
 
 
 def _verify(product: Matmul | Attention, format: Format, candidate: Candidate) -> None:
     if fault := disagreement(format, candidate.program, product.target.selector_bits):
-        message = f"the {candidate.plan.strategy} unpacking of {format.name} differs from its declaration: {fault}"
-        raise error_at(product.node, message, "this is a fault in Wavesmith", f"unpack = {GENERAL} avoids it")
+        raise _fault(product, candidate.plan.strategy, format, fault)
+
+
+def _fault(product: Matmul | Attention, strategy: str, format: Format, fault: str) -> CompileError:
+    message = f"the {strategy} unpacking of {format.name} differs from its declaration: {fault}"
+    return error_at(product.node, message, "this is a fault in Wavesmith", f"unpack = {GENERAL} avoids it")
 
 
 def _comparison(chosen: Candidate | None, ranking: Ranking) -> list[str]:

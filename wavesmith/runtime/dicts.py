@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from wavesmith.errors import ArgumentError, suggestion
-from wavesmith.runtime.parts import COLUMNS, ROWS, GroupIndex, PartsFormat
+from wavesmith.runtime import contents
+from wavesmith.runtime.parts import COLUMNS, OFFSET, ROWS, GroupIndex, PartsFormat, SideTable
 from wavesmith.runtime.views import View, is_on_gpu, is_torch, view_of
 
 # Reading a tensor from a GPU waits for it, so each is read only once.
@@ -18,7 +19,11 @@ _CHECKED_ON_GPU: weakref.WeakValueDictionary[tuple[int, int, int], Any] = weakre
 
 def arrays_of(value: Any, format: PartsFormat, type: str, label: str) -> list[Any]:
     """The array of each part, in order. `type` is the format's name, and `label` the argument's."""
-    names = [part.name for part in format.parts]
+    if format.is_one_array and not isinstance(value, Mapping):
+        return [value]
+    shapes = [getattr(value.get(part.name), "shape", ()) for part in format.parts] if isinstance(value, Mapping) else []
+    experts = _experts(format, shapes) if shapes else ()
+    names = list(format.arrays(stacked=bool(experts)))
     takes = f"'{label}' is {type}, which takes a dict with {', '.join(names)}"
     if not isinstance(value, Mapping):
         raise ArgumentError(f"{takes}, not {value.__class__.__name__}")
@@ -30,13 +35,22 @@ def arrays_of(value: Any, format: PartsFormat, type: str, label: str) -> list[An
     if missing := [name for name in names if name not in value]:
         raise ArgumentError(f"{takes}; this one lacks {', '.join(missing)}")
     # Checkpoints store a whole tensor's scale with no axes of its own.
-    experts = _experts(format, [getattr(value[name], "shape", ()) for name in names])
-    arrays = [value[name] for name in names]
-    arrays = [each.reshape(*experts, 1) if getattr(each, "shape", None) == experts else each for each in arrays]
+    arrays = {name: value[name] for name in names}
+    arrays |= {
+        part.name: arrays[part.name].reshape(*experts, 1)
+        for part in format.parts
+        if getattr(arrays[part.name], "shape", None) == experts
+    }
+
+    def checked_shape() -> tuple[int, ...]:
+        return element_shape(format, [view_of(array, f"{label}.{name}") for name, array in arrays.items()], type, label)
+
     if index and value.get(index.name) is not None:
-        views = [view_of(array, f"{label}.{name}") for name, array in zip(names, arrays, strict=True)]
-        _check_groups(value[index.name], index, (*experts, element_shape(format, views, type, label)[-1]), type, label)
-    return arrays
+        _check_groups(value[index.name], index, (*experts, checked_shape()[-1]), type, label)
+    if format.has_checked_values and contents.need_check(type, arrays):
+        checked_shape()
+        contents.check(format, arrays, type, label)
+    return list(arrays.values())
 
 
 def _experts(format: PartsFormat, shapes: Sequence[Sequence[int]]) -> tuple[int, ...]:
@@ -49,7 +63,7 @@ def _experts(format: PartsFormat, shapes: Sequence[Sequence[int]]) -> tuple[int,
 def element_shape(format: PartsFormat, views: Sequence[View], type: str, label: str) -> tuple[int, ...]:
     """The N and K, or the E, N and K, on which the views of all the parts agree."""
     experts = _experts(format, [view.shape for view in views])
-    by_part = dict(zip(format.parts, views, strict=True))
+    by_part = dict(zip(format.parts, views, strict=False))
     for part, view in by_part.items():
         declared = f"'{label}.{part.name}' is {part}"
         if view.dtype not in part.entry.dtypes:
@@ -70,13 +84,30 @@ def element_shape(format: PartsFormat, views: Sequence[View], type: str, label: 
         sizes.append(steps * axis.per)
         origins.append(f"{dim} = {sizes[-1]} (from {part.name})")
     n, k = sizes
+    if n % format.rows:
+        raise ArgumentError(f"'{label}' has {n:,} rows, and a block of {type} spans {format.rows}; is it cut short?")
     for part, view in by_part.items():
         if view.shape != (shape := (*experts, *part.shape(n, k))):
             raise ArgumentError(
                 f"'{label}.{part.name}' is {part}, so with {' and '.join(origins)} its shape must be"
                 f" {list(shape)}, not {list(view.shape)}; is it of another format or group size than {type}?"
             )
+    if format.side:
+        _check_side(format.side, views[len(format.parts) :], experts, label)
     return (*experts, n, k)
+
+
+def _check_side(side: SideTable, views: Sequence[View], experts: tuple[int, ...], label: str) -> None:
+    table, *offsets = views
+    if table.dtype not in side.entry.dtypes or table.shape[1:] != (side.width,):
+        wanted = f"{' or '.join(side.entry.dtypes)} [rows, {side.width}]"
+        raise ArgumentError(f"'{label}.{side.name}' must be {wanted}, not {table.dtype} {list(table.shape)}")
+    for view, count in zip(offsets, experts, strict=False):
+        if view.dtype not in OFFSET.dtypes or view.shape != (count + 1,):
+            raise ArgumentError(
+                f"'{label}.{side.offsets}' must be int64 [{count + 1}] for {count} experts,"
+                f" not {view.dtype} {list(view.shape)}"
+            )
 
 
 def _check_groups(value: Any, index: GroupIndex, shape: tuple[int, ...], type: str, label: str) -> None:

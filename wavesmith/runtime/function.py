@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 from wavesmith.errors import ArgumentError, DeviceError
-from wavesmith.runtime import dlpack, signature, tensors
+from wavesmith.runtime import dict_results, dlpack, signature, tensors
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.emulated import EmulatedGpu
 from wavesmith.runtime.gpu import Gpu, find_gpu, gpus
@@ -33,9 +33,10 @@ class Function(ABC):
         self.signature = kernel
         self.last_launches: Sequence[LaunchReport] = ()
         self._names = operand_names(kernel)
-        self._inputs = len(kernel.arrays) - len(kernel.results)
+        self._inputs = len(kernel.arrays) - len(kernel.result_arrays)
         self._written = written_operands(kernel)
         self._takes_dicts = any(argument.parts for argument in kernel.arguments)
+        self._gives_dicts = any(result.parts for result in kernel.results)
         self._prepared: dict[Hashable, ResidentCall] = {}
 
     def __repr__(self) -> str:
@@ -44,12 +45,16 @@ class Function(ABC):
         return f"<kernel {self.signature.name}({arguments}){results and ' -> '}{results}>"
 
     def __call__(self, /, *args: Any, out: Any = None, scratch: Any = None, stream: Any = None, **named: Any) -> Any:
-        operands = [*self._arrays(args, named), *signature.outputs_in_order(self.signature, out), scratch]
+        outputs = signature.outputs_in_order(self.signature, out)
+        arrays = dict_results.arrays_for(self.signature.results, outputs) if self._gives_dicts else outputs
+        operands = [*self._arrays(args, named), *arrays, scratch]
         if call := self._prepared.get(tensors.torch_forms(operands)):
             self.last_launches = call.reports
             results = call(operands, [0 if each is None else each.data_ptr() for each in operands], stream)
         else:
             results = self._checked_call(operands, stream)
+        if self._gives_dicts:
+            results = dict_results.finished(self.signature.results, results, outputs, stream)
         return results[0] if len(results) == 1 else tuple(results) or None
 
     def scratch_bytes(self, /, *args: Any, **named: Any) -> int:
@@ -98,9 +103,8 @@ class Function(ABC):
         written = [given.pop(index) for index in self._written if index in given]
         signature.check_disjoint(list(given.values()), written)
 
-        for index, result in enumerate(kernel.results, count):
+        for index, (dtype, itemsize, shape) in enumerate(signature.result_storages(kernel, dims), count):
             if arrays[index] is None:
-                dtype, itemsize, shape = signature.storage_of(result, dims)
                 arrays[index] = aligned_bytes(math.prod(shape) * itemsize).view(numpy_dtype(dtype)).reshape(shape)
                 operands[index] = tensors.to_torch(arrays[index]) if is_torch(operands[0]) else arrays[index]
         self.last_launches = ()
@@ -127,9 +131,7 @@ class Function(ABC):
         for index in self._written:
             if index < count and (view := views[index]):
                 signature.check_writable(view, self._names[index])
-        for result, view in zip(kernel.results, views[count:-1], strict=True):
-            if view is not None:
-                signature.check_output(result, view, dims)
+        signature.check_outputs(kernel.results, views[count:-1], dims)
         if views[-1] is not None:
             needed = 0 if signature.is_empty_call(kernel, dims) else self._scratch_bytes(dims)
             signature.check_scratch(views[-1], needed)

@@ -83,9 +83,9 @@ class Gpu:
             scratch = allocations.enter_context(self._copy_of(call.scratch))
             launcher.launch([*(addresses[name] for name in kernel.arrays), scratch], stream=0)
             self.driver.call("synchronize", 0)
-            for tensor in (*kernel.written, *kernel.results):
-                memory = call.memory[tensor.name]
-                self.driver.call("download", memory.ctypes.data, addresses[tensor.name], memory.size)
+            for name in kernel.written_arrays:
+                memory = call.memory[name]
+                self.driver.call("download", memory.ctypes.data, addresses[name], memory.size)
         return launcher.reports
 
     @contextlib.contextmanager

@@ -39,7 +39,7 @@ def run_on_host(
 ) -> list[LaunchReport]:
     kernel = plan.kernel
     arrays = dict(zip(kernel.arrays, [*arguments, *results], strict=True))
-    written = [tensor.name for tensor in (*kernel.written, *kernel.results)]
+    written = kernel.written_arrays
     placed, memory, strides = {}, {}, {}
     for (name, array), needs in zip(arrays.items(), plan.needs, strict=True):
         # A GPU copies back whole spans, so of two that are interleaved the second would undo the first.
@@ -52,7 +52,7 @@ def run_on_host(
     if scratch is None or view_of(scratch, "scratch").address % SCRATCH_ALIGNMENT:
         scratch = aligned_bytes(plan.scratch_bytes)
     scratch = scratch[: plan.scratch_bytes]
-    for fresh in (*(placed[result.name] for result in kernel.results), scratch):
+    for fresh in (*(placed[name] for name in kernel.result_arrays), scratch):
         fresh.view(np.uint8).fill(POISON)
 
     reports = device.run(HostCall(plan, memory, strides, scratch))

@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 
 from wavesmith.runtime import records
 from wavesmith.runtime.expression import Expression, dims_in
-from wavesmith.runtime.parts import PartsFormat
+from wavesmith.runtime.parts import Entry, PartsFormat
 
 FORMAT_VERSION = 1
 SCRATCH_ALIGNMENT = 256
@@ -57,10 +57,15 @@ class Tensor:
         return self.format if isinstance(self.format, PartsFormat) else None
 
     @property
+    def part_entries(self) -> dict[str, Entry]:
+        """By the keys of its dict."""
+        return self.parts.arrays(stacked=len(self.shape) > 2) if self.parts else {}
+
+    @property
     def arrays(self) -> dict[str, int]:
         """The name of each array that holds it, and the bytes of that one's elements."""
         if self.parts:
-            return {f"{self.name}.{part.name}": part.entry.size for part in self.parts.parts}
+            return {f"{self.name}.{name}": entry.size for name, entry in self.part_entries.items()}
         return {self.name: 1 if self.format else ELEMENT_BYTES[self.type]}
 
     def __str__(self) -> str:
@@ -220,7 +225,6 @@ class Kernel:
 
     def __post_init__(self) -> None:
         _require(bool(self.results or self.written), f"kernel '{self.name}' has no result")
-        _require(not any(result.parts for result in self.results), "a result cannot have parts")
         for argument in self.arguments:
             plain = all(isinstance(size, int | str) for size in argument.shape)
             _require(plain, f"the shape of argument '{argument.name}' can hold only integers and names")
@@ -242,6 +246,15 @@ class Kernel:
     def arrays(self) -> dict[str, int]:
         """Those of all its tensors, in order."""
         return {name: itemsize for tensor in self.tensors for name, itemsize in tensor.arrays.items()}
+
+    @property
+    def result_arrays(self) -> list[str]:
+        """The last of `arrays`."""
+        return [name for result in self.results for name in result.arrays]
+
+    @property
+    def written_arrays(self) -> list[str]:
+        return [argument.name for argument in self.written] + self.result_arrays
 
     @property
     def dims(self) -> tuple[str, ...]:

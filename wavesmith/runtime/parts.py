@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from wavesmith.runtime.views import Array
 
 ROWS, COLUMNS = "N", "K"
 
@@ -31,6 +37,7 @@ ENTRIES = {
     "e5m2fnuz": Entry(1, ("uint8", "float8_e5m2fnuz")),
     "e8m0": Entry(1, ("uint8", "float8_e8m0fnu")),
 }
+OFFSET = Entry(8, ("int64",))
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Part:
     name: str
     type: str
     axes: tuple[Axis, ...]
+    most: int | None = None
+    """The greatest value that an entry may have."""
 
     def __post_init__(self) -> None:
         if self.type not in ENTRIES or not self.axes:
@@ -85,6 +94,16 @@ class Part:
     def shape(self, n: int, k: int) -> tuple[int, ...]:
         return tuple(axis.size(n, k) for axis in self.axes)
 
+    def holds_blocks(self, rows: int, block: int) -> bool:
+        """Whether it is just the entries of one block after those of another."""
+        return self.axes == (Axis(1, ROWS, rows), Axis(self.axes[-1].entries, COLUMNS, block))
+
+    def in_blocks_of(self, rows: int, block: int) -> Part:
+        """As it is laid out. A tensor [N, K * c] keeps that shape, but holds each block's entries together."""
+        if not self.holds_blocks(1, block):
+            return self
+        return replace(self, axes=(Axis(1, ROWS, rows), Axis(rows * self.axes[1].entries, COLUMNS, block)))
+
     def __str__(self) -> str:
         return f"{self.type}[{', '.join(map(str, self.axes))}]"
 
@@ -102,6 +121,47 @@ class GroupIndex:
 
 
 @dataclass(frozen=True)
+class Numbers:
+    """Unsigned numbers of `size` bytes, at these offsets in each block's bytes of a part."""
+
+    part: str
+    size: int
+    offsets: tuple[int, ...]
+
+    @property
+    def places(self) -> Array:
+        return np.array([offset // self.size for offset in self.offsets])
+
+
+@dataclass(frozen=True)
+class SideTable:
+    """A tensor [rows, width] of any length. A group of elements whose mark is `mark` lies in the row of its index.
+
+    Experts' tables follow each other in one tensor, and `offsets`, int64 [E + 1], has the row at which each starts.
+    """
+
+    name: str
+    type: str
+    width: int
+    offsets: str
+    mark: int
+    marks: Numbers
+    indices: Numbers
+    """One of each for every group of a block, in the order in which an encoder numbers their rows."""
+
+    def __post_init__(self) -> None:
+        if self.type not in ENTRIES or self.width < 1 or not 0 < len(self.marks.offsets) == len(self.indices.offsets):
+            raise ValueError(f"side table '{self.name}' needs a type, a width, and a mark and an index for each group")
+
+    @property
+    def entry(self) -> Entry:
+        return ENTRIES[self.type]
+
+    def __str__(self) -> str:
+        return f"{self.type}[rows, {self.width}]"
+
+
+@dataclass(frozen=True)
 class PartsFormat:
     """K is a whole number of blocks. Some axes tell N and K exactly; the others round up."""
 
@@ -109,12 +169,62 @@ class PartsFormat:
     block: int
     parts: tuple[Part, ...]
     group_index: GroupIndex | None = None
+    rows: int = 1
+    """That a block spans. N is a multiple of it."""
+    side: SideTable | None = None
 
     def __post_init__(self) -> None:
-        if len({part.name for part in self.parts}) < len(self.parts):
+        if len(self.arrays(stacked=True)) < len(self.parts) + 2 * bool(self.side):
             raise ValueError("two parts have one name")
+        if self.rows < 1:
+            raise ValueError("a block cannot be empty")
         self.telling(ROWS)
         self.telling(COLUMNS)
+        for numbers in (self.side.marks, self.side.indices) if self.side else ():
+            size = self.block_bytes(numbers.part)
+            if numbers.size not in (1, 2, 4) or size % numbers.size or max(numbers.offsets) >= size:
+                raise ValueError(
+                    f"the numbers that lead to the side table do not lie in the blocks of '{numbers.part}'"
+                )
+
+    def arrays(self, *, stacked: bool) -> dict[str, Entry]:
+        """All that hold one matrix, or those of several experts, in the order in which a kernel takes them."""
+        found = {part.name: part.entry for part in self.parts}
+        if self.side:
+            found |= {self.side.name: self.side.entry} | ({self.side.offsets: OFFSET} if stacked else {})
+        return found
+
+    def shapes(self, shape: Sequence[int], side_rows: int | None = None) -> dict[str, tuple[int, ...]]:
+        """Of the arrays for [N, K] or [E, N, K]. A side table by default has a row for every group."""
+        *experts, n, k = shape
+        found = {part.name: (*experts, *part.shape(n, k)) for part in self.parts}
+        if side := self.side:
+            groups = math.prod(shape) // (self.rows * self.block) * len(side.marks.offsets)
+            found[side.name] = (groups if side_rows is None else side_rows, side.width)
+            found |= {side.offsets: (experts[0] + 1,)} if experts else {}
+        return found
+
+    def numbers(self, numbers: Numbers, stored: Array) -> Array:
+        """A dense array of their part as numbers of their size, [blocks, numbers]."""
+        return stored.reshape(-1).view(f"<u{numbers.size}").reshape(-1, self.block_bytes(numbers.part) // numbers.size)
+
+    @functools.cached_property
+    def laid_out(self) -> tuple[Part, ...]:
+        return tuple(part.in_blocks_of(self.rows, self.block) for part in self.parts)
+
+    @property
+    def is_one_array(self) -> bool:
+        """Whether it is given as that array, and not as a dict."""
+        return len(self.parts) == 1 and self.rows > 1 and not self.side
+
+    @functools.cached_property
+    def has_checked_values(self) -> bool:
+        return bool(self.side) or any(part.most is not None for part in self.parts)
+
+    def block_bytes(self, name: str) -> int:
+        """Of a part that holds block after block, and else 0."""
+        own = (part for part in self.laid_out if part.name == name and part.holds_blocks(self.rows, self.block))
+        return next((part.axes[1].entries * part.entry.size for part in own), 0)
 
     def telling(self, dim: str) -> tuple[Part, Axis]:
         """The first axis from whose size that of N or K follows."""

@@ -31,14 +31,14 @@ class ResidentCall:
         self._torch_stream = tensors.torch_streams() if is_torch(like) else None
         self._ordinal = gpu.ordinal
         self._names = operand_names(kernel)
-        self._arguments = len(kernel.arrays) - len(kernel.results)
+        self._arguments = len(kernel.arrays) - len(kernel.result_arrays)
         self._views = views
         self._needs = [*plan.needs, _SCRATCH_NEEDS] if plan else []
         for name, view, needs in zip(self._names, views, self._needs, strict=False):
             if view is not None and (misfit := needs.misfit(view)):
                 raise ArgumentError(f"'{name}' {misfit}")
 
-        storages = [signature.storage_of(result, dims) for result in kernel.results]
+        storages = signature.result_storages(kernel, dims)
         if plan and plan.scratch_bytes:
             storages.append(Storage("uint8", 1, (plan.scratch_bytes,)))
         self._to_allocate = {
@@ -109,7 +109,7 @@ class ResidentCall:
 
 def written_operands(kernel: Kernel) -> list[int]:
     """The places among a call's operands of those that it writes: some arguments, the results and the scratch."""
-    arrays, first_result = list(kernel.arrays), len(kernel.arrays) - len(kernel.results)
+    arrays, first_result = list(kernel.arrays), len(kernel.arrays) - len(kernel.result_arrays)
     return [*(arrays.index(argument.name) for argument in kernel.written), *range(first_result, len(arrays) + 1)]
 
 
@@ -117,4 +117,6 @@ def operand_names(kernel: Kernel) -> list[str]:
     """As the caller knows them."""
     count = len(kernel.results)
     results = ["out"] if count == 1 else [f"out[{index}]" for index in range(count)]
+    pairs = zip(results, kernel.results, strict=True)
+    results = [label + name.removeprefix(result.name) for label, result in pairs for name in result.arrays]
     return [*(name for argument in kernel.arguments for name in argument.arrays), *results, "scratch"]

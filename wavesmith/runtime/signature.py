@@ -9,6 +9,7 @@ from wavesmith.errors import ArgumentError, suggestion
 from wavesmith.runtime import dicts
 from wavesmith.runtime.expression import evaluate
 from wavesmith.runtime.manifest import ELEMENT_BYTES, BlockFormat, Kernel, Tensor
+from wavesmith.runtime.parts import Entry
 from wavesmith.runtime.views import DTYPE_NAMES, View
 
 
@@ -52,11 +53,11 @@ def flattened(arguments: Sequence[Tensor], values: Sequence[Any]) -> list[Any]:
 def grouped(arguments: Sequence[Tensor], arrays: Sequence[Any]) -> list[Any]:
     """The inverse of `flattened`."""
     rest = iter(arrays)
-    return [{part.name: next(rest) for part in each.parts.parts} if each.parts else next(rest) for each in arguments]
+    return [{name: next(rest) for name in each.part_entries} if each.parts else next(rest) for each in arguments]
 
 
 def outputs_in_order(kernel: Kernel, out: Any) -> Sequence[Any]:
-    """The value of `out=`, as one array or None for each result."""
+    """The value of `out=`, as one array or None for each result. A result with parts has a dict instead."""
     if out is None:
         return [None] * len(kernel.results)
     outputs = out if isinstance(out, tuple | list) else [out]
@@ -125,18 +126,47 @@ def storage_of(tensor: Tensor, dims: Mapping[str, int]) -> Storage:
     return Storage("uint8", 1, (*shape[:-1], blocks * tensor.format.block_bytes))
 
 
+def result_storages(kernel: Kernel, dims: Mapping[str, int]) -> list[Storage]:
+    """For each of the kernel's `result_arrays`."""
+    by_result = (
+        part_storages(each, dims).values() if each.parts else [storage_of(each, dims)] for each in kernel.results
+    )
+    return [storage for own in by_result for storage in own]
+
+
 def part_storages(tensor: Tensor, dims: Mapping[str, int]) -> dict[str, Storage]:
+    """A side table has a row for every group, which is the most that it can need."""
     assert tensor.parts is not None
     *experts, n, k = (evaluate(size, dims) for size in tensor.shape)
     _blocks(tensor, k, tensor.parts.block)
-    shapes = {part: (*experts, *part.shape(n, k)) for part in tensor.parts.parts}
-    return {part.name: Storage(part.entry.dtypes[0], part.entry.size, shape) for part, shape in shapes.items()}
+    _blocks(tensor, n, tensor.parts.rows)
+    shapes = tensor.parts.shapes((*experts, n, k))
+    return {name: Storage(entry.dtypes[0], entry.size, shapes[name]) for name, entry in tensor.part_entries.items()}
 
 
 def _blocks(tensor: Tensor, length: int, block: int) -> int:
     if length % block:
         raise ArgumentError(f"'{tensor.name}' is {tensor}, but {length} is not a whole number of blocks of {block}")
     return length // block
+
+
+def check_outputs(results: Sequence[Tensor], views: Sequence[View | None], dims: Mapping[str, int]) -> None:
+    for result, own in zip(results, grouped(results, views), strict=True):
+        if result.parts:
+            for name, storage in part_storages(result, dims).items():
+                _check_part(f"out.{name}", result.part_entries[name], storage, own[name])
+        elif own is not None:
+            check_output(result, own, dims)
+
+
+def _check_part(label: str, entry: Entry, storage: Storage, view: View | None) -> None:
+    if view is None:
+        return
+    if view.dtype not in entry.dtypes or view.shape != storage.shape:
+        raise ArgumentError(
+            f"'{label}' must be {storage.dtype} {list(storage.shape)}, not {view.dtype} {list(view.shape)}"
+        )
+    check_writable(view, label)
 
 
 def check_output(result: Tensor, view: View, dims: Mapping[str, int]) -> None:
@@ -171,7 +201,7 @@ def check_disjoint(read: Sequence[tuple[str, View]], written: Sequence[tuple[str
 def is_empty_call(kernel: Kernel, dims: Mapping[str, int]) -> bool:
     """Whether there is nothing to compute."""
     has_stores = any(evaluate(argument.written_if or 0, dims) for argument in kernel.written)
-    if not has_stores and all(0 in storage_of(result, dims).shape for result in kernel.results):
+    if not has_stores and all(any(evaluate(size, dims) == 0 for size in result.shape) for result in kernel.results):
         return True
     for name, size in dims.items():
         if size == 0:

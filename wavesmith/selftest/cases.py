@@ -14,6 +14,7 @@ from wavesmith.formats.builtins import builtin, builtin_names
 from wavesmith.ir.types import FLOATS
 from wavesmith.runtime.views import Array
 from wavesmith.targets.target import Target
+from wavesmith.unpack.patterns import has_patterns, patterns_of
 
 # Weights and activations that each kind of matrix instruction multiplies.
 _OPERANDS = {
@@ -57,7 +58,11 @@ def _linear(name: str, weights: str, activations: str, tokens: int, schedule: st
     source += f"\nschedule linear {{ {schedule} }}" if schedule else ""
     block = 32 if weights in FLOATS else math.lcm(builtin(weights).block, 32)
     has_parts = weights not in FLOATS and builtin(weights).tensors
-    dims = {"M": tokens, "N": 72 if has_parts else 77, "K": k or (3 if block > 32 else 13) * block}
+    dims = {
+        "M": tokens,
+        "N": 72 + -72 % builtin(weights).rows if has_parts else 77,
+        "K": k or (3 if block > 32 else 13) * block,
+    }
     # The reference quantizes too, and to the same bytes, so quantizing adds no error here.
     return Case(name, source, dims, bound=None if activations in FLOATS else 2e-3)
 
@@ -146,6 +151,8 @@ def _formats() -> Iterator[Case]:
     """Each format in both regimes, which take turns at the two kinds of activations."""
     for index, name in enumerate(builtin_names()):
         first, second = ("q8_1", "f16") if index % 2 else ("f16", "q8_1")
+        if has_patterns(builtin(name)):
+            first = second = patterns_of(builtin(name)).type
         yield _linear(f"{name}-decode", name, first, 1 + index % 8)
         yield _linear(f"{name}-prefill", name, second, 9 + index)
     for name in FLOATS:

@@ -16,6 +16,7 @@ from wavesmith.tiling.problem import (
     options,
     powers_of_two,
     refuse_registers,
+    refuse_rows,
     refuse_shape,
     register_limit,
 )
@@ -76,7 +77,7 @@ def refuse_malformed(problem: Problem, plan: DecodePlan) -> Refusal | None:
             f"{plan.waves} waves with {lanes} lanes a row take {groups} rows, more than tile_n = {plan.tile_n}",
             (TOO_SMALL, groups),
         )
-    return None
+    return refuse_rows(problem.cost, plan.tile_n, plan.rows_per_lane(target.wave_size))
 
 
 def _weight_traffic(problem: Problem, plan: DecodePlan) -> tuple[float, float]:

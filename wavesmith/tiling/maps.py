@@ -12,11 +12,13 @@ from wavesmith.ir.sharing import extent
 from wavesmith.targets.target import Target
 from wavesmith.tiling.problem import Refusal, powers_of_two, refuse_shape
 from wavesmith.unpack.chunks import NATURAL_ORDER
+from wavesmith.unpack.patterns import has_patterns, patterns_of
 from wavesmith.unpack.structure import RUN
 
 _WIDE = 8
 # The most lanes for one row. Those that encode need more registers than so many could each have.
 _CREW, _ENCODING_CREW = 512, 256
+_GROUP_CREW = 128
 
 
 def least_width(launch: Launch) -> int:
@@ -39,16 +41,30 @@ def plan(launch: Launch, target: Target) -> MapPlan:
     """Lanes that encode have long programs and are few, so they go in small workgroups that spread over the chip."""
     if launch.nodes[0].kind == "route":
         return MapPlan(_ENCODING_CREW // target.wave_size, 1)
+    if launch.nodes[0].writes_tensors:
+        return MapPlan(powers_of_two(_GROUP_CREW, _bases(launch))[-1] // target.wave_size, least_width(launch))
     least, k = least_width(launch), int(extent(launch.nodes)[-1])
     encodes = least >= _WIDE
     waves, width = (1, least) if encodes else (target.simds_per_unit, math.lcm(least, math.gcd(k, _WIDE)))
+    if any(
+        node.kind in ("dequantize", "gather") and has_patterns(node.operands[0].type.format) for node in launch.nodes
+    ):
+        width = math.lcm(width, math.gcd(k, RUN))
     if not any(node.reduces for node in launch.nodes):
         return MapPlan(waves, width)
     lanes = min(powers_of_two(1, k // width)[-1], _ENCODING_CREW if encodes else _CREW)
     return MapPlan(lanes // target.wave_size if lanes > target.wave_size else waves, width, lanes)
 
 
+def _bases(launch: Launch) -> int:
+    format = launch.nodes[0].type.format
+    return len(patterns_of(format).bases) if format and launch.nodes[0].writes_tensors else 1
+
+
 def reasons(launch: Launch, plan: MapPlan) -> list[str]:
+    if launch.nodes[0].writes_tensors:
+        choosing = [f"earlier launches count the escapes under each of {_bases(launch)} bases, and choose one"]
+        return ["a workgroup for each band of rows, and a lane for each group", *choosing * (_bases(launch) > 1)]
     if launch.nodes[0].kind == "route":
         return ["a workgroup for each expert collects its choices, with no atomic operation"]
     has_blocks = any(node.type.format or node.kind == "stage" for node in launch.nodes) and least_width(launch) > 2
@@ -67,6 +83,8 @@ def refuse_malformed(launch: Launch, target: Target, plan: MapPlan) -> Refusal |
         return refusal
     if plan.width < 1 or plan.width % least or k % plan.width:
         return Refusal(f"the width must divide {k} and be a multiple of {least}")
+    if plan.waves * target.wave_size < _bases(launch):
+        return Refusal(f"a workgroup needs a thread for each of {_bases(launch)} bases")
     if any(node.reduces for node in launch.nodes) != (lanes is not None):
         return Refusal("a launch has lanes_per_row just if it reduces along rows")
     if lanes and (

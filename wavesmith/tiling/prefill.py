@@ -23,6 +23,7 @@ from wavesmith.tiling.problem import (
     options,
     powers_of_two,
     refuse_registers,
+    refuse_rows,
     refuse_shape,
     register_limit,
 )
@@ -145,6 +146,8 @@ def _refuse_shape(problem: Problem, plan: PrefillPlan) -> Refusal | None:
             f"each of {plan.waves} waves takes at least {shape}, and this tile is {plan.tile_m} by {plan.tile_n}",
             (TOO_SMALL, 0),
         )
+    if refusal := refuse_rows(problem.cost, plan.tile_n, tile.rows_per_lane):
+        return refusal
     if tile.lane_k < tile.step:
         return Refusal(
             f"tile_k must be at least {tile.step * plan.lanes_per_row} for {plan.matrix}, not {plan.tile_k}",

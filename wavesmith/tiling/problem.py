@@ -162,6 +162,15 @@ def refuse_shape(target: Target, waves: int, **sizes: int) -> Refusal | None:
     return None
 
 
+def refuse_rows(cost: Cost, tile_n: int, rows_per_lane: int) -> Refusal | None:
+    if tile_n < cost.band:
+        return Refusal(f"a block of these weights spans {cost.band} rows, more than tile_n = {tile_n}", (TOO_SMALL, 0))
+    if rows_per_lane < cost.team:
+        message = f"{cost.team} rows of these weights are unpacked together, and this tile gives a lane {rows_per_lane}"
+        return Refusal(message, (TOO_SMALL, 0))
+    return None
+
+
 def register_limit(target: Target, waves: int) -> int:
     """The most that a lane may use, if a workgroup of this many waves is to be resident at all."""
     granule, per_simd = target.registers.granule, math.ceil(waves / target.simds_per_unit)

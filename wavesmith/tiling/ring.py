@@ -95,6 +95,8 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
         return Refusal("a ring has at least 2 stages", (TOO_SMALL, 0))
     if plan.boxed_weights > weights.can_box_weights or plan.boxed_activations > weights.can_box_activations:
         return Refusal("only rows that are 16-byte aligned and evenly spaced can be copied as boxes")
+    if weights.band > 1 and not plan.boxed_weights:
+        return Refusal("blocks that span rows are copied as boxes")
     if refusal := _refuse_lds(tile):
         return refusal
     if (held := weights.count * tile.row_steps * tile.accumulators + _OPERAND_REGISTERS) + 8 > tile.registers:

@@ -48,13 +48,29 @@ def draw(format: Format) -> Iterator[str]:
         yield heading(format, field)
         yield from _entries(format, field, uses)
     yield "A box lists the elements that it feeds, high bits first. `:5-4` marks bits 5 to 4 of a split number."
+    if format.tensors and (side := format.tensors.side):
+        yield f"{side.name}: {side}, a side table for those of a block's {len(side.marks.offsets)} groups that escape"
     if format.period > 1:
         yield f"This is row 0. The layout repeats every {format.period} rows."
 
 
+def shape_of(format: Format) -> str:
+    return f"{format.rows}x{format.block}" if format.rows > 1 else str(format.block)
+
+
+def size_of(format: Format) -> str:
+    count = len(format.tensors.arrays(stacked=False)) if format.tensors else 0
+    return f"{shape_of(format)} elements in " + (
+        f"{count} tensor{'s' * (count > 1)}" if count else f"{format.block_bytes} bytes"
+    )
+
+
 def heading(format: Format, field: Field) -> str:
-    if part := next((part for part in format.parts if part.name == field.name), None):
-        return f"{field.name}: {part}, of which a block reads {field.count}"
+    if part := next(
+        (part for part in (format.tensors.parts if format.tensors else ()) if part.name == field.name), None
+    ):
+        bound = "" if part.most is None else f", at most {part.most}"
+        return f"{field.name}: {part}{bound}, of which a block reads {field.count}"
     place = f"byte {field.offset}" if field.size == 1 else f"bytes {field.offset}-{field.offset + field.size - 1}"
     return f"{field.name}: {field.scalar.name}{f'[{field.count}]' if field.count > 1 else ''} at {place}"
 
@@ -64,7 +80,7 @@ def uses_of(format: Format) -> dict[int, Use]:
     numbers: dict[int, Bits] = {}
     given, roles = {format.row: 0} if format.row else {}, _roles(format)
     for element in range(format.block):
-        value = specialize(format.value, element, 0, given)
+        value = specialize(format.escape.usual if format.escape else format.value, element, 0, given)
         loads = (part.field for part in walk(value) if isinstance(part, Load))
         for bits in (field.bits for field in loads if isinstance(field, Gathered)):
             for bit in bits:

@@ -40,7 +40,7 @@ def count_call(bundle: Bundle, bindings: Bindings) -> dict[str, dict[str, int]]:
     rng = np.random.default_rng(0)
     arguments = [inputs.random_bits(argument, dims, rng) for argument in kernel.arguments]
     arrays = signature.flattened(kernel.arguments, arguments)
-    storages = [signature.storage_of(result, dims) for result in kernel.results]
+    storages = signature.result_storages(kernel, dims)
     results = [np.empty(storage.shape, numpy_dtype(storage.dtype)) for storage in storages]
     # Looking for hazards takes time and changes no count.
     reports = run_on_host(EmulatedGpu(hazards=False), plan, arrays, results, scratch=None)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from wavesmith import dsl, targets
 from wavesmith.api.codec import resolve_format
-from wavesmith.encoding.derive import with_encoder
+from wavesmith.encoding import several
 from wavesmith.errors import ArgumentError
 from wavesmith.formats.builtins import builtin, builtin_names
 from wavesmith.formats.format import Format
@@ -23,6 +23,7 @@ from wavesmith.targets.target import Target
 from wavesmith.tools import block_picture, terminal
 from wavesmith.unpack.costs import general_cost
 from wavesmith.unpack.search import CODES, Use, rank
+from wavesmith.unpack.splices import SPLICE, splice_refusal, usual_splice
 from wavesmith.unpack.structure import structure_of
 from wavesmith.unpack.symbolic import IrregularError
 
@@ -64,14 +65,13 @@ def _listing() -> str:
     rows = []
     for format in map(builtin, builtin_names()):
         type_id = "" if format.gguf_type is None else str(format.gguf_type)
-        rows.append([format.name, str(format.block), f"{8 * format.bytes_per_weight:g}", type_id])
+        rows.append([format.name, block_picture.shape_of(format), f"{8 * format.bytes_per_weight:g}", type_id])
     return terminal.table(["format", "block", "bits a weight", "GGUF type"], rows)
 
 
 def _report(format: Format, chips: Sequence[Target]) -> Iterator[str]:
-    size = f"{len(format.parts)} tensors" if format.tensors else f"{format.block_bytes} bytes"
     yield (
-        f"{terminal.styled(format.name, 'bold')}: blocks of {format.block} elements in {size},"
+        f"{terminal.styled(format.name, 'bold')}: blocks of {block_picture.size_of(format)},"
         f" {8 * format.bytes_per_weight:g} bits a weight"
         + ("" if format.gguf_type is None else f", GGUF type {format.gguf_type}")
     )
@@ -83,10 +83,14 @@ def _report(format: Format, chips: Sequence[Target]) -> Iterator[str]:
     yield "Unpack strategy and vector operations a weight, by regime and activations (estimates, without multiplying):"
     rows = [[chip.name, *(_cost(format, chip, use) for use in _USES.values())] for chip in chips]
     yield terminal.table(["target", *_USES], rows)
+    if splice := usual_splice(format, chips[0].selector_bits):
+        type = splice.patterns.type
+        yield f"Its values are {type} patterns. Multiplied as {type}, they take {splice.operations_to(type):.2f}."
+        return
     try:
         structure_of(format)
     except IrregularError as reason:
-        yield f"It takes the general path, since {reason}."
+        yield f"It takes the general path, since {splice_refusal(format, chips[0].selector_bits).get(SPLICE, reason)}."
 
 
 def _alignment(format: Format) -> str:
@@ -105,9 +109,12 @@ def _encoder(format: Format) -> str:
     if format.encode:
         return "by its encode clause"
     try:
-        with_encoder(format)
+        several.require_encoder(format)
     except ArgumentError as refusal:
         return f"not possible; {refusal}"
+    if coder := several.coder_for(format):
+        fitting = "" if coder.takes_all else " that fits"
+        return f"keeps every {coder.patterns.type} value{fitting} bit for bit, by a derived encoder"
     return "rounds to nearest, by a derived encoder"
 
 
@@ -120,4 +127,7 @@ def _cost(format: Format, chip: Target, use: Use) -> str:
         return f"{candidates[0].plan.strategy} {candidates[0].cost.operations:5.2f}"
     if use.regime == "prefill" and use.activations == CODES:
         return "as decode"
+    if splice := usual_splice(format, chip.selector_bits):
+        has_dot = use.activations == splice.patterns.type and chip.has(f"dot_{use.activations}")
+        return f"{SPLICE} {splice.operations_to(use.activations if has_dot or use.regime == 'prefill' else 'f32'):5.2f}"
     return f"{GENERAL} {general_cost(format, 'f32' if use.regime == 'decode' else use.activations).operations:5.2f}"

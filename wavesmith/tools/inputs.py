@@ -14,7 +14,7 @@ import numpy as np
 
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.prepacking.names import stored_name
-from wavesmith.runtime import signature
+from wavesmith.runtime import contents, signature
 from wavesmith.runtime.expression import evaluate
 from wavesmith.runtime.manifest import BlockFormat, Kernel, Tensor
 from wavesmith.runtime.views import Argument, Array, numpy_dtype, view_of
@@ -76,7 +76,11 @@ def random_bits(tensor: Tensor, dims: Mapping[str, int], rng: np.random.Generato
     """Plain types get modest values. Blocks get any bytes, so their scales may be wild."""
     if tensor.parts:
         storages = signature.part_storages(tensor, dims)
-        return {name: _random_array(tensor, storage, rng) for name, storage in storages.items()}
+        if side := tensor.parts.side:
+            storages[side.name] = storages[side.name]._replace(shape=(0, side.width))
+        arrays = {name: _random_array(tensor, storage, rng) for name, storage in storages.items()}
+        contents.make_sound(tensor.parts, arrays, rng)
+        return arrays
     return _random_array(tensor, signature.storage_of(tensor, dims), rng)
 
 
@@ -96,10 +100,10 @@ def random_argument(
     if tensor.format is None or 0 in shape:
         return bits
     format = format_of(tensor, formats)
+    from wavesmith.encoding import several
     from wavesmith.formats.codec import random_blocks
-    from wavesmith.formats.tensors import random_tensors
 
-    return random_tensors(format, shape, rng) if format.tensors else random_blocks(format, shape, rng)
+    return several.random_argument(format, shape, rng) if format.tensors else random_blocks(format, shape, rng)
 
 
 def format_of(tensor: Tensor, declared: Mapping[str, Format]) -> Format:

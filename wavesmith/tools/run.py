@@ -62,6 +62,10 @@ def main(given: argparse.Namespace) -> int:
     for flag, paths in (("-o", given.output), ("--expect", given.expect)):
         if paths and len(paths) != len(kernel.results):
             raise ArgumentError(f"{kernel.name} has {len(kernel.results)} result(s), so give {flag} that many times")
+        if paths and (several := [result for result in kernel.results if result.parts]):
+            raise ArgumentError(
+                f"{flag} takes one array, and {several[0].type} has several; `wavesmith convert` saves those"
+            )
     expected: Sequence[Array] = [npy_files.read(path) for path in given.expect or ()]
     arguments, dims = inputs.gather(kernel, Bindings.parse(given.bindings), subject.formats, given.seed, _note)
 
@@ -148,7 +152,9 @@ def _compare(subject: _Subject, results: Sequence[Array], expected: Sequence[Arr
     bound = kernel.error_bound or accuracy.bound_for(tensor.type for tensor in kernel.tensors)
     passed = True
     for tensor, result, reference, name in zip(kernel.results + kernel.written, results, expected, names, strict=False):
-        if reference.shape != result.shape or not (reference.dtype == result.dtype or npy_files.is_float(reference)):
+        if not tensor.parts and (
+            reference.shape != result.shape or not (reference.dtype == result.dtype or npy_files.is_float(reference))
+        ):
             found = f"{reference.dtype} {list(reference.shape)}"
             raise ArgumentError(f"{name} holds {found}, and the result is {result.dtype} {list(result.shape)}")
         error = accuracy.relative_error(*(_values(array, tensor, subject) for array in (result, reference)))
@@ -159,12 +165,12 @@ def _compare(subject: _Subject, results: Sequence[Array], expected: Sequence[Arr
 
 
 def _values(array: Array, tensor: Tensor, subject: _Subject) -> Array:
-    if tensor.format is None or array.size == 0:
+    if tensor.format is None or (not tensor.parts and array.size == 0):
         return array
     format = inputs.format_of(tensor, subject.formats)
-    from wavesmith.formats.codec import decode
+    from wavesmith.api.codec import dequantize
 
-    return decode(format, array)
+    return dequantize(array, format)
 
 
 def _note(text: str) -> None:

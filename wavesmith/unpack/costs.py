@@ -36,6 +36,9 @@ class Cost:
     rows_per_word: int = 1
     rows_per_load: int = 1
     """Where a tensor's last axis is N, consecutive rows have their codes in one load, or even in one word."""
+    team: int = 1
+    band: int = 1
+    """A lane's rows must be whole teams, which are unpacked together, and a tile's whole bands, which a block spans."""
 
     @property
     def operations(self) -> float:

@@ -20,8 +20,12 @@ def strides_for(matrix: Matrix, format: Format) -> tuple[int, ...]:
         raise IrregularError(f"its blocks line up with matrix steps only every {structure.span} elements")
     if structure.run < matrix.k:
         raise IrregularError(f"its scale changes within a matrix step of {matrix.k} elements")
+    return lane_strides(matrix, structure.span)
+
+
+def lane_strides(matrix: Matrix, span: int) -> tuple[int, ...]:
     own = sorted(int(step[1:]) for step in matrix.weights.element if step[0] == "k")
-    return (*own, *(1 << bit for bit in range(matrix.k.bit_length() - 1, structure.span.bit_length() - 1)))
+    return (*own, *(1 << bit for bit in range(matrix.k.bit_length() - 1, span.bit_length() - 1)))
 
 
 @functools.lru_cache(maxsize=256)

@@ -78,34 +78,40 @@ class Simulator:
 
     def _run(self, wanted: Sequence[Word], data: Spans, chunks: int) -> dict[Word, Words]:
         """For that many of the first chunks."""
-        values: dict[Word, Words] = {}
-        period = self.program.structure.period
-        for word in reachable(wanted):
-            if isinstance(word, Constant):
-                value = np.array(in_row(word.values, self.row, period)[:chunks], np.uint32)
-            elif isinstance(word, Fetch):
-                offsets = in_row(word.offsets, self.row, period)[:chunks]
-                fetched = data.take(np.add.outer(offsets, range(word.size)), axis=1)
-                value = fetched.view(f"<u{word.size}")[..., 0].astype(np.uint32)
-            else:
-                value = self._apply(word.op, [values[operand] for operand in word.operands])
-            values[word] = np.ascontiguousarray(np.broadcast_to(value, (len(data), chunks)))
-        return values
+        return run_words(wanted, data, self.selector_bits, self.row, self.program.structure.period, chunks)
 
-    def _apply(self, op: str, operands: list[Words]) -> Any:
-        match op, operands:
-            case "rotate", [word, amount]:
-                return word >> amount | word << (32 - amount) % 32
-            case "choose", [condition, then, otherwise]:
-                return np.where(condition, then, otherwise)
-            case "sub_f16", [left, right]:
-                return (left.view(np.float16) - right.view(np.float16)).view(np.uint32)
-            case "permute", [low, high, selectors]:
-                table = np.stack([low, high], axis=-1).view(np.uint8)
-                table = np.concatenate([table, spare_bytes(table)], axis=-1) if self.selector_bits == 8 else table
-                choices = selectors[..., None] >> self.selector_bits * np.arange(4) & (1 << self.selector_bits) - 1
-                return np.take_along_axis(table, choices, axis=-1).view(np.uint32)[..., 0]
-        return _BINARY[op](*operands)
+
+def run_words(
+    wanted: Sequence[Word], data: Spans, selector_bits: int, row: int, period: int, chunks: int
+) -> dict[Word, Words]:
+    values: dict[Word, Words] = {}
+    for word in reachable(wanted):
+        if isinstance(word, Constant):
+            value = np.array(in_row(word.values, row, period)[:chunks], np.uint32)
+        elif isinstance(word, Fetch):
+            offsets = in_row(word.offsets, row, period)[:chunks]
+            fetched = data.take(np.add.outer(offsets, range(word.size)), axis=1)
+            value = fetched.view(f"<u{word.size}")[..., 0].astype(np.uint32)
+        else:
+            value = _apply(word.op, [values[operand] for operand in word.operands], selector_bits)
+        values[word] = np.ascontiguousarray(np.broadcast_to(value, (len(data), chunks)))
+    return values
+
+
+def _apply(op: str, operands: list[Words], selector_bits: int) -> Any:
+    match op, operands:
+        case "rotate", [word, amount]:
+            return word >> amount | word << (32 - amount) % 32
+        case "choose", [condition, then, otherwise]:
+            return np.where(condition, then, otherwise)
+        case "sub_f16", [left, right]:
+            return (left.view(np.float16) - right.view(np.float16)).view(np.uint32)
+        case "permute", [low, high, selectors]:
+            table = np.stack([low, high], axis=-1).view(np.uint8)
+            table = np.concatenate([table, spare_bytes(table)], axis=-1) if selector_bits == 8 else table
+            choices = selectors[..., None] >> selector_bits * np.arange(4) & (1 << selector_bits) - 1
+            return np.take_along_axis(table, choices, axis=-1).view(np.uint32)[..., 0]
+    return _BINARY[op](*operands)
 
 
 def _elements(words: NDArray[np.uint32], type: str) -> NDArray[Any]:

@@ -6,7 +6,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from wavesmith.formats import arithmetic
-from wavesmith.formats.expr import SCALARS, Binary, Call, Const, Expr, Field, Load, Lookup, Select, Unary, Var, children
+from wavesmith.formats.expr import (
+    SCALARS,
+    Binary,
+    Call,
+    Const,
+    Expr,
+    Field,
+    Load,
+    Lookup,
+    Select,
+    SideLoad,
+    Unary,
+    Var,
+    children,
+)
 
 ZERO = Const(0, is_float=False)
 
@@ -62,6 +76,12 @@ def specialize(value: Expr, index: int, first_bit: int, given: Mapping[Field, in
     return _expression(_Specializer(index, first_bit, given or {}).visit(value))
 
 
+def linear_form(value: Expr) -> Linear | None:
+    """Of an integer expression with no index in it, if it has one."""
+    found = _Specializer(0, 0, {}).visit(value)
+    return found if isinstance(found, Linear) else None
+
+
 def with_children(expr: Expr, parts: list[Expr]) -> Expr:
     match expr:
         case Lookup():
@@ -103,6 +123,8 @@ class _Specializer:
                     return self.visit(then if known else otherwise)
             case Binary() | Call() | Unary() | Lookup():
                 pass
+            case SideLoad(part):
+                raise IrregularError(f"some of its elements are in the side table '{part.name}'")
             case _:
                 raise IrregularError("its value has a reduction")
         parts = [self.visit(part) for part in children(expr)]

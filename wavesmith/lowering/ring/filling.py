@@ -12,6 +12,7 @@ from wavesmith.ir.ring_tile import PANEL_K
 from wavesmith.ir.tiles import COPY_BYTES
 from wavesmith.lowering.memory import Address
 from wavesmith.lowering.product import Product
+from wavesmith.lowering.ring.bands import band_bytes, copy_bands
 from wavesmith.lowering.ring.stages import Ring
 from wavesmith.lowering.rows import BlockRows
 
@@ -44,10 +45,10 @@ class Filler:
         for index in range(tile.plan.unroll):
             slice, first_k = turn * tile.plan.unroll + index, turn_in_row * tile.turn_k + index * tile.plan.tile_k
             ring.await_free(slice)
-            if self.maps.activations or self.maps.weights:
+            if tile.plan.boxed_activations or tile.plan.boxed_weights:
                 with lane.when(self._thread.compare("==", 0) if tile.copies else lane.constant(1, I1)):
                     self._ask_for_boxes(slice, first_k, turn if index == 0 else None, start)
-            if index == 0 and not self.maps.weights:
+            if index == 0 and not tile.plan.boxed_weights:
                 self._copy_weights(turn, start)
             if not self.maps.activations:
                 self._copy_activations(ring.activations(slice), first_k)
@@ -58,7 +59,11 @@ class Filler:
         ring, tile, product = self.ring, self.tile, self.product
         weights = self.maps.weights if turn else ()
         size = bool(self.maps.activations) * tile.stage_bytes + bool(weights) * tile.weight_stage_bytes
+        has_bands = turn is not None and tile.weights.band > 1
+        size += band_bytes(tile, product) if has_bands else 0
         self.lane.emit("lane.expect_bytes", [], ring.full(slice), self.lane.constant(size))
+        if turn and has_bands:
+            copy_bands(ring, product, turn, first_k // tile.turn_k, ring.full(slice))
 
         def box(to: Address, map: Value, byte: Value, row: Value) -> None:
             self.lane.emit("lane.copy_box", [], to.pointer, map, byte // 4, row, ring.full(slice))

@@ -12,6 +12,7 @@ from wavesmith.ir.lane_value import F32, I1, Value
 from wavesmith.ir.ring_tile import PANEL_K
 from wavesmith.lowering.memory import Address
 from wavesmith.lowering.product import Product
+from wavesmith.lowering.ring.bands import staged_rows
 from wavesmith.lowering.ring.stages import Ring
 from wavesmith.lowering.weights import Chunk, PackedChunk
 from wavesmith.lowering.words import Words
@@ -23,7 +24,7 @@ from wavesmith.unpack.words import Fetch, Word, reachable
 class Multiplier:
     """Sums are by weight, and then by step of rows."""
 
-    def __init__(self, ring: Ring, program: Program) -> None:
+    def __init__(self, ring: Ring, program: Program | None) -> None:
         self.ring, self.program, self.lane, self.tile = ring, program, ring.lane, ring.tile
         lane, matrix = self.lane, self.tile.matrix
         self._part = lane.lookup(ranks(matrix.weights.by_lane("k")), lane.id).named("part")
@@ -34,10 +35,12 @@ class Multiplier:
         tile = self.tile
         return [self.lane.constant(0, F32.times(tile.accumulators))] * (tile.weights.count * tile.row_steps)
 
-    def multiply(self, turn: Value, turn_in_row: Value, is_first: Value, sums: Sequence[Value]) -> list[Value]:
+    def multiply(
+        self, product: Product, turn: Value, turn_in_row: Value, is_first: Value, sums: Sequence[Value]
+    ) -> list[Value]:
         """The steps that were started last are still running afterwards, so their stage is freed by the next turn."""
         ring, tile, lane, sums = self.ring, self.tile, self.lane, list(sums)
-        rows, per_step = self._rows(turn, turn_in_row), tile.matrix.rows_per_lane
+        rows, per_step = self._rows(product, turn, turn_in_row), tile.matrix.rows_per_lane
         for index in range(tile.plan.unroll):
             slice = turn * tile.plan.unroll + index
             ring.await_full(slice)
@@ -53,9 +56,11 @@ class Multiplier:
                         ring.free(slice - 1, lane.constant(1, I1) if index else is_first ^ 1)
         return sums
 
-    def _rows(self, turn: Value, turn_in_row: Value) -> list[list[Chunk]]:
+    def _rows(self, product: Product, turn: Value, turn_in_row: Value) -> list[list[Chunk]]:
         """Each row's chunks, one for each span of the turn."""
         tile, rows = self.tile, []
+        if self.program is None:
+            return staged_rows(self.ring, product, turn, self._slot * tile.rows_per_lane, self._part)
         for which in range(tile.weights.count):
             own = self.ring.weights(turn, which).at(self._slot, tile.pitch)
             own = own.plus(self.ring.skew(turn_in_row), tile.skew_step)
@@ -67,7 +72,8 @@ class Multiplier:
         return [list(row) for row in rows]
 
     def _operands(self, rows: Sequence[Sequence[Chunk]], first_k: int) -> Value:
-        matrix, size, words = self.tile.matrix, self.program.chunking.size, []
+        matrix, words = self.tile.matrix, []
+        size = self.tile.weights.span * matrix.k_per_lane // matrix.k
         layout, per_lane = matrix.weights, matrix.k_per_lane
         sources = list(zip(ranks(layout.by_element(matrix.weight_axis)), ranks(layout.by_element("k")), strict=True))
         for step in range(first_k // matrix.k, (first_k + PANEL_K) // matrix.k):

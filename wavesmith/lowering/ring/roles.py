@@ -39,13 +39,15 @@ class _Work:
 
 
 def lower_ring(
-    kernel: Kernel, tile: RingTile, program: Program, tiles: Tiles, x: Buffer, weights: Sequence[Buffer]
+    kernel: Kernel, tile: RingTile, program: Program | None, tiles: Tiles, x: Buffer, weights: Sequence[Buffer]
 ) -> None:
+    """Weights that are spliced have no program."""
     lane, plan = kernel.lane, tile.plan
     kernel.function.attributes[MOST_REGISTERS] = to_attribute(tile.launch_registers)
+    has_maps = plan.boxed_weights and tile.weights.band == 1
     maps = Maps(
         kernel.tensor_map(x, plan.tile_m, PANEL_BYTES, swizzled=True) if plan.boxed_activations else None,
-        [kernel.tensor_map(w, plan.tile_n, tile.pitch, tile.rows_per_lane) for w in weights if plan.boxed_weights],
+        [kernel.tensor_map(w, plan.tile_n, tile.pitch, tile.rows_per_lane) for w in weights if has_maps],
     )
     ring = Ring(lane, tile)
     # Read from one lane, the role is known to be the same in all, so what follows may use the wave's own registers.
@@ -68,7 +70,9 @@ def lower_ring(
             zeros = multiplier.zeros()
             with lane.loop("turn", work.turns, zeros, ["sums"] * len(zeros)) as loop:
                 turn, is_first = loop.index, loop.index.compare("==", 0)
-                loop.carry = multiplier.multiply(work.done + turn, work.first + turn, is_first, loop.carry)
+                loop.carry = multiplier.multiply(
+                    work.product, work.done + turn, work.first + turn, is_first, loop.carry
+                )
             multiplier.finish(work.product, work.done + work.turns, work.product.has_work, loop.results)
 
 

@@ -36,6 +36,8 @@ class Case:
     counted: Counted | None = None
 
     def __post_init__(self) -> None:
+        if several := [result for result in self.kernel.results if result.parts]:
+            raise ArgumentError(f"a kernel that returns {several[0].type}, which is several tensors, cannot be timed")
         for tensor, expected in zip(self.kernel.results, self.expected, strict=False):
             dtype, _, shape = signature.storage_of(tensor, self.dims)
             if expected.shape != shape:

@@ -34,9 +34,8 @@ def section(formats: Sequence[Format]) -> list[Content]:
 
 
 def _format(format: Format) -> Element:
-    size = f"{len(format.parts)} tensors" if format.tensors else f"{format.block_bytes} bytes"
     period = f"; this is row 0 of every {format.period}" if format.period > 1 else ""
-    about = f" {format.block} elements in {size}, {8 * format.bytes_per_weight:g} bits a weight{period}"
+    about = f" {block_picture.size_of(format)}, {8 * format.bytes_per_weight:g} bits a weight{period}"
     fields = [field for field in format.fields if field != format.row]
     body: Content
     try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wavesmith.formats.format import Format
 from wavesmith.ir.plans import GENERAL, UnpackPlan
@@ -13,6 +13,7 @@ from wavesmith.tools.roofline.work import Work
 from wavesmith.unpack.chunks import ELEMENTWISE
 from wavesmith.unpack.costs import cost_of, general_cost, multiply_cost
 from wavesmith.unpack.search import CODES, Use, program_of, rank
+from wavesmith.unpack.splices import SPLICE, splice_of, usual_splice
 from wavesmith.unpack.symbolic import IrregularError
 
 _SHARING_TOKENS = 128
@@ -35,7 +36,14 @@ class Method:
 
 
 def planned(format: Format, plan: UnpackPlan, chip: Target) -> Method:
-    if plan.strategy == GENERAL:
+    if plan.strategy == SPLICE:
+        splice = splice_of(format, plan.strides, chip.selector_bits)
+        cost, run, has_offset = (
+            replace(splice.cost(plan.operand), unpack=splice.operations_to(plan.operand)),
+            format.block,
+            False,
+        )
+    elif plan.strategy == GENERAL:
         cost, run, has_offset = general_cost(format, plan.operand), ELEMENTWISE.size, False
     else:
         program = program_of(format, plan, chip.selector_bits)
@@ -49,6 +57,10 @@ def usual(format: Format | None, chip: Target, regime: str) -> Method:
     """Blocks meet 8-bit activations where they can, and floats their own type. An unknown format unpacks for free."""
     if format is None:
         return Method("i8", 0)
+    if splice := usual_splice(format, chip.selector_bits):
+        type = splice.patterns.type
+        operand = type if regime == "prefill" or chip.has(f"dot_{type}") else "f32"
+        return planned(format, UnpackPlan(regime, operand, SPLICE, 0, splice.chunking.strides), chip)
     choices = [format.name] if format.block == 1 else [CODES, "f16"]
     for activations in choices:
         try:
