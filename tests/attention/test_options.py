@@ -90,3 +90,12 @@ def test_any_lengths_ends_and_pages_stay_within_the_tensors(storage):
         given = arguments | {name: rng.choice(wild, arguments[name].shape) for name in ids}
         given["q_ends"] = np.sort(rng.choice(wild, 3))
         assert error(kernel(**given), reference(**given)) < BOUNDS["f16"]
+
+
+def test_gfx950_leaves_the_transposing_of_v_to_its_loads():
+    case = Case(size=72, queries=(20,), keys=(70,), schedule="matrix = f16_16x16x32, tile_m = 32, waves = 4")
+    (arguments, expected), kernel = case.call(), attend(case, "gfx950")
+    assert error(kernel(**arguments), expected) < 2e-3
+    executed = kernel.last_launches[0].counts.by_opcode
+    assert "ds_read_b64_tr_b16" in executed
+    assert {opcode for opcode in executed if opcode.startswith("ds_write")} == {"ds_write_b128"}

@@ -19,7 +19,7 @@ from wavesmith.targets.target import Target
 _WIDTH = 120
 _LONGEST_INLINED = 72
 # These stay where they are. Inside a selection, an exchange would leave some lanes out.
-_STATEMENTS = {"lane.exchange": "other", "lane.fetch": "other", "lane.settle": "sum"}
+_STATEMENTS = {"lane.exchange": "other", "lane.fetch": "other", "lane.settle": "sum", "lane.load_transposed": "column"}
 _HELPERS = {
     "as": "template <class To, class From> DEVICE To as(From value) { return __builtin_bit_cast(To, value); }",
     "load": """template <class T, int Alignment> DEVICE T load(const u8* address) {
@@ -242,7 +242,8 @@ def _argument(op: Any, argument: Argument | bool | int) -> Text:
         return Text(str(argument).lower() if argument < 16 else f"{argument:#x}")
     text, type = Text("abcde"[argument.operand]), argument.type or op.operands[argument.operand].type
     if pointer := re.fullmatch(r"!llvm\.ptr<(\d)>", str(type)):
-        return Text(f"(__attribute__((address_space({pointer[1]}))) void*){text.code}")
+        element = type_name(op.result.type, signed=True) if op.results else "void"
+        return Text(f"(__attribute__((address_space({pointer[1]}))) {element}*){text.code}")
     if argument.type is None and not type_name(type).startswith("u32x"):
         return text
     # The builtins take their integers signed.

@@ -13,6 +13,8 @@ from wavesmith.unpack.pieces import PIECE
 
 PIECE_BYTES = 2 * PIECE
 PANEL_BYTES, SWIZZLED_ROWS = 128, 8
+QUAD, QUAD_LANES = 4, 16
+"""A transposing load gives each lane so many keys, from what the lanes of such a group address."""
 
 
 def round_up(size: int, multiple: int) -> int:
@@ -31,12 +33,15 @@ class Orders:
     matrix: Matrix
     unit: int
     """Neighbours along k that a lane takes together."""
+    transposing: bool = False
+    """Whether V lies in LDS as it does in memory, and transposing loads read it down its columns."""
 
     @staticmethod
     @functools.cache
-    def of(matrix: Matrix, *, in_pieces: bool) -> Orders:
+    def of(matrix: Matrix, *, in_pieces: bool, transposing: bool = False) -> Orders:
         """Lanes that read LDS take whole pieces. An instruction that reads it itself does so in its own order."""
-        return Orders(matrix, PIECE if in_pieces else len(set(matrix.accumulator.by_element(matrix.token_axis))))
+        unit = PIECE if in_pieces else len(set(matrix.accumulator.by_element(matrix.token_axis)))
+        return Orders(matrix, unit, transposing)
 
     @functools.cached_property
     def line_of_lane(self) -> tuple[int, ...]:
@@ -88,6 +93,21 @@ class Orders:
         return keys
 
     @functools.cached_property
+    def key_of_quad_row(self) -> list[int]:
+        """For transposing loads, the keys that the lanes of a wave take at once lie in neighbouring rows."""
+        firsts, parts = range(0, self.key_step // self.k_parts, QUAD), range(self.k_parts)
+        return [
+            self.operand_key(first + n) + part * self.run for first in firsts for part in parts for n in range(QUAD)
+        ]
+
+    def quad_offsets(self, pitch: int) -> list[int]:
+        """For each lane, the bytes that it addresses in a transposing load, from those of the first."""
+        return [
+            (part * QUAD + line % QUAD_LANES // QUAD) * pitch + 2 * (line - line % QUAD_LANES + line % QUAD * QUAD)
+            for line, part in zip(*self.readers, strict=True)
+        ]
+
+    @functools.cached_property
     def _line_bits(self) -> list[int]:
         """What each bit of a head element's index adds to its line.
 
@@ -95,6 +115,8 @@ class Orders:
         the threads that write them meet in no bank.
         """
         bits = [1 << bit for bit in range(self.matrix.tokens.bit_length() - 1)]
+        if self.transposing:
+            return bits
         own = [bit for bit in bits if bit in self.lines_of_elements]
         pieces = [bit for bit in bits if bit not in own[-2:]][: len(bits) - 3]
         return [*sorted(set(bits) - set(pieces), key=lambda bit: (bit not in own, bit)), *pieces]
@@ -153,6 +175,8 @@ class Staged:
     """The head size as the matrix steps read it. What lies past the true one must be finite, and is never used."""
     threads: int
     transposed: bool
+    in_quads: bool = False
+    """Whether it is read by transposing loads."""
 
     @property
     def swizzled(self) -> bool:

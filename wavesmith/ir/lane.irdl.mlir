@@ -116,6 +116,15 @@ irdl.dialect @lane {
     irdl.attributes {"form" = %string}
   }
 
+  // Each lane addresses four 16-bit elements of LDS, and all must take part. Within each 16 lanes, element e of
+  // lane r's result is element r % 4 of what lane 4e + r / 4 addressed.
+  irdl.operation @load_transposed {
+    %shared = irdl.is !llvm.ptr<3>
+    %halves = irdl.is vector<4xi16>
+    irdl.operands(from: %shared)
+    irdl.results(column: %halves)
+  }
+
   // Waits until all of this wave's fills have landed.
   irdl.operation @await_fills {
   }

@@ -10,7 +10,7 @@ from typing import Any
 from mlir import ir
 
 from wavesmith.ir.lane_builder import NAME, Builder
-from wavesmith.ir.lane_value import F32, GLOBAL, I32, I64, SHARED, Operand, Type, Value
+from wavesmith.ir.lane_value import F32, GLOBAL, I16, I32, I64, SHARED, Operand, Type, Value
 from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
 
@@ -56,6 +56,9 @@ class Lane(Builder):
         """`table[index]` from constant memory, for a long table of 32-bit integers."""
         words = ir.DenseI32ArrayAttr.get([(word + 2**31) % 2**32 - 2**31 for word in table])
         return self.read(self.pure("lane.table", GLOBAL, words=words) + (index * 4).to(I64), I32, 4)
+
+    def load_transposed(self, pointer: Value) -> list[Value]:
+        return self.effect("lane.load_transposed", I16.times(4), pointer).bitcast(I32.times(2)).entries()
 
     def barrier(self) -> None:
         """Wait for the workgroup, whose LDS writes are then visible. Global loads stay in flight."""

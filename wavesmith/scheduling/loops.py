@@ -11,6 +11,7 @@ from wavesmith.ir.graph import operations
 
 REQUEST = "lane.interleave"
 MATRIX_OPS = ("lane.matrix", "lane.start_matrices")
+LOADS = ("llvm.load", "lane.load_transposed")
 WAITS = ("gpu.barrier", "lane.end_copies", "lane.await_copies", "lane.publish")
 """What stands between the writes of a region of LDS and its reads."""
 
@@ -63,7 +64,7 @@ def producer(value: Any) -> Any:
 
 def region_of(op: Any) -> Any:
     """The `lane.shared` that an op reads or writes, if any."""
-    if op.name in ("llvm.load", "llvm.store", "lane.copy", "lane.start_matrices"):
+    if op.name in (*LOADS, "llvm.store", "lane.copy", "lane.start_matrices"):
         pointer = op.operands[op.name in ("llvm.store", "lane.start_matrices")]
         while (source := producer(pointer)) is not None and source.name == "llvm.getelementptr":
             pointer = source.operands[0]

@@ -10,13 +10,13 @@ from typing import Any
 import networkx as nx
 from mlir import ir
 
-from wavesmith.scheduling.loops import MATRIX_OPS, WAITS, Loop, Request, is_write, producer, region_of
+from wavesmith.scheduling.loops import LOADS, MATRIX_OPS, WAITS, Loop, Request, is_write, producer, region_of
 from wavesmith.scheduling.pipelining import closure, data_flow
 from wavesmith.targets.target import Target
 
 # Ops that only name registers.
 _FREE = ("vector.extract", "vector.from_elements", "llvm.bitcast", "arith.negf")
-_SOURCES = ("gpu.thread_id", "llvm.load")
+_SOURCES = ("gpu.thread_id", *LOADS)
 # The share of a turn that global loads are given before anything uses them.
 _IN_FLIGHT = 0.6
 
@@ -65,7 +65,7 @@ def spread(loop: Loop, request: Request, target: Target) -> list[int]:
     step_cycles = target.matrix(body[next(iter(steps))].attributes["form"].value).cycles
     lds_gaps = math.ceil(target.rates.lds_latency_cycles / step_cycles)
     is_lds = [region_of(op) is not None for op in body]
-    is_read = [name == "llvm.load" and lds for name, lds in zip(names, is_lds, strict=True)]
+    is_read = [name in LOADS and lds for name, lds in zip(names, is_lds, strict=True)]
     is_fetch = [name == "llvm.load" and not lds for name, lds in zip(names, is_lds, strict=True)]
     costs = _instructions(loop)
 
@@ -119,7 +119,7 @@ def _instructions(loop: Loop) -> list[float]:
         return known[value]
 
     def count(op: Any) -> float:
-        if op.name in (*_FREE, *MATRIX_OPS, "llvm.load", "lane.fetch") or not op.results or not varies(op.result):
+        if op.name in (*_FREE, *MATRIX_OPS, *LOADS, "lane.fetch") or not op.results or not varies(op.result):
             return 0
         if op.name == "llvm.getelementptr":
             return getattr(producer(op.operands[1]), "name", "") != "arith.constant"

@@ -16,7 +16,7 @@ from mlir import ir
 
 from wavesmith.ir.graph import error_at
 from wavesmith.ir.lane_builder import NAME
-from wavesmith.scheduling.loops import MATRIX_OPS, WAITS, Loop, is_write, producer, region_of
+from wavesmith.scheduling.loops import LOADS, MATRIX_OPS, WAITS, Loop, is_write, producer, region_of
 
 Values = dict[Any, Any]
 _PLUMBING = ("vector.from_elements", "llvm.bitcast")
@@ -25,7 +25,7 @@ _PLUMBING = ("vector.from_elements", "llvm.bitcast")
 def hoist_invariants(loop: Loop) -> None:
     inside = set(loop.block.arguments)
     for op in loop.body:
-        is_pure = op.results and op.name not in ("llvm.load", *MATRIX_OPS)
+        is_pure = op.results and op.name not in (*LOADS, *MATRIX_OPS)
         if is_pure and inside.isdisjoint(op.operands):
             op.move_before(loop.op)
         else:

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wavesmith.ir.attention_tile import PANEL_BYTES, PIECE_BYTES, SWIZZLED_ROWS, Round, Staged
+from wavesmith.ir.attention_tile import PANEL_BYTES, PIECE_BYTES, QUAD, SWIZZLED_ROWS, Round, Staged
 from wavesmith.ir.lane import Lane
 from wavesmith.ir.lane_value import Value
 from wavesmith.lowering.attention.chunks import Chunk, Source, Split, by_lane, pair
@@ -61,6 +61,8 @@ class Stream:
         lane, staged, orders, work = self.lane, self.staged, self.staged.orders, self.source.work
         if staged.swizzled:
             return InLds(self._stage(turn).pointer, staged)
+        if staged.in_quads:
+            return self._columns(turn)
         line, part = (lane.lookup(table, lane.id) for table in orders.readers)
         offset = line * staged.staging.pitch + part * (2 * orders.run if staged.transposed else PIECE_BYTES)
         if staged.transposed:
@@ -73,6 +75,19 @@ class Stream:
             return own.plus(staged.row_offset(step * orders.matrix.tokens) + 2 * place).read(PIECE_BYTES)
 
         return lambda step, element: piece(step, element - element % PIECE)[element % PIECE // 2]
+
+    def _columns(self, turn: Value) -> Words:
+        lane, staged, orders, work = self.lane, self.staged, self.staged.orders, self.source.work
+        offset = lane.lookup(orders.quad_offsets(staged.staging.pitch), lane.id)
+        offset += work.slice * (2 * staged.size // work.plan.slices)
+        own = self._stage(turn).plus(offset.named("operands_at"), 2 * QUAD)
+
+        @functools.cache
+        def quad(step: int, first: int) -> list[Value]:
+            place = first * orders.k_parts * staged.staging.pitch + 2 * step * orders.matrix.tokens
+            return lane.load_transposed(own.plus(place).pointer)
+
+        return lambda step, element: quad(step, element - element % QUAD)[element % QUAD // 2]
 
     def _stage(self, turn: Value) -> Address:
         return self.lds.at(turn % self.source.work.plan.stages, self.staged.bytes)
@@ -97,7 +112,8 @@ class Stream:
         if staged.transposed or staged.swizzled:
             own, first = self._bundle(round)
             return [(own * size, first * size + key) for key in range(size)]
-        return [self._bundle(round, [orders.key_of_line[staged.row(n)] for n in range(orders.key_step)])]
+        keys = orders.key_of_quad_row if staged.in_quads else orders.key_of_line
+        return [self._bundle(round, [keys[staged.row(n)] for n in range(orders.key_step)])]
 
     def _destination(self, round: Round, turn: Value, element: int) -> Address:
         """Of the piece that starts `element` elements into this thread's chunk."""

@@ -8,8 +8,9 @@ import itertools
 from typing import NamedTuple
 
 from wavesmith.ir.attention import Staging
-from wavesmith.ir.attention_tile import PANEL_BYTES, PIECE_BYTES, Orders, Staged
+from wavesmith.ir.attention_tile import PANEL_BYTES, PIECE_BYTES, QUAD, Orders, Staged
 from wavesmith.targets.target import Lds
+from wavesmith.unpack.pieces import PIECE
 
 _LINE = 8
 ACROSS = (_LINE, 16, 4, 2, 1)
@@ -57,7 +58,7 @@ def _for_panels(like: Staged) -> Staging | None:
 
 def _padded(lds: Lds, staged: Staged) -> Staged:
     pitches = range(staged.least_pitch, staged.least_pitch + 4 * lds.banks, PIECE_BYTES)
-    reads = {pitch: _read(lds, staged.orders, pitch, staged.transposed) for pitch in pitches}
+    reads = {pitch: _read(lds, staged.orders, pitch, staged.transposed, staged.in_quads) for pitch in pitches}
     quickest = [pitch for pitch in pitches if reads[pitch] == min(reads.values())]
     tried = []
     skews, spreads = (
@@ -78,7 +79,8 @@ def cycles(lds: Lds, staged: Staged) -> Cycles:
     if staged.swizzled:
         return Cycles(tile_bytes // orders.matrix.waves // (4 * lds.banks), len(staged.rounds) * lanes // 8, 0)
     reads = tile_bytes // (PIECE_BYTES * orders.matrix.tokens * orders.k_parts)
-    read, least = (reads * each for each in _read(lds, orders, staged.staging.pitch, staged.transposed))
+    each_read = _read(lds, orders, staged.staging.pitch, staged.transposed, staged.in_quads)
+    read, least = (reads * each for each in each_read)
     taken = 0
     width = 2 * staged.staging.bundle if staged.transposed else PIECE_BYTES
     writes = 2 * staged.staging.bundle * staged.chunking.size // width
@@ -103,6 +105,10 @@ def _write(lds: Lds, addresses: tuple[int, ...], width: int) -> tuple[int, int]:
 
 
 @functools.cache
-def _read(lds: Lds, orders: Orders, pitch: int, transposed: bool) -> tuple[int, int]:
+def _read(lds: Lds, orders: Orders, pitch: int, transposed: bool, in_quads: bool) -> tuple[int, int]:
+    """Of a piece for each lane."""
+    if in_quads:
+        taken, least = lds.cycles(orders.quad_offsets(pitch), 2 * QUAD)
+        return taken * PIECE // QUAD, least * PIECE // QUAD
     step = 2 * orders.run if transposed else PIECE_BYTES
     return lds.cycles([line * pitch + part * step for line, part in zip(*orders.readers, strict=True)], PIECE_BYTES)

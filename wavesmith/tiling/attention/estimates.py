@@ -54,7 +54,7 @@ def _operations(tile: Tile) -> float:
     per_score += _MASKING * bool(attention.types.mask) + _CAPPING * bool(attention.options.softcap)
     softmax = tile.wave_queries * tile.plan.tile_n / target.wave_size * per_score
     softmax += _PER_QUERY * tile.lane_queries + tile.wave_queries * tile.breadth / tile.plan.slices / target.wave_size
-    sides = zip(tile.chunks, attention.caches, (0, 0 if tile.is_async else 0.5), strict=True)
+    sides = zip(tile.chunks, attention.caches, (0, 0.5 * tile.transposes_values), strict=True)
     return softmax + sum(
         count * (2 + cache.chunking.size * (cache.cost.operations + bool(cache.format) + transposing))
         for count, cache, transposing in sides

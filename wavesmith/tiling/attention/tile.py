@@ -39,7 +39,14 @@ class Tile:
 
     @functools.cached_property
     def orders(self) -> Orders:
-        return Orders.of(self.matrix, in_pieces=not (self.is_async or self.is_direct))
+        in_pieces = not (self.is_async or self.is_direct)
+        transposing = in_pieces and self.attention.target.has("load_transposed")
+        return Orders.of(self.matrix, in_pieces=in_pieces, transposing=transposing)
+
+    @property
+    def transposes_values(self) -> bool:
+        """Whether the vector ALU has to, because no instruction that reads V does."""
+        return not (self.is_async or self.orders.transposing)
 
     @property
     def wave_queries(self) -> int:
@@ -72,11 +79,12 @@ class Tile:
     def staged(self) -> tuple[Staged, ...]:
         """K and V, if they pass through LDS."""
         plan, (keys, values) = self.plan, self.attention.caches
-        sides = (plan.keys, keys, self.depth, False), (plan.values, values, self.breadth, not self.is_async)
+        of_values = self.transposes_values, self.orders.transposing
+        sides = (plan.keys, keys, self.depth, (False, False)), (plan.values, values, self.breadth, of_values)
         threads = plan.waves * self.attention.target.wave_size
         return tuple(
-            Staged(staging or UNPLACED, self.orders, cache.chunking, plan.tile_n, size, threads, transposed)
-            for staging, cache, size, transposed in sides
+            Staged(staging or UNPLACED, self.orders, cache.chunking, plan.tile_n, size, threads, *how)
+            for staging, cache, size, how in sides
             if not self.is_direct
         )
 
