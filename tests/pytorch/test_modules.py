@@ -43,10 +43,10 @@ def test_embedding_follows_the_dtype_and_no_id_wraps():
     assert not y[1].any()
 
 
-@pytest.mark.parametrize("format", ["q4_k", "gptq_int4", "prepacked(q4_0)", "own"])
+@pytest.mark.parametrize("format", ["q4_k", "gptq_int4", "prepacked(q4_0)", "nf12", "bf16t", "own"])
 def test_bytes_survive_casts_copies_and_files(format):
     format = ws.compile(OWN, device="reference").formats.get(format, format)
-    matrix, x = torch.randn(16, 256), torch.randn(1, 256)
+    matrix, x = (torch.randn(16, 256) ** 3).bfloat16().float(), torch.randn(1, 256)
     linear = wt.Linear(wt.Weight.quantize(matrix, format))
     expected = x @ torch.from_numpy(ws.dequantize(ws.quantize(matrix.numpy(), format), format)).T
     torch.save(linear.bfloat16().float(), pickled := io.BytesIO())

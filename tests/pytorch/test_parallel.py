@@ -14,6 +14,8 @@ from wavesmith.formats.builtins import builtin_names
 
 def random_weight(rows, columns, format):
     weight, rng = wt.Weight.empty(rows, columns, format), np.random.default_rng(0)
+    if weight.declared.parts and weight.declared.parts.side:
+        return wt.Weight.quantize(torch.from_numpy(rng.normal(size=(rows, columns)) ** 5).bfloat16(), format)
     for tensor in weight.tensors:
         stored = tensor.view(torch.uint8)
         stored.copy_(torch.from_numpy(rng.integers(0, 120, stored.shape, dtype=np.uint8)))

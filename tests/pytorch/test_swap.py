@@ -51,6 +51,12 @@ def test_options(options):
     assert error(wt.swap(model, "q8_0", **options)(IDS).logits, expected) < (2e-3 if "fuse" in options else 1e-5)
 
 
+def test_a_lossless_format_changes_nothing():
+    model = tiny(intermediate_size=64).bfloat16().float()
+    expected, state = model(IDS).logits, wt.swap(copy.deepcopy(model), "nf12").state_dict()
+    assert error(wt.swap(model, state=state, attention=False)(IDS).logits, expected) < 1e-5
+
+
 def test_a_decode_step_on_the_emulator_as_one_graph():
     model = tiny(num_hidden_layers=1)
     reference = rounded(model)

@@ -102,12 +102,11 @@ def _place_in(group: Any) -> tuple[int, int]:
 
 def _step(weight: Weight, by: str) -> int:
     """The least distance between two places where it can be cut."""
-    storage = formats.storage_of(weight.format)
-    parts = weight.declared.parts.parts if weight.declared.parts else ()
-    shared = [axis.per for part in parts if (axis := part.along(_DIMS[by]))]
+    format = weight.declared.parts
+    shared = [axis.per for part in format.laid_out if (axis := part.along(_DIMS[by]))] if format else []
     if by == "columns":
-        return math.lcm(storage.block, *shared)
-    return math.lcm(formats.period_of(weight.format), *shared) if parts else 1
+        return math.lcm(formats.storage_of(weight.format).block, *shared)
+    return math.lcm(format.rows, formats.period_of(weight.format), *shared) if format else 1
 
 
 def _spans(weight: Weight, by: str, parts: int, multiple: int) -> list[range]:
@@ -130,10 +129,13 @@ def _piece(weight: Weight, by: str, span: range) -> Weight:
         axis, block = (0, 1) if by == "rows" else (1, formats.storage_of(weight.format).block)
         entries = weight.data.shape[axis] * block // getattr(weight, by)
         return Weight(_narrowed(weight.data, axis, span, block, entries), weight.format)
-    data = dict(weight.data)
-    for part in format.parts:
-        if along := part.along(dim):
-            data[part.name] = _narrowed(data[part.name], part.axes.index(along), span, along.per, along.entries)
+    # Each keeps all of a side table, which is small, so that the indices into it still hold.
+    data, shape = dict(weight.data), (len(span), weight.columns) if by == "rows" else (weight.rows, len(span))
+    for part, laid_out in zip(format.parts, format.laid_out, strict=True):
+        if along := laid_out.along(dim):
+            whole = data[part.name].view(laid_out.shape(weight.rows, weight.columns))
+            piece = _narrowed(whole, laid_out.axes.index(along), span, along.per, along.entries)
+            data[part.name] = piece.view(part.shape(*shape))
     return Weight(data, weight.format)
 
 

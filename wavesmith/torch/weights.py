@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 STATE_VERSION = 1
 _BLOCKS, LABEL = "blocks", "_extra_state"
+_INTEGERS = {1: torch.uint8, 2: torch.int16, 4: torch.int32}
 
 
 class Weight(torch.nn.Module):
@@ -39,7 +40,7 @@ class Weight(torch.nn.Module):
         arrays = [_as_tensor(each) for each in signature.flattened([self.declared], [data])]
         dims = signature.bind_dims([self.declared], [shape_of(each) for each in arrays])
         self.rows, self.columns = dims["N"], dims["K"]
-        self._names = [part.name for part in parts.parts] if parts else [_BLOCKS]
+        self._names = list(self.declared.part_entries) or [_BLOCKS]
         for name, array in zip(self._names, arrays, strict=True):
             # Not `register_buffer`, which would refuse a tensor that is named as an attribute is.
             self._buffers[name] = array
@@ -70,7 +71,10 @@ class Weight(torch.nn.Module):
 
         if not declared.parts:
             return cls(zeros(signature.storage_of(declared, dims)), text)
-        return cls({name: zeros(each) for name, each in signature.part_storages(declared, dims).items()}, text)
+        storages = signature.part_storages(declared, dims)
+        if side := declared.parts.side:
+            storages[side.name] = storages[side.name]._replace(shape=(1, side.width))
+        return cls({name: zeros(each) for name, each in storages.items()}, text)
 
     @classmethod
     def from_state(cls, state: Mapping[str, torch.Tensor], name: str = "the weight") -> Self:
@@ -137,15 +141,19 @@ class Weight(torch.nn.Module):
 
     def _load_from_state_dict(self, state: Mapping[str, Any], prefix: str, *rest: Any) -> None:
         self.check_state(state, prefix)
+        if (side := self.declared.parts and self.declared.parts.side) and prefix + side.name in state:
+            # Its length depends on the values.
+            self._buffers[side.name] = self._buffers[side.name].new_zeros((len(state[prefix + side.name]), side.width))
         super()._load_from_state_dict(state, prefix, *rest)
 
     def _apply(self, change: Callable[[torch.Tensor], torch.Tensor], recurse: bool = True) -> Self:
-        """torch casts every buffer of floats with its model, so each passes as bytes."""
+        """torch casts every buffer of floats with its model, so each passes as integers."""
         for name, tensor in zip(self._names, self.tensors, strict=True):
-            changed = change(tensor.view(torch.uint8))
-            if changed.dtype != torch.uint8:
-                changed = tensor.view(torch.uint8).to(changed.device)
-            self._buffers[name] = changed.view(tensor.dtype)
+            bits = tensor.view(_INTEGERS[tensor.element_size()])
+            changed = change(bits)
+            self._buffers[name] = (changed if changed.dtype == bits.dtype else bits.to(changed.device)).view(
+                tensor.dtype
+            )
         return self
 
 
