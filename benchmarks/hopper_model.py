@@ -3,8 +3,8 @@
     python benchmarks/hopper_model.py build DIR    # needs the compiler
     python benchmarks/hopper_model.py run DIR      # needs a GPU, torch and transformers
 
-Both models hold the same random values, so their logits are compared too. Each has its layer compiled by
-torch.compile(fullgraph=True), and that code serves all its layers. The cache is exactly full, so that PyTorch's
+The models hold the same random values, and their logits are compared with those in float32. Each has its layer compiled
+by torch.compile(fullgraph=True), and that code serves all its layers. The cache is exactly full, so that PyTorch's
 attention needs no mask and takes its fastest kernel.
 """
 
@@ -42,9 +42,9 @@ SWAPS = {
 class LayerCache:
     """transformers' own caches are indexed by layer, which would have each layer compiled anew."""
 
-    def __init__(self, config, position):
+    def __init__(self, config, position, dtype):
         shape = (1, config.num_key_value_heads, KEYS, config.head_dim)
-        self.keys, self.values = (torch.randn(shape, dtype=torch.bfloat16, device=position.device) for _ in range(2))
+        self.keys, self.values = (torch.randn(shape, device=position.device).bfloat16().to(dtype) for _ in range(2))
         self.position = position
 
     def update(self, keys, values, layer):
@@ -87,7 +87,7 @@ def decoder(model, compile):
     inner, device = model.model, model.model.norm.weight.device
     ids, position = torch.tensor([[1234]], device=device), torch.tensor([KEYS - 1], device=device)
     torch.manual_seed(1)
-    caches = [LayerCache(model.config, position) for _ in inner.layers]
+    caches = [LayerCache(model.config, position, model.dtype) for _ in inner.layers]
     layer_step, rotary, norm = (compile(each) for each in (run_layer, inner.rotary_emb, inner.norm))
     make_mask = ALL_MASK_ATTENTION_FUNCTIONS[model.config._attn_implementation]
     mask = make_mask(batch_size=1, q_length=1, kv_length=KEYS, q_offset=KEYS - 1, device=device)
@@ -143,15 +143,16 @@ def run(folder, shows_profile):
     wt.load_precompiled(folder)
     pool = {name: torch.from_numpy(array).cuda() for name, array in np.load(folder / "pool.npz").items()}
     print(torch.cuda.get_device_name(), f"torch {torch.__version__}, {KEYS} keys", flush=True)
+    expected = decoder(model_of(pool["values"], None).float(), lambda function: function)()
     for name, options in {"BF16": None, **SWAPS}.items():
         model = model_of(pool["values"].bfloat16() if options is None else pool["blocks"], options)
         step = decoder(model, lambda function: torch.compile(function, fullgraph=True, dynamic=False))
         graph, logits = captured(step)
         time = milliseconds(graph)
         if options is None:
-            base_time, expected = time, logits.float()
+            base_time = time
         error = (logits.float() - expected).norm() / expected.norm()
-        figures = f"{time:6.3f} ms  {1000 / time:4.0f} tokens/s  {base_time / time:.2f} x  logits differ by {error:.1e}"
+        figures = f"{time:6.3f} ms  {1000 / time:4.0f} tokens/s  {base_time / time:.2f} x  error {error:.1e}"
         print(f"{name:32}{figures}", flush=True)
         if shows_profile:
             print_profile(graph)

@@ -30,6 +30,8 @@ def test_a_module_runs_from_bundles_with_no_compiler(tmp_path):
     plain, x = torch.nn.Linear(64, 5, bias=False), torch.randn(1, 65).half()
     with wt.precompile(tmp_path / "kernels", "gfx1201", most_tokens=1), torch.device("meta"):
         assert wt.Linear(wt.Weight.empty(5, 64, "q8_0"))(torch.empty(9, 64).half()).shape == (9, 5)
+    (source,) = tmp_path.glob("kernels/gfx1201/*/*.ws")
+    assert list(ws.load(source, device="reference").kernels) == ["linear"]
     torch.save((wt.Linear.quantize(plain, "q8_0").state_dict(), x), tmp_path / "inputs.pt")
     done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -62,10 +62,16 @@ def emulate(target: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def precompile(folder: str | os.PathLike[str], target: str, *, most_tokens: int | None = None) -> Iterator[None]:
+def precompile(
+    folder: str | os.PathLike[str],
+    target: str,
+    *,
+    most_tokens: int | None = None,
+    tuning: str | os.PathLike[str] | bool = True,
+) -> Iterator[None]:
     """Notes the kernels that modules call within this, on any device, and then writes their bundles for `target`.
 
-    They serve every count of tokens, or those up to `most_tokens`.
+    They serve every count of tokens, or those up to `most_tokens`. `tuning` is as for `wavesmith.compile`.
     """
     if not has_compiler():
         raise CompileError("precompile needs the compiler, and only the runtime is installed here")
@@ -84,12 +90,14 @@ def precompile(folder: str | os.PathLike[str], target: str, *, most_tokens: int 
     if not recorded:
         raise ArgumentError("there is nothing to precompile: call the model, once swapped, inside the `with` block")
     for source in recorded:
-        program = dsl.parse(source.text)
+        program = dsl.parse(source.text).tuned(tuning)
         counts = [name for name in program.kernel(source.name).dims if name in _TOKEN_COUNTS]
         bindings = dict.fromkeys(counts, (1, most_tokens)) if most_tokens else {}
         with MLIR_LOCK:
             graph = compiler.graph(program, source.name, target, bindings, override=schedule_override())
-            compiler.build(graph).bundle.save(Path(folder, target, source.folder))
+            bundle = compiler.build(graph).bundle
+        files = {**bundle.files, f"{source.name}.ws": f"{source.text}\n".encode()}
+        Bundle(bundle.manifest, files).save(Path(folder, target, source.folder))
 
 
 def load_precompiled(folder: str | os.PathLike[str]) -> None:
