@@ -1,4 +1,5 @@
 import ctypes.util
+import dataclasses
 import os
 import re
 import shutil
@@ -16,7 +17,7 @@ from tests.runtime.card import Card
 from tests.tools.conftest import wavesmith  # noqa: F401
 from wavesmith.export import features
 from wavesmith.export.library import Library
-from wavesmith.runtime import manifest
+from wavesmith.runtime import expression, manifest, parts
 from wavesmith.runtime.bundle import Bundle
 
 TWICE = "kernel twice(x: f32[M, K]) -> f32[M, K] { return 2 * x }\n"
@@ -61,6 +62,31 @@ def test_one_function_serves_several_chips_and_shapes(run, stand_in, tmp_path):
         assert lib.call("twice", [tensor_of(x), tensor_of(y)]) == Status[status]
         np.testing.assert_array_equal(y, 2 * x * (status == "OK"))
     assert chips == ["gfx1201", "gfx942", "gfx1201"]
+
+
+@needs_cc
+def test_a_format_with_a_side_table_goes_out_and_comes_back(run, stand_in, tmp_path):
+    Path("exact.ws").write_text(
+        "kernel pack(x: bf16[N, K]) -> nf12[N, K] { return quantize(x, nf12) }\n"
+        "kernel unpack(w: nf12[N, K]) -> bf16[N, K] { return dequantize(w) }\n"
+    )
+    outcome = run("export exact.ws --target gfx942 N=16 K=64 -o lib")
+    assert "w.escapes: u16[any, 8]" in outcome.out, outcome.err
+    card = Card(stand_in("hip"), tmp_path, map(Bundle.load, Path("lib").glob("kernels/*/*")))
+    card.make_current(1)
+    lib = Linked(compile_export(tmp_path / "lib"), card, tmp_path / "lib.so")
+    bits = np.random.default_rng(0).integers(0x3000, 0x4000, (16, 64), np.uint16)
+    x, y, scratch = map(card.upload, (bits, np.zeros_like(bits), np.zeros(4096, "u1")))
+    stored = list(map(card.upload, (np.zeros((16, 96), "u1"), np.zeros(1, "u1"), np.zeros((128, 8), "u2"))))
+    short = [*stored[:2], stored[2][:127]]
+    for kernel, arrays, status in (
+        ("pack", [x, *short], "BAD_SHAPE"),
+        ("pack", [x, *stored], "OK"),
+        ("unpack", [*short, y], "OK"),
+    ):
+        assert lib.call(kernel, list(map(tensor_of, arrays)), scratch.ctypes.data, scratch.size) == Status[status]
+    np.testing.assert_array_equal(y, bits)
+    assert stored[2].any()
 
 
 @pytest.mark.skipif(not (shutil.which("cmake") and shutil.which("c++")), reason="there is no CMake or no C++ compiler")
@@ -145,6 +171,13 @@ def test_the_manual(run):
     subprocess.run(
         ["cc", *STRICT, "-Ikernels/include", "-fsyntax-only", "-xc", "-"], input=program.encode(), check=True
     )
+
+
+def test_the_launcher_knows_all_that_a_manifest_can_hold():
+    modules = (manifest, parts, expression)
+    records = {each for module in modules for each in vars(module).values() if dataclasses.is_dataclass(each)}
+    fields = {record.__name__: {field.name for field in dataclasses.fields(record)} for record in records}
+    assert fields == {name: set(known.split()) for name, known in features.KNOWN.items()}
 
 
 def with_kernel(**changes):

@@ -15,7 +15,7 @@ from tests.export.toolkit import Linked, Status, needs_cc, objects_of, tensor
 from tests.runtime.card import Card
 from wavesmith import compiler, dsl
 from wavesmith.formats.builtins import builtin
-from wavesmith.runtime import signature
+from wavesmith.runtime import contents, signature
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.expression import add, ceildiv, evaluate, maximum, mul, round_up, sub
 from wavesmith.runtime.manifest import (
@@ -58,9 +58,10 @@ def invented():
     arguments = (
         Tensor("w", "gptq_int4", ("E", "N", 256), builtin("gptq_int4").storage),
         Tensor("cache", "toy", ("B", "S", 8), BlockFormat(4, 2), written_if=sub("S", 1)),
+        Tensor("exact", "nf12", ("E", "R", 64), builtin("nf12").storage),
         Tensor("int", "i32", ("B",)),
     )
-    pointers = tuple(map(Pointer, ("w.scales", "cache", "late", "int", "y")))
+    pointers = tuple(map(Pointer, ("w.scales", "cache", "late", "int", "exact.escapes", "exact.escape_offsets", "y")))
     numbers = (Stride("cache", 0, max=1 << 20), Stride("y", 0), Scalar(mul("N", "S")), Scalar(maximum("E", "B", 3)))
     first = Launch("first", (ceildiv("N", 7), "B", sub("S", 2)), (256, 2, 1), pointers + numbers, 50_000, None, True)
     maps = (TensorMap("y", "S", 64, 8, 32, 2, True, Stride("y", 0)), TensorMap("late", "E", 16, 4, 16, 1, False))
@@ -104,8 +105,13 @@ def draw_operands(kernel, dims, rng):
 
 
 def foreign(storage, strides, address):
-    interface = {"typestr": np.dtype(storage.dtype).str, "shape": storage.shape, "strides": tuple(strides)}
-    return SimpleNamespace(__cuda_array_interface__={**interface, "data": (address, False), "version": 3})
+    interface = {
+        "typestr": np.dtype(storage.dtype).str,
+        "shape": storage.shape,
+        "strides": tuple(strides),
+        "version": 3,
+    }
+    return SimpleNamespace(__cuda_array_interface__={**interface, "data": (address, False)}, shape=storage.shape)
 
 
 def record(card, launches, symbol, device, geometry, stream, parameters):
@@ -132,12 +138,14 @@ def test_a_sweep_of_shapes_and_layouts(make, stand_in, tmp_path, monkeypatch, re
     card.variable("pointer_device").value = 2
     linked = Linked(objects_of([bundle], tmp_path / "export"), card, tmp_path / "lib.so")
     card.serve_python(monkeypatch, request)
+    monkeypatch.setattr(contents, "need_check", lambda *_: False)
     function = module_of(bundle, "gpu").kernels[kernel.name]
 
     rng, statuses, symbols, scratch = random.Random(0), Counter(), set(), (15 << 58, 1 << 57)
     for _ in range(1000):
         reach = rng.choice([[6], [6, 19], [6, 19, 23]])
         dims = {name: rng.choice(SIZES[: rng.choice(reach)]) for name in kernel.dims}
+        dims |= {"R": 16 * rng.randrange(1, 4)} if "R" in dims else {}
         operands = draw_operands(kernel, dims, rng)
         if any(max(map(abs, strides)) * max(shape) >> 57 for shape, _, strides, _ in operands.values()):
             continue

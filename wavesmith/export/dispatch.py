@@ -57,8 +57,7 @@ def _dispatcher(library: Library, index: int) -> Iterator[str]:
     yield wrapped("enum { ", [array.identifier for array in arrays.values()], " };", 2)
     for dim in kernel.dims:
         yield f"  const int64_t dim_{dim} = {_binding(build, dim)};"
-    for array in arrays.values():
-        yield f"  if (!ws_has_shape(call, {array.identifier}, {_sizes(array.shape)})) return false;"
+    yield from (f"  if ({misfit}) return false;" for misfit in _misfits(build))
     stores = [tensor.written_if or 0 for tensor in kernel.written]
     work = expression.add(*stores, *(expression.mul(*result.shape) for result in kernel.results))
     if expression.dims_in(work) or work == 0:
@@ -86,6 +85,17 @@ def _binding(build: Build, dim: str) -> str:
     if axis < experts:
         return f"ws_size(call, {array}, {axis})"
     return f"ws_mul(ws_size(call, {array}, {experts + part.axes.index(telling)}) / {telling.entries}, {telling.per})"
+
+
+def _misfits(build: Build) -> Iterator[str]:
+    for array in build.arrays.values():
+        name, axes = array.identifier, enumerate(array.shape)
+        sizes = (f"ws_size(call, {name}, {axis})" if size is None else _value(size) for axis, size in axes)
+        yield f"!ws_has_shape(call, {name}, WS_SIZES({', '.join(sizes)}))"
+    for tensor in build.kernel.tensors:
+        if format := tensor.parts:
+            steps = zip(tensor.shape[-2:], (format.rows, format.block), strict=True)
+            yield from (f"{_value(size)} % {step}" for size, step in steps if step > 1 and expression.dims_in(size))
 
 
 def _condition(guard: Guard) -> str:
