@@ -85,12 +85,16 @@ def build_timed(folder: Path, case: Matmul) -> Matmul:
     graph = compiler.graph(program, "linear", TARGET, dims, override=case.schedule, whole_variant=True)
     compiler.build(graph).bundle.save(folder / case.name)
     if case.weights not in DTYPES:
-        format = ws.compile(case.source("f16"), TARGET, device="reference").formats.get(case.weights)
-        format = format or builtin(case.weights)
-        stored = random_blocks(format, (POOL_PIECES, POOL_PIECE), np.random.default_rng(0))
-        given = ws.prepack(stored, format) if case.prepacked else stored
-        np.savez(pool_path(folder, case.label), bytes=given, values=oracle.decode(stored, case.weights))
+        save_pool(folder, case)
     return case
+
+
+def save_pool(folder: Path, case: Matmul) -> None:
+    format = ws.compile(case.source("f16"), TARGET, device="reference").formats.get(case.weights)
+    format = format or builtin(case.weights)
+    stored = random_blocks(format, (POOL_PIECES, POOL_PIECE), np.random.default_rng(0))
+    given = ws.prepack(stored, format) if case.prepacked else stored
+    np.savez(pool_path(folder, case.label), bytes=given, values=oracle.decode(stored, case.weights))
 
 
 def conformance_jobs(options: argparse.Namespace) -> Iterator[tuple[str, Job]]:

@@ -14,7 +14,7 @@ from wavesmith.emit import group_matrices, vectors
 from wavesmith.emit.calls import Argument, arguments, instruction_for, least_waves_per_simd, operations
 from wavesmith.errors import CompileError
 from wavesmith.ir.lane_builder import MOST_REGISTERS, TENSOR_MAP
-from wavesmith.ir.lane_value import GENERIC, SHARED
+from wavesmith.ir.lane_value import GENERIC, GLOBAL, SHARED
 from wavesmith.targets.instruction import Instruction
 from wavesmith.targets.target import Target
 
@@ -170,7 +170,7 @@ def _call(op: Any, instruction: Instruction) -> list[Any]:
 
 
 def _as_register(value: Any) -> Any:
-    bits = {str(SHARED): 32, str(GENERIC): 64}.get(str(value.type))
+    bits = {str(SHARED): 32, str(GENERIC): 64, str(GLOBAL): 64}.get(str(value.type))
     return llvm.PtrToIntOp(ir.IntegerType.get_signless(bits), value).result if bits else value
 
 

@@ -34,6 +34,14 @@ irdl.dialect @lane {
     irdl.operands(to: %shared, from: %global, size: %word)
   }
 
+  // If the condition holds, has the shared cache fetch so many bytes. They and their address are multiples of 16.
+  irdl.operation @prefetch {
+    %global = irdl.is !llvm.ptr<1>
+    %word = irdl.is i32
+    %bit = irdl.is i1
+    irdl.operands(from: %global, size: %word, condition: %bit)
+  }
+
   // Closes a group of copies.
   irdl.operation @end_copies {
   }

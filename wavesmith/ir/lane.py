@@ -34,9 +34,15 @@ class Lane(Builder):
         self.workgroup = self._position("gpu.block_id").named("workgroup")
         self.id = (self.thread % self.wave_size).named("lane")
         self.wave = self.uniform(self.thread // self.wave_size).named("wave")
-        if target.has("await_earlier"):
-            self.emit("lane.await_earlier", [])
-            self.emit("lane.admit_next", [])
+        self._waits: list[Any] = []
+        self.await_earlier()
+
+    def await_earlier(self) -> None:
+        """Moves the wait for earlier launches to this point. Nothing before it may read or write global memory."""
+        for op in self._waits:
+            op.erase()
+        if self.target.has("await_earlier"):
+            self._waits = [self.emit(name, []) for name in ("lane.await_earlier", "lane.admit_next")]
 
     def _position(self, op: str) -> Value:
         index = self.pure(op, Type("index"), dimension=ir.Attribute.parse("#gpu<dim x>"))

@@ -14,7 +14,7 @@ from wavesmith.formats.format import INDEX, Format
 from wavesmith.ir.graph import Launch, Node, Pin, Tensor, TensorType, error_at
 from wavesmith.ir.placement import Placement, placements
 from wavesmith.ir.plans import GENERAL, LOW_BIT, PER_WORD, StageLayout, UnpackPlan
-from wavesmith.ir.ring_tile import LONGEST_TURN, SHORTEST_TURN, RingWeights
+from wavesmith.ir.ring_tile import LONGEST_TURN, PANEL_K, RingWeights
 from wavesmith.ir.sharing import choice_sum
 from wavesmith.ir.tiles import COPY_BYTES
 from wavesmith.targets.instruction import Matrix
@@ -135,6 +135,18 @@ class Matmul:
         narrow = (type for type in LOW_BIT if type in found and (type not in scaled or found[type].has_exponent_scale))
         return frozenset([*narrow, *(INT8_CODES if "i8" in found else ("f16", "f32"))])
 
+    @functools.cached_property
+    def weight_alignment(self) -> int:
+        """Of each row, where the weights are one tensor."""
+        placed, weights = placements(self.launch.function), (node.operands[1] for node in self.launch.matmuls)
+        return min((placed.get(each) or Placement.whole(each)).alignment for each in weights)
+
+    @property
+    def can_prefetch(self) -> bool:
+        """Which expert's rows a workgroup wants is not known until the launch before it has ended."""
+        is_known = self.target.has("prefetch") and not self.ids and not self.format.tensors
+        return is_known and self.weight_alignment == COPY_BYTES
+
     @property
     def activations(self) -> str:
         """A float type, or CODES. Blocks that are not codes with a scale for each 32 are decoded to f32."""
@@ -173,7 +185,7 @@ def ring_matrix(matmul: Matmul) -> Matrix:
     if choice_sum(matmul.launch.nodes):
         raise IrregularError("this launch sums over a token's experts")
     weights = ring_weights(matmul)
-    if matmul.k % (step := weights.span if weights.has_finite_zeros else max(weights.span, SHORTEST_TURN)):
+    if matmul.k % (step := weights.span if weights.has_finite_zeros else max(weights.span, PANEL_K)):
         raise IrregularError(f"a row of {matmul.k:,} elements is not a multiple of {step}")
     if weights.alignment < 4 or weights.span > LONGEST_TURN:
         raise IrregularError("its rows are not aligned to words, or its blocks are too long")
@@ -192,13 +204,13 @@ def ring_weights(matmul: Matmul) -> RingWeights:
     format, placed, can_box = matmul.format, placements(matmul.launch.function), matmul.target.has("copy_box")
     x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
     boxes_x = can_box and not matmul.ids and len(x.type.shape) == 2 and x not in placed
+    is_invariant = "batch_invariant" in matmul.pins and matmul.pins["batch_invariant"].value == "true"
+    streams_from = None if matmul.ids or is_invariant else matmul.launch.function.rows_range(x.type)[1]
     if format.tensors:
         # Stages have room for the patterns stored whole, so that formats of one geometry get one tile.
-        return RingWeights(len(weights), format.block, 2 * format.block, COPY_BYTES, True, True, boxes_x, format.rows)
-    structure, alignment = (
-        structure_of(format),
-        min((placed.get(each) or Placement.whole(each)).alignment for each in weights),
-    )
+        sizes = len(weights), format.block, 2 * format.block, COPY_BYTES
+        return RingWeights(*sizes, True, True, boxes_x, streams_from, format.rows)
+    structure, alignment = structure_of(format), matmul.weight_alignment
     zeros = codec.Blocks(np.zeros((1, format.block_bytes), np.uint8), {INDEX.name: np.arange(format.block)[:, None]})
     with np.errstate(all="ignore"):
         has_finite_zeros = bool(np.isfinite(codec.evaluate(format.value, zeros)).all())
@@ -210,6 +222,7 @@ def ring_weights(matmul: Matmul) -> RingWeights:
         has_finite_zeros=has_finite_zeros,
         can_box_weights=can_box and not matmul.ids and alignment == COPY_BYTES and placed.keys().isdisjoint(weights),
         can_box_activations=boxes_x,
+        streams_from=streams_from,
     )
 
 
@@ -300,4 +313,5 @@ class Unpacked:
             has_offset=program is not None and program.offset is not None,
             accumulate=matmul.node.accumulate,
             most_resident=int(pin.value) if (pin := matmul.pins.get("resident")) else None,
+            can_prefetch=matmul.can_prefetch,
         )

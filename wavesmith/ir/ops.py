@@ -206,6 +206,8 @@ _MATMUL_SCHEDULE = _PRODUCT_SCHEDULE | {
     "layout": ScheduleField(is_name=True, choices=("auto", "padded", "swizzled"), keeps_bits=True),
     "staging": ScheduleField(is_name=True, choices=("auto", "registers", "direct")),
     "accumulate": ScheduleField(is_name=True, choices=("auto", *ACCUMULATORS)),
+    "prefetch": ScheduleField(least=0, keeps_bits=True),
+    "streamed": ScheduleField(is_name=True, choices=("auto", "true", "false")),
 }
 _ATTENTION_SCHEDULE = _PRODUCT_SCHEDULE | {
     "stages": ScheduleField(least=0),

@@ -84,6 +84,8 @@ class DecodePlan:
     unroll: int
     splits: int = 1
     """The workgroups that share each tile, with a part of k each."""
+    prefetch: int = 0
+    """The bytes of each row that are fetched into the shared cache before the wait for earlier launches."""
 
     def rows_per_lane(self, wave_size: int) -> int:
         return self.tile_n * self.lanes_per_row // (self.waves * wave_size)
@@ -139,6 +141,8 @@ class RingPlan:
     boxed_weights: bool
     """Whether these are copied through a tensor map."""
     splits: int = 1
+    streamed: bool = False
+    """Whether the workgroups take equal shares of all the tiles' turns. A tile then has up to `splits` parts."""
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from wavesmith.targets.target import Target
 
 PANEL_K = PANEL_BYTES // 2
 """A token's elements in one panel of a stage."""
-SHORTEST_TURN, LONGEST_TURN = 2 * PANEL_K, 1024
-"""In elements. With only one panel, a turn would overwrite the operands of steps that are still running."""
+LONGEST_TURN = 1024
+"""A turn is unrolled, so it has no more elements than this."""
 SIGNAL_BYTES = 8
 # With nothing to do but ask for boxes, and with an address for each thread's copies.
 _BOX_REGISTERS, _COPY_REGISTERS = 32, 56
@@ -34,8 +34,28 @@ class RingWeights:
     """Whether bytes of zero stand for finite values, so that they can pad a row."""
     can_box_weights: bool
     can_box_activations: bool
+    streams_from: int | None
+    """The `tile_m` that holds all the tokens of any call, if k may be streamed."""
     band: int = 1
     """The rows that a block spans, if it is spliced. Such blocks come as runs of bytes, and need no tensor map."""
+
+
+@dataclass(frozen=True)
+class Stream:
+    """The turns of all the tiles, one tile after another, cut into equal shares."""
+
+    tiles: int
+    turns: int
+    """Of a tile."""
+    share: int
+
+    @property
+    def workgroups(self) -> int:
+        return math.ceil(self.tiles * self.turns / self.share)
+
+    @property
+    def most_parts(self) -> int:
+        return math.ceil((self.turns - math.gcd(self.turns, self.share)) / self.share) + 1
 
 
 @dataclass(frozen=True)
@@ -57,6 +77,10 @@ class RingTile:
     @property
     def all_waves(self) -> int:
         return self.plan.waves + self.matrix.waves
+
+    @property
+    def most_workgroups(self) -> int:
+        return self.plan.resident * self.target.rates.units
 
     @property
     def fillers(self) -> int:
@@ -142,6 +166,10 @@ class RingTile:
         """Of a wave that multiplies."""
         spare = (self.launch_registers - self.filler_registers) * self.matrix.waves
         return self._whole(self.launch_registers + spare // self.plan.waves)
+
+    def stream(self, n: int, k: int) -> Stream:
+        tiles, turns = math.ceil(n / self.plan.tile_n), math.ceil(k / self.turn_k)
+        return Stream(tiles, turns, math.ceil(tiles * turns / self.most_workgroups))
 
     def _whole(self, registers: int) -> int:
         limits = self.target.registers

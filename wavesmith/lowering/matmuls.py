@@ -10,19 +10,21 @@ from wavesmith.ir.graph import Tensor, error_at
 from wavesmith.ir.lane_value import I1, I32, Value
 from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
 from wavesmith.ir.plans import DecodePlan, PrefillPlan, RingPlan
-from wavesmith.ir.ring_tile import RingTile
+from wavesmith.ir.ring_tile import RingTile, Stream
 from wavesmith.ir.sharing import choice_sum
 from wavesmith.lowering.activations import Activations
 from wavesmith.lowering.choices import ChoiceSum
 from wavesmith.lowering.decode import lower_decode
 from wavesmith.lowering.elementwise import Elementwise
 from wavesmith.lowering.experts import Share, one_choice, routed_tile
+from wavesmith.lowering.head_start import prefetch_rows
 from wavesmith.lowering.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.memory import Address
 from wavesmith.lowering.parts import PartRows
 from wavesmith.lowering.prefill import lower_prefill
 from wavesmith.lowering.product import Product
-from wavesmith.lowering.ring.roles import Tiles, lower_ring
+from wavesmith.lowering.ring.roles import lower_ring
+from wavesmith.lowering.ring.shares import Tiles, parts_of
 from wavesmith.lowering.rows import BlockRows, Rows
 from wavesmith.lowering.splices import SplicedWeights, TeamRows
 from wavesmith.lowering.splits import Planes
@@ -60,6 +62,9 @@ def lower_matmul(matmul: Matmul, buffers: Mapping[Tensor, Buffer]) -> list[Lower
         return [_multiply(kernel, unpacked, plan, buffers, finish)]
 
     planes = Planes(matmul, plan.splits)
+    if isinstance(plan, RingPlan) and plan.streamed:
+        _, stream = _ring_tile(matmul, plan)
+        planes = Planes(matmul, plan.splits, lambda column: parts_of(stream, column // plan.tile_n))
     factors = (buffers[operand] for node in launch.matmuls for operand in node.operands)
     others = (buffers[tensor] for tensor in launch.epilogue_inputs)
     first = kernel_of(launch.name, waves, factors, [planes.buffer])
@@ -106,10 +111,14 @@ def _multiply(
     across = math.ceil(matmul.n / plan.tile_n) * plan.splits
     count = expression.mul(expression.add(expression.ceildiv(expression.mul(*leading), tokens_each), more), across)
     product_of = functools.partial(_product, kernel, unpacked, plan, buffers, finish)
+    if isinstance(plan, DecodePlan) and plan.prefetch:
+        prefetch_rows(product_of(lane.workgroup), kernel.threads, weights[0].row_bytes, plan.prefetch)
+        lane.await_earlier()
     if isinstance(plan, RingPlan):
-        most, tile = plan.resident * matmul.target.rates.units, RingTile(plan, matmul.target, ring_weights(matmul))
-        tiles = Tiles(((kernel.rows(leading) + (tokens_each - 1)) // tokens_each + more) * across, most, product_of)
+        tile, stream = _ring_tile(matmul, plan)
+        tiles = Tiles(((kernel.rows(leading) + (tokens_each - 1)) // tokens_each + more) * across, stream, product_of)
         lower_ring(kernel, tile, unpacked.program, tiles, buffers[matmul.node.operands[0]], weights)
+        most = stream.workgroups if plan.streamed else tile.most_workgroups
         return kernel.finish(expression.at_most(count, most), max_strides)
     product = product_of(lane.workgroup)
     if isinstance(plan, DecodePlan):
@@ -120,6 +129,11 @@ def _multiply(
     if afterwards:
         afterwards(product.first_row)
     return kernel.finish(count, max_strides)
+
+
+def _ring_tile(matmul: Matmul, plan: RingPlan) -> tuple[RingTile, Stream]:
+    tile = RingTile(plan, matmul.target, ring_weights(matmul))
+    return tile, tile.stream(matmul.n, matmul.k)
 
 
 def _product(

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wavesmith.ir.lane_value import F32, I32, I64, Value
+from wavesmith.ir.lane_value import F32, I1, I32, I64, Value
 from wavesmith.ir.matmul import Matmul
 from wavesmith.lowering.elementwise import Elementwise
 from wavesmith.lowering.kernel import Buffer, Kernel, Lowered
@@ -23,6 +23,8 @@ class Planes:
 
     matmul: Matmul
     splits: int
+    parts: Callable[[Value], Value] | None = None
+    """How many of the splits a column has, unless it has them all."""
 
     @property
     def buffer(self) -> Buffer:
@@ -44,11 +46,18 @@ class Planes:
         with lane.when(row < kernel.rows(leading)):
             with lane.loop("turn", self.splits // at_once, zeros, ["total"] * len(zeros)) as loop:
                 for split in range(at_once):
-                    places = self._places(kernel, loop.index * at_once + split, row, column, width)
-                    terms = (word.bitcast(F32) for place in places for word in place.read(4 * width))
+                    terms = self._terms(kernel, loop.index * at_once + split, row, column, width)
                     loop.carry = [total + term for total, term in zip(loop.carry, terms, strict=True)]
             epilogue.compute(row, column, width, [loop.results[at : at + width] for at in range(0, len(zeros), width)])
         return kernel.finish(expression.ceildiv(expression.mul(*leading, per_row), kernel.threads))
+
+    def _terms(self, kernel: Kernel, split: Value, row: Value, column: Value, width: int) -> list[Value]:
+        """For a split that the column lacks, its last is read again and counts as zeros."""
+        exists = kernel.lane.constant(1, I1)
+        if self.parts:
+            exists, split = split < self.parts(column), split.at_most(self.parts(column) - 1)
+        places = self._places(kernel, split, row, column, width)
+        return [exists.select(word, 0).bitcast(F32) for place in places for word in place.read(4 * width)]
 
     def _places(self, kernel: Kernel, split: Value, row: Value, column: Value, width: int) -> list[Address]:
         buffer, size = self.buffer, self.buffer.row_bytes // self.splits

@@ -14,6 +14,7 @@ from wavesmith.ir.lane_value import F16, I32, Value
 from wavesmith.ir.plans import PER_WORD
 from wavesmith.lowering import numbers
 from wavesmith.lowering.expressions import Expressions
+from wavesmith.lowering.half_factors import half_factor
 from wavesmith.lowering.places import Place
 from wavesmith.lowering.rows import ReadBlock, Row, WindowLoad
 from wavesmith.lowering.words import Words
@@ -101,6 +102,9 @@ class PackedChunk:
             values = [_scaled(value, scale, offset) for value in numbers.widen(words, held)]
             return numbers.narrow(self.lane, values, type)
         pairs = [word.bitcast(F16.times(2)) for word in words]
+        if not self.lane.target.converts_bytes:
+            scale = half_factor(self.program, self.words, self.program.scale, first) or scale
+            offset = half_factor(self.program, self.words, self.program.offset, first) or offset
         if unit > 1:
             # Folded into the scale, so large a unit could overflow f16 while the weights themselves fit.
             pairs, scale = [pair * unit for pair in pairs], self._factor(self.program.structure.scale, first)

@@ -26,7 +26,7 @@ _ORDER = ("interleave", "barriers")
 _GENERAL = ("regime", "unpack", "resident", "batch_invariant", "accumulate")
 # Where several pins clash, the first of these that can give way is the one that an error points at.
 _BLAME = (
-    *("barriers", "interleave", "resident", "splits"),
+    *("barriers", "interleave", "prefetch", "streamed", "resident", "splits"),
     *("staging", "matrix", "stages", "layout", "unroll", "tile_k", "lanes_per_row", "tile_n", "tile_m", "waves"),
 )
 

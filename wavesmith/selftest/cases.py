@@ -189,6 +189,7 @@ def _rings() -> Iterator[Case]:
     for name, tokens, k, schedule in (
         ("many-tiles", 1500, 320, "tile_m = 8, tile_n = 64, resident = 1"),
         ("uneven-splits", 20, 2880, "splits = 5"),
+        ("streamed", 16, 40960, "tile_m = 16, tile_n = 64, resident = 1, streamed = true"),
         ("four-rows", 150, 1280, "waves = 8, tile_n = 256, tile_m = 64"),
         ("long-turns", 12, 2816, "tile_k = 128, unroll = 4, stages = 2"),
         ("most-tokens", 600, 1024, "tile_m = 256"),

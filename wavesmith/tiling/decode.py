@@ -22,7 +22,7 @@ from wavesmith.tiling.problem import (
 )
 from wavesmith.unpack.costs import multiply_cost
 
-FIELDS = ("waves", "tile_m", "tile_n", "lanes_per_row", "unroll", "splits")
+FIELDS = ("waves", "tile_m", "tile_n", "lanes_per_row", "unroll", "splits", "prefetch")
 _MOST_TOKENS = 8
 # A workgroup that experts share has at most so many, which leaves each lane registers enough.
 _SHARED_THREADS = 512
@@ -51,8 +51,10 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
     ):
         groups = max(1, waves * wave_size // lanes)
         for tile_n in options(pins, "tile_n", [groups * rows for rows in (1, 2, 4, 8)]):
-            plan = DecodePlan(waves, tile_m, tile_n, lanes, unroll, int(pins.get("splits", 1)))
-            if pins.keys() - {"splits"} or _turn_length(problem, plan) <= _LONGEST_TURN:
+            plan = DecodePlan(
+                waves, tile_m, tile_n, lanes, unroll, int(pins.get("splits", 1)), int(pins.get("prefetch", 0))
+            )
+            if pins.keys() - {"splits", "prefetch"} or _turn_length(problem, plan) <= _LONGEST_TURN:
                 yield plan
 
 
@@ -67,6 +69,8 @@ def refuse_malformed(problem: Problem, plan: DecodePlan) -> Refusal | None:
         return refusal
     if plan.tile_m < 1 or plan.unroll < 1 or plan.splits < 1:
         return Refusal("tile_m, unroll and splits must be at least 1")
+    if plan.prefetch and not problem.can_prefetch:
+        return Refusal("prefetch needs the instruction, and weights with no experts in rows that are 16-byte aligned")
     if problem.crews and (plan.splits > 1 or problem.crews * plan.waves * target.wave_size > _SHARED_THREADS):
         return Refusal(f"a launch that sums over experts has no splits, and at most {_SHARED_THREADS} threads")
     if lanes > target.wave_size:

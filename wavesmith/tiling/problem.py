@@ -48,6 +48,7 @@ class Problem:
     """A schedule's cap on the workgroups of a unit."""
     registers: int | None = None
     """Those of the compiled code, where one tile is estimated again with them."""
+    can_prefetch: bool = False
 
     @property
     def chunks(self) -> int:

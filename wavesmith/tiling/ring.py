@@ -5,17 +5,18 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wavesmith.ir.plans import RingPlan
-from wavesmith.ir.ring_tile import LONGEST_TURN, PANEL_K, SHORTEST_TURN, RingTile, RingWeights
+from wavesmith.ir.ring_tile import LONGEST_TURN, PANEL_K, RingTile, RingWeights
 from wavesmith.tiling.problem import LDS, REGISTERS, TOO_SMALL, Estimate, Pins, Problem, Refusal, options
 
-FIELDS = ("waves", "tile_m", "tile_n", "tile_k", "stages", "unroll", "matrix", "splits", "resident")
+FIELDS = ("waves", "tile_m", "tile_n", "tile_k", "stages", "unroll", "matrix", "splits", "streamed", "resident")
 # Of one matrix step, and of a box's rows and of the words in each.
 _MOST = 256
 _TOKENS = (8, 16, 32, 64, 128, 256)
 _SPLITS = (1, 2, 3, 4, 6, 8)
-_MOST_STAGES = 8
+_MOST_STAGES, _WEIGHTS_IN_FLIGHT = 8, 96 << 10
 # A turn takes at least so many bytes of each row, if that many elements have them, so that it reads whole lines.
 _TURN_BYTES, _TURN_K = 128, 256
 # What a driver keeps of a unit's LDS for each workgroup.
@@ -31,24 +32,43 @@ _START_LATENCIES = 2
 
 def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPlan]:
     tokens = [each for each in _TOKENS if each < 2 * problem.tokens or each == _TOKENS[0]]
+    boxes = weights.can_box_activations, weights.can_box_weights
     for matrix in (each for each in problem.target.group_matrices if each.operand == problem.operand):
-        for waves, tile_m, tile_k, splits, resident in itertools.product(
+        for waves, tile_m, tile_k, resident in itertools.product(
             options(pins, "waves", [matrix.waves * groups for groups in (2, 1, 3, 4)]),
             options(pins, "tile_m", tokens[-3:]),
             options(pins, "tile_k", [PANEL_K * panels for panels in (1, 2, 4)]),
-            options(pins, "splits", _SPLITS),
             options(pins, "resident", [1, 2, 3, 4]),
         ):
-            slices = int(pins.get("unroll", _slices(problem, weights, tile_k)))
-            boxes = weights.can_box_activations, weights.can_box_weights
+            name, unroll = (
+                str(pins.get("matrix", matrix.name)),
+                int(pins.get("unroll", _slices(problem, weights, tile_k))),
+            )
             for tile_n in options(pins, "tile_n", [waves * matrix.rows * steps for steps in (1, 2)]):
-                name = str(pins.get("matrix", matrix.name))
-                deepest_first = [
-                    RingPlan(name, waves, tile_m, tile_n, tile_k, stages, slices, resident, *boxes, splits)
-                    for stages in options(pins, "stages", range(_MOST_STAGES, 1, -1))
-                ]
-                fitting = (plan for plan in deepest_first if not _refuse_lds(RingTile(plan, problem.target, weights)))
-                yield next(fitting, deepest_first[-1])
+                plan = RingPlan(
+                    name, waves, tile_m, tile_n, tile_k, int(pins.get("stages", 2)), unroll, resident, *boxes
+                )
+                if refuse_malformed(problem, weights, plan):
+                    yield plan
+                    continue
+                tile = RingTile(plan, problem.target, weights)
+                yield from _splits(problem, tile if "stages" in pins else _deepened(tile), pins)
+
+
+def _deepened(tile: RingTile) -> RingTile:
+    """As many stages as fit. But if too many weights are asked for at once, the first of them are late."""
+    deeper = replace(tile, plan=replace(tile.plan, stages=tile.plan.stages + 1))
+    in_flight = tile.plan.resident * deeper.weight_stages * deeper.weight_stage_bytes
+    has_enough = tile.plan.stages >= _MOST_STAGES or (tile.weight_stages > 2 and in_flight > _WEIGHTS_IN_FLIGHT)
+    return tile if has_enough or _refuse_lds(deeper) else _deepened(deeper)
+
+
+def _splits(problem: Problem, tile: RingTile, pins: Pins) -> Iterator[RingPlan]:
+    if pins.get("streamed") != "true":
+        yield from (replace(tile.plan, splits=splits) for splits in options(pins, "splits", _SPLITS))
+    if pins.get("streamed", "false" if "splits" in pins else "true") == "true":
+        parts = max(2, tile.stream(problem.n, problem.k).most_parts)
+        yield replace(tile.plan, splits=int(pins.get("splits", parts)), streamed=True)
 
 
 def suits(problem: Problem, weights: RingWeights, pins: Pins) -> bool:
@@ -58,7 +78,7 @@ def suits(problem: Problem, weights: RingWeights, pins: Pins) -> bool:
 
 
 def _slices(problem: Problem, weights: RingWeights, tile_k: int) -> int:
-    turn_k = max(tile_k, weights.span, SHORTEST_TURN)
+    turn_k = max(tile_k, weights.span)
     while turn_k < _TURN_K and turn_k // weights.span * weights.span_bytes < _TURN_BYTES:
         if problem.k % (2 * turn_k) and not weights.has_finite_zeros:
             break
@@ -85,12 +105,15 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
             return Refusal(f"{field} must be {multiple}from {step} to {most}, not {value}", (TOO_SMALL, 1))
     if tile.rows_per_lane not in (2, 4, 8) or tile.pitch > 4 * _MOST:
         return Refusal("a lane takes 2, 4 or 8 rows, and a turn at most 1,024 bytes of each", (TOO_SMALL, 1))
-    if not SHORTEST_TURN <= tile.turn_k <= LONGEST_TURN:
-        return Refusal(f"a turn has {SHORTEST_TURN} to {LONGEST_TURN:,} elements, not {tile.turn_k:,}", (TOO_SMALL, 1))
+    if tile.turn_k > LONGEST_TURN:
+        return Refusal(f"a turn has at most {LONGEST_TURN:,} elements, not {tile.turn_k:,}", (TOO_SMALL, 1))
     if tile.turn_k % weights.span or (problem.k % tile.turn_k and not weights.has_finite_zeros):
         return Refusal(f"a turn of {tile.turn_k} elements does not divide these rows into whole blocks", (TOO_SMALL, 1))
-    if not 1 <= plan.splits <= (turns := math.ceil(problem.k / tile.turn_k)):
-        return Refusal(f"splits must be from 1 to {turns}, the turns that a row has", (TOO_SMALL, 0))
+    stream = tile.stream(problem.n, problem.k)
+    if plan.streamed and (weights.streams_from is None or weights.streams_from > plan.tile_m):
+        return Refusal("k is streamed only where one tile holds all tokens, with no experts and no batch_invariant")
+    if not (least := max(2, stream.most_parts) if plan.streamed else 1) <= plan.splits <= stream.turns:
+        return Refusal(f"splits must be from {least} to {stream.turns}, the turns that a row has", (TOO_SMALL, 0))
     if plan.stages < 2:
         return Refusal("a ring has at least 2 stages", (TOO_SMALL, 0))
     if plan.boxed_weights > weights.can_box_weights or plan.boxed_activations > weights.can_box_activations:
@@ -109,7 +132,7 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
 def _refuse_lds(tile: RingTile) -> Refusal | None:
     plan, target = tile.plan, tile.target
     limit = min(target.lds.per_workgroup, target.lds.per_unit // max(1, plan.resident) - _RESERVED_LDS)
-    if plan.matrix not in (matrix.name for matrix in target.group_matrices) or tile.lds_bytes <= limit:
+    if tile.lds_bytes <= limit:
         return None
     sharing = f"each of {plan.resident} workgroups" if plan.resident > 1 else "a workgroup"
     uses = f"activations {plan.stages} x {tile.stage_bytes:,}, "
@@ -125,8 +148,11 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
     matrix, steps = tile.matrix, weights.count * tile.row_steps
     registers = steps * tile.accumulators + _OPERAND_REGISTERS + _OTHER_REGISTERS + 2 * steps * _ROW_REGISTERS
     per_unit = math.ceil(problem.workgroups(plan) / rates.units)
-    together, rounds = min(per_unit, plan.resident), math.ceil(per_unit / plan.resident)
     k = math.ceil(problem.k / tile.turn_k / plan.splits) * tile.turn_k
+    if plan.streamed:
+        stream = tile.stream(problem.n, problem.k)
+        per_unit, k = math.ceil(stream.workgroups / rates.units), stream.share * tile.turn_k
+    together, rounds = min(per_unit, plan.resident), math.ceil(per_unit / plan.resident)
     groups = per_unit * plan.waves // matrix.waves
     step_cycles = max(_LEAST_STEP_CYCLES, matrix.cycles * plan.tile_m / matrix.tokens)
     operations = matrix.rows * (problem.cost.total + _SCALING) / target.wave_size

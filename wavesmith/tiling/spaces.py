@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from wavesmith.ir.attention import Attention, AttentionPlan, CachePlan
 from wavesmith.ir.graph import Launch
 from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
-from wavesmith.ir.plans import DecodePlan, PrefillPlan
+from wavesmith.ir.plans import DecodePlan, PrefillPlan, RingPlan
 from wavesmith.targets.target import Target
 from wavesmith.tiling import decode, prefill, ring
 from wavesmith.tiling.attention import estimates as attention_estimates
@@ -95,6 +95,8 @@ class MatmulSpace:
     def remarks(self, estimates: Sequence[Estimate], pins: Pins) -> list[str]:
         splits = estimates[0].plan.splits
         remark = f"k is split {splits} ways; a second launch adds the f32 parts in order and finishes them"
+        if isinstance(plan := estimates[0].plan, RingPlan) and plan.streamed:
+            remark = f"k is streamed in equal shares; a second launch adds a tile's f32 parts, at most {splits}"
         return [remark] * (splits > 1) + self._on_sums(estimates[0])
 
     def _on_sums(self, best: Estimate) -> list[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -73,6 +74,18 @@ class Codes:
         """Whether neighbours in the row are taken in pairs, whose codes start 16 bits apart."""
         codes, evens = self._codes, (first + each for first in self.firsts for each in self.chunking.elements[::2])
         return self.chunking.strides[0] == 1 and all(codes[even + 1][0] - codes[even][0] == 16 for even in evens)
+
+    def regrouped(self) -> list[Codes]:
+        """This order, and if selectors are nibbles, the one in which four codes lie as closely as selectors do."""
+        strides, first = self.chunking.strides, self._codes[0][0]
+        by_distance = {self._codes[stride][0] - first: stride for stride in strides}
+        quad = [by_distance.get(self.selector_bits * step) for step in (1, 2)]
+        if self.selector_bits == 8 or quad[0] is None or quad[1] is None:
+            return [self]
+        other = copy.copy(self)
+        order = (quad[0], quad[1], *(stride for stride in strides if stride not in quad))
+        other.chunking = replace(self.chunking, strides=order)
+        return [self, other]
 
     def resting_position(self, first: int) -> int:
         """Where in its byte the lowest bit of a code lies already."""

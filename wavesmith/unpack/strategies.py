@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -11,9 +11,11 @@ from wavesmith.unpack.codes import LARGEST_TABLE, SIGN_BITS, Codes, Operands, lo
 from wavesmith.unpack.levels import Codebook, Digits, Floats, Integers
 from wavesmith.unpack.low_bit import fp8, native
 from wavesmith.unpack.symbolic import IrregularError
-from wavesmith.unpack.words import EVERY_BYTE, Word, apply, constant
+from wavesmith.unpack.words import EVERY_BYTE, Word, apply, constant, operations
 
 _BOTH_HALVES = 0x00010001
+# The upper byte of 1024 in f16, whose lower one then counts ones.
+_POWER_BYTE = 0x64
 
 
 def shift_mask(codes: Codes) -> Iterator[Operands]:
@@ -101,8 +103,8 @@ def byte_table(codes: Codes) -> Iterator[Operands]:
     if levels.fits_int8:
         table = [int(value) for value in levels.values]
         yield Operands("i8", tuple(look_up(codes, quad, table) for quad in codes.quads))
-        raised = (look_up(codes, quad, [value + 128 for value in table]) for quad in codes.quads)
-        yield Operands("f16", tuple(pair for word in raised for pair in _halves(codes, word, 10, 128)))
+        options = (_looked_up_pairs(codes, each, [value + 128 for value in table]) for each in codes.regrouped())
+        yield Operands("f16", min(options, key=operations))
     largest = max((abs(value) for value in levels.values if math.isfinite(value)), default=1.0)
     unit = 1.0 if 2**-4 <= largest < 2**8 else 2.0 ** math.frexp(largest)[1]
     exact = np.array(levels.values) / unit
@@ -111,6 +113,22 @@ def byte_table(codes: Codes) -> Iterator[Operands]:
     pairs = [codes.interleave(look_up(codes, quad, low), look_up(codes, quad, high)) for quad in codes.quads]
     rounded = not np.array_equal(halves, exact, equal_nan=True)
     yield Operands("f16", tuple(word for pair in pairs for word in pair), unit=unit, rounded=rounded)
+
+
+def _looked_up_pairs(codes: Codes, grouped: Codes, table: Sequence[int]) -> tuple[Word, ...]:
+    """Bytes are looked up in the order of `grouped`, and become halves, less 128, in the chunk's own order."""
+    words = [look_up(grouped, quad, table) for quad in grouped.quads]
+    places = [divmod(grouped.chunking.elements.index(element), 4) for element in codes.chunking.elements]
+    pairs = []
+    for (word, low), (other, high) in zip(places[::2], places[1::2], strict=True):
+        if word == other:
+            selectors = codes.selectors([low, low + 4, high, high + 4])
+            pair = apply("permute", words[word], _POWER_BYTE * EVERY_BYTE, selectors)
+        else:
+            both = apply("permute", words[word], words[other], codes.selectors([low, low, high + 4, high + 4]))
+            pair = apply("xor", apply("and", both, 0xFF * _BOTH_HALVES), (_POWER_BYTE << 8) * _BOTH_HALVES)
+        pairs.append(apply("sub_f16", pair, (_POWER_BYTE << 8 | 128) * _BOTH_HALVES))
+    return tuple(pairs)
 
 
 def embed(codes: Codes) -> Iterator[Operands]:

@@ -41,6 +41,8 @@ class Multiplier:
         """The steps that were started last are still running afterwards, so their stage is freed by the next turn."""
         ring, tile, lane, sums = self.ring, self.tile, self.lane, list(sums)
         rows, per_step = self._rows(product, turn, turn_in_row), tile.matrix.rows_per_lane
+        # Were a turn one batch of steps, the next would overwrite the operands of those that are running.
+        running = lane.constant(min(1, len(sums) * tile.turn_k // PANEL_K - 1))
         for index in range(tile.plan.unroll):
             slice = turn * tile.plan.unroll + index
             ring.await_full(slice)
@@ -51,7 +53,7 @@ class Multiplier:
                 for step, total in enumerate(sums):
                     a = self._operands(rows[step * per_step :][:per_step], index * tile.plan.tile_k + panel * PANEL_K)
                     sums[step] = self._start(a, b, total)
-                    lane.emit("lane.await_steps", [], lane.constant(1))
+                    lane.emit("lane.await_steps", [], running)
                     if panel == step == 0:
                         ring.free(slice - 1, lane.constant(1, I1) if index else is_first ^ 1)
         return sums

@@ -2,40 +2,19 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from wavesmith.ir.attention_tile import PANEL_BYTES
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.lane_builder import MOST_REGISTERS
-from wavesmith.ir.lane_value import I1, Value
+from wavesmith.ir.lane_value import I1
 from wavesmith.ir.ring_tile import RingTile
 from wavesmith.lowering.kernel import Buffer, Kernel
-from wavesmith.lowering.product import Product
 from wavesmith.lowering.ring.filling import Filler, Maps
 from wavesmith.lowering.ring.multiplying import Multiplier
+from wavesmith.lowering.ring.shares import Tiles, each_part
 from wavesmith.lowering.ring.stages import Ring
 from wavesmith.unpack.program import Program
-
-
-@dataclass(frozen=True)
-class Tiles:
-    """A launch has no more workgroups than the chip holds at once. Each takes every `workgroups`-th tile."""
-
-    count: Value
-    workgroups: int
-    product: Callable[[Value], Product]
-
-
-@dataclass(frozen=True)
-class _Work:
-    product: Product
-    done: Value
-    """The turns of the workgroup's earlier tiles."""
-    first: Value
-    turns: Value
 
 
 def lower_ring(
@@ -50,12 +29,13 @@ def lower_ring(
         [kernel.tensor_map(w, plan.tile_n, tile.pitch, tile.rows_per_lane) for w in weights if has_maps],
     )
     ring = Ring(lane, tile)
+    lane.await_earlier()
     # Read from one lane, the role is known to be the same in all, so what follows may use the wave's own registers.
     fills, multiplies = lane.either(lane.exchange(lane.wave, "first") >= plan.waves)
     with fills:
         lane.emit("lane.release_registers", [], lane.constant(tile.filler_registers))
         is_busy = lane.constant(1, I1) if tile.copies else (lane.thread % tile.fillers).compare("==", 0)
-        with lane.when(is_busy), _each_tile(ring, tiles) as work:
+        with lane.when(is_busy), each_part(lane, tile, tiles) as work:
             filler = Filler(ring, work.product, maps)
             with lane.loop("turn", work.turns) as loop:
                 filler.fill(work.done + loop.index, work.first + loop.index)
@@ -66,7 +46,7 @@ def lower_ring(
     with multiplies:
         lane.emit("lane.claim_registers", [], lane.constant(tile.registers))
         multiplier = Multiplier(ring, program)
-        with _each_tile(ring, tiles) as work:
+        with each_part(lane, tile, tiles) as work:
             zeros = multiplier.zeros()
             with lane.loop("turn", work.turns, zeros, ["sums"] * len(zeros)) as loop:
                 turn, is_first = loop.index, loop.index.compare("==", 0)
@@ -74,17 +54,3 @@ def lower_ring(
                     work.product, work.done + turn, work.first + turn, is_first, loop.carry
                 )
             multiplier.finish(work.product, work.done + work.turns, work.product.has_work, loop.results)
-
-
-@contextmanager
-def _each_tile(ring: Ring, tiles: Tiles) -> Iterator[_Work]:
-    lane = ring.lane
-    own = (tiles.count - lane.workgroup + (tiles.workgroups - 1)) // tiles.workgroups
-    with lane.loop("round", own, [lane.constant(0)], ["turns_done"]) as loop:
-        product = tiles.product(loop.index * tiles.workgroups + lane.workgroup)
-        whole, (done,) = math.ceil(product.k / ring.tile.turn_k), loop.carry
-        first, end = ((product.split + next) * whole // product.splits for next in (0, 1))
-        turns = end - first if whole % product.splits else lane.constant(whole // product.splits)
-        turns = product.has_work.select(turns, 0).named("turns")
-        yield _Work(product, done, first.named("first_turn"), turns)
-        loop.carry = [done + turns]
