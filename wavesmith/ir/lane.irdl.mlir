@@ -277,6 +277,13 @@ irdl.dialect @lane {
     irdl.results(result: %float)
   }
 
+  // Its operand, of which the optimizer then knows nothing, so that what follows from it stays after this point.
+  irdl.operation @obscure {
+    %word = irdl.is i32
+    irdl.operands(value: %word)
+    irdl.results(result: %word)
+  }
+
   // The instruction scheduler moves no load across this point, and with the form `whole` nothing at all.
   irdl.operation @fence {
   }

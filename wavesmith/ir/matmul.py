@@ -204,8 +204,8 @@ def ring_weights(matmul: Matmul) -> RingWeights:
     format, placed, can_box = matmul.format, placements(matmul.launch.function), matmul.target.has("copy_box")
     x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
     boxes_x = can_box and not matmul.ids and len(x.type.shape) == 2 and x not in placed
-    is_invariant = "batch_invariant" in matmul.pins and matmul.pins["batch_invariant"].value == "true"
-    streams_from = None if matmul.ids or is_invariant else matmul.launch.function.rows_range(x.type)[1]
+    _, most_tokens = matmul.launch.function.rows_range(x.type)
+    streams_from = None if matmul.ids or matmul.node.is_batch_invariant else most_tokens
     if format.tensors:
         # Stages have room for the patterns stored whole, so that formats of one geometry get one tile.
         sizes = len(weights), format.block, 2 * format.block, COPY_BYTES

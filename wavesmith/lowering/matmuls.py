@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from wavesmith.ir.graph import Tensor, error_at
 from wavesmith.ir.lane_value import I1, I32, Value
@@ -59,7 +60,12 @@ def lower_matmul(matmul: Matmul, buffers: Mapping[Tensor, Buffer]) -> list[Lower
         def finish(_: Value, row: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
             epilogue.compute(row, column, len(sums[0]), sums)
 
-        return [_multiply(kernel, unpacked, plan, buffers, finish)]
+        def read(row: Value, column: Value, width: int) -> None:
+            for tensor in launch.epilogue_inputs:
+                epilogue.values(tensor, row, column, width)
+
+        reads_ahead = isinstance(plan, RingPlan) and launch.epilogue_inputs and not matmul.ids
+        return [_multiply(kernel, unpacked, plan, buffers, finish, read_inputs=read if reads_ahead else None)]
 
     planes = Planes(matmul, plan.splits)
     if isinstance(plan, RingPlan) and plan.streamed:
@@ -102,6 +108,7 @@ def _multiply(
     buffers: Mapping[Tensor, Buffer],
     finish: Finish,
     afterwards: Callable[[Value], None] | None = None,
+    read_inputs: Callable[[Value, Value, int], None] | None = None,
 ) -> Lowered:
     """`afterwards` takes the workgroup's first row of weights."""
     matmul, lane, leading = unpacked.matmul, kernel.lane, unpacked.matmul.node.type.shape[:-1]
@@ -110,7 +117,10 @@ def _multiply(
     tokens_each, more = plan.tile_m * matmul.crews, (matmul.experts + 1) * matmul.has_route
     across = math.ceil(matmul.n / plan.tile_n) * plan.splits
     count = expression.mul(expression.add(expression.ceildiv(expression.mul(*leading), tokens_each), more), across)
-    product_of = functools.partial(_product, kernel, unpacked, plan, buffers, finish)
+
+    def product_of(number: Value) -> Product:
+        return replace(_product(kernel, unpacked, plan, buffers, finish, number), read_inputs=read_inputs)
+
     if isinstance(plan, DecodePlan) and plan.prefetch:
         prefetch_rows(product_of(lane.workgroup), kernel.threads, weights[0].row_bytes, plan.prefetch)
         lane.await_earlier()

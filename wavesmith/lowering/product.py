@@ -51,6 +51,8 @@ class Product:
     """The strides in which `stored` counts the rows of a block that spans several, fastest first."""
     has_branches: bool = False
     """Whether unpacking has any, for escapes."""
+    read_inputs: Callable[[Value, Value, int], None] | None = None
+    """Loads the epilogue's other inputs for a token, a first column and a width, if they are to be read ahead."""
 
     @property
     def _has_ragged_tokens(self) -> bool:
@@ -75,16 +77,33 @@ class Product:
 
     def finish(self, token_within: Value, first: Value, sums: Sequence[Value]) -> None:
         """Sends a token's sums for `rows(first, count)` through the epilogue."""
-        lane, count = self.lane, len(sums) // len(self.weights)
-        order, always = sums_of(self.row_order), lane.constant(1, I1)
-        first = first - first % len(order) + lane.lookup(order, first % len(order)) if count < len(order) else first
+        lane, count, always = self.lane, len(sums) // len(self.weights), self.lane.constant(1, I1)
+        token, column, rows, width = self._results(token_within, first, count)
+        sums = [sums[at + rows.index(row)] for at in range(0, len(sums), count) for row in sorted(rows)]
+        with lane.when(token < self.tokens if self._has_ragged_tokens else always):
+            for start, row in list(enumerate(sorted(rows)))[::width]:
+                with lane.when(column + row < self.n if self.n % self.tile_n else always):
+                    parts = [sums[first : first + width] for first in range(start, len(sums), count)]
+                    self.epilogue(*self._within(token, column + row, width), parts)
+
+    def read_ahead(self, token_within: Value, first: Value, count: int) -> None:
+        """Loads what `finish` will want. Inside its branches, each token's loads would wait for the last one's."""
+        token, column, rows, width = self._results(token_within, first, count)
+        for row in sorted(rows)[::width]:
+            if self.read_inputs:
+                self.read_inputs(*self._within(token, column + row, width), width)
+
+    def _results(self, token_within: Value, first: Value, count: int) -> tuple[Value, Value, list[int], int]:
+        """The token, a column, how far from it each of the rows is, and how many of those lie side by side."""
+        order = sums_of(self.row_order)
+        if count < len(order):
+            first = first - first % len(order) + self.lane.lookup(order, first % len(order))
         token, column = (self.first_token + token_within).named("token"), (self.first_row + first).named("column")
         rows = [row - row % len(order) + order[row % len(order)] for row in range(count)]
-        sums = [sums[at + rows.index(row)] for at in range(0, len(sums), count) for row in sorted(rows)]
         width = next(width for width in itertools.count(1) if width not in rows)
-        width, rows = width if self.n % width == 0 else 1, sorted(rows)
-        with lane.when(token < self.tokens if self._has_ragged_tokens else always):
-            for start in range(0, count, width):
-                with lane.when(column + rows[start] < self.n if self.n % self.tile_n else always):
-                    parts = [sums[first : first + width] for first in range(start, len(sums), count)]
-                    self.epilogue(token, column + rows[start], parts)
+        return token, column, rows, width if self.n % width == 0 else 1
+
+    def _within(self, token: Value, column: Value, width: int) -> tuple[Value, Value]:
+        if not self.read_inputs:
+            return token, column
+        return token.at_most(self.tokens - 1), column.at_most(self.n - width) if self.n % self.tile_n else column

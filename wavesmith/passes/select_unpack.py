@@ -33,7 +33,8 @@ from wavesmith.unpack.symbolic import IrregularError
 MOST_DECODE_TOKENS = 8
 # Beyond the largest tile, more tokens do not share an unpacked weight.
 _MOST_SHARING_TOKENS = 128
-_LEAST_RING_TOKENS = 2
+# With weights of so many bytes, one token's dot products keep up with memory.
+_HEAVY_BYTES = 1.25
 _SLOW = f"{GENERAL}: each element is evaluated from the declaration, which is slow"
 
 
@@ -107,11 +108,12 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
 
 
 def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
-    """Where there can be one, a ring serves all but the fewest tokens, unless the pins are of another regime."""
+    """Where there can be one, a ring serves any count of tokens, unless the pins are of another regime."""
     pins = matmul.pins
     is_pinned = "regime" in pins and pins["regime"].value == "ring"
     is_other = any(field in pins for field in ("regime", "lanes_per_row"))
-    if not is_pinned and (is_other or matmul.tokens < _LEAST_RING_TOKENS):
+    needs_none = matmul.tokens == 1 and (matmul.ids or matmul.format.bytes_per_weight > _HEAVY_BYTES)
+    if not is_pinned and (is_other or needs_none):
         return None
     try:
         matrix = ring_matrix(matmul)

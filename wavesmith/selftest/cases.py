@@ -199,6 +199,7 @@ def _rings() -> Iterator[Case]:
       return gelu(matmul(x, w) + bias) + rest
     }"""
     yield Case("ring-batched", batched, {"B": 3, "S": 50, "N": 200, "K": 768})
+    yield Case("ring-epilogue", batched + "schedule linear { splits = 1 }", {"B": 3, "S": 50, "N": 203, "K": 768})
 
 
 def _maps() -> Iterator[Case]:

@@ -38,10 +38,12 @@ _SHORT_BURST = 0.4
 _QUEUEING = 0.02
 # Memory is up to this much slower with fewer waves on a SIMD than are enough.
 _SPARSE, _ENOUGH_WAVES = 0.5, 5
+# Bytes of each row. More hold up the launch before, whose loads queue behind them.
+_PREFETCH = 384
 
 
 def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
-    wave_size = problem.target.wave_size
+    wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", _PREFETCH * problem.can_prefetch))
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.crews or 1)) + 1)[-2])
     for waves, tile_m, lanes, unroll in itertools.product(
         options(pins, "waves", [4, 2, 1] if "tile_n" in pins else [most_waves]),
@@ -51,9 +53,7 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
     ):
         groups = max(1, waves * wave_size // lanes)
         for tile_n in options(pins, "tile_n", [groups * rows for rows in (1, 2, 4, 8)]):
-            plan = DecodePlan(
-                waves, tile_m, tile_n, lanes, unroll, int(pins.get("splits", 1)), int(pins.get("prefetch", 0))
-            )
+            plan = DecodePlan(waves, tile_m, tile_n, lanes, unroll, int(pins.get("splits", 1)), prefetch)
             if pins.keys() - {"splits", "prefetch"} or _turn_length(problem, plan) <= _LONGEST_TURN:
                 yield plan
 

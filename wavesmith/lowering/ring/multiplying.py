@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from mlir import ir
 
 from wavesmith.ir.attention_tile import PANEL_BYTES
-from wavesmith.ir.lane_value import F32, I1, Value
+from wavesmith.ir.lane_value import F32, I1, I32, Value
 from wavesmith.ir.ring_tile import PANEL_K
 from wavesmith.lowering.memory import Address
 from wavesmith.lowering.product import Product
@@ -19,6 +19,9 @@ from wavesmith.lowering.words import Words
 from wavesmith.targets.instruction import ranks
 from wavesmith.unpack.program import Program
 from wavesmith.unpack.words import Fetch, Word, reachable
+
+# Results whose other inputs are in flight together.
+_READ_AHEAD = 32
 
 
 class Multiplier:
@@ -94,14 +97,20 @@ class Multiplier:
         lane, matrix, layout = self.lane, self.tile.matrix, self.tile.matrix.accumulator
         entries = [lane.effect("lane.await_matrices", each.type, each, pending=0).entries() for each in sums]
         self.ring.free(turns_done * self.tile.plan.unroll - 1, has_work)
-        own, first_row = lane.lookup(layout.by_lane(matrix.token_axis), lane.id), self._slot * self.tile.rows_per_lane
+        # Otherwise every result's address would be worked out before the first tile, and held through all of them.
+        own = lane.effect("lane.obscure", I32, lane.lookup(layout.by_lane(matrix.token_axis), lane.id))
+        first_row, count = self._slot * self.tile.rows_per_lane, self.tile.rows_per_lane
         places = zip(layout.by_element(matrix.weight_axis), layout.by_element(matrix.token_axis), strict=True)
-        ordered = sorted((token, row, entry) for entry, (row, token) in enumerate(places))
-        for step in range(self.tile.plan.tile_m // matrix.tokens):
-            for token in sorted(set(layout.by_element(matrix.token_axis))):
-                taken = [step * layout.elements + entry for each, _, entry in ordered if each == token]
-                values = [each[entry] for each in entries for entry in taken]
-                product.finish(own + (step * matrix.tokens + token), first_row, values)
+        by_token: dict[int, list[int]] = {}
+        for entry, (_, token) in sorted(enumerate(places), key=lambda each: each[1]):
+            for step in range(self.tile.plan.tile_m // matrix.tokens):
+                by_token.setdefault(step * matrix.tokens + token, []).append(step * layout.elements + entry)
+        tokens, at_once = sorted(by_token), _READ_AHEAD // count
+        for batch in (tokens[first : first + at_once] for first in range(0, len(tokens), at_once)):
+            for token in batch:
+                product.read_ahead(own + token, first_row, count)
+            for token in batch:
+                product.finish(own + token, first_row, [each[entry] for each in entries for entry in by_token[token]])
 
 
 class _StagedWords(Words):
