@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wavesmith.api.codec import dequantize, prepack, quantize, unprepack
     from wavesmith.api.gguf_tensors import read_gguf
     from wavesmith.api.modules import compile, load
+    from wavesmith.api.safetensors_weights import read_safetensors
     from wavesmith.runtime.module import Module, load_bundle
     from wavesmith.tools.gate.helper import gate_tests
 
@@ -38,6 +39,7 @@ __all__ = [
     "prepack",
     "quantize",
     "read_gguf",
+    "read_safetensors",
     "unprepack",
 ]
 
@@ -51,6 +53,7 @@ _HOMES = {
     "prepack": "wavesmith.api.codec",
     "unprepack": "wavesmith.api.codec",
     "read_gguf": "wavesmith.api.gguf_tensors",
+    "read_safetensors": "wavesmith.api.safetensors_weights",
     "Module": "wavesmith.runtime.module",
     "load_bundle": "wavesmith.runtime.module",
     "gate_tests": "wavesmith.tools.gate.helper",

@@ -22,7 +22,7 @@ class GgufTensor(NamedTuple):
     """The name of its format, or of its plain type."""
 
 
-class _NoSuchTensorError(ArgumentError, KeyError):
+class NoSuchTensorError(ArgumentError, KeyError):
     # A KeyError would put its message in quotes.
     __str__ = ArgumentError.__str__
 
@@ -48,7 +48,7 @@ class _Tensors(Mapping[str, GgufTensor]):
 
     def __getitem__(self, name: str) -> GgufTensor:
         if name not in self._files:
-            raise _NoSuchTensorError(f"{self._path} has no tensor '{name}'{suggestion(str(name), self._files)}")
+            raise NoSuchTensorError(f"{self._path} has no tensor '{name}'{suggestion(str(name), self._files)}")
         file = self._files[name]
         format, blocks = identify(file, file.tensors[name], self._formats)
         return GgufTensor(file.array(file.tensors[name], blocks), format)

@@ -76,6 +76,12 @@ class Builder:
     def op(self, kind: str, node: Syntax, *operands: Value, wanted: TensorType | None = None, **given: object) -> Value:
         with self.at(node):
             type = infer(kind, [operand.type for operand in operands], wanted, given)
+        for made in (
+            each for each in operands if each.kind == "quantize" and (format := each.type.format) and format.tensors
+        ):
+            raise self.error(
+                node, f"a kernel can only return the {made.type} that it makes", "pass it to another kernel"
+            )
         # After a store, reading the same argument again is another computation.
         versions = [self._stores[operand.source] for operand in operands]
         value = Value(kind, type, span_of(self.source, node), operands, given)

@@ -21,36 +21,45 @@ def arrays_of(value: Any, format: PartsFormat, type: str, label: str) -> list[An
     """The array of each part, in order. `type` is the format's name, and `label` the argument's."""
     if format.is_one_array and not isinstance(value, Mapping):
         return [value]
-    shapes = [getattr(value.get(part.name), "shape", ()) for part in format.parts] if isinstance(value, Mapping) else []
-    experts = _experts(format, shapes) if shapes else ()
+    arrays, experts = _in_order(value, format, type, label)
+    for part in format.parts:
+        # Checkpoints store a whole tensor's scale with no axes of its own.
+        if getattr(arrays[part.name], "shape", None) == experts:
+            arrays[part.name] = arrays[part.name].reshape(*experts, 1)
+
+    def checked_shape() -> tuple[int, ...]:
+        return element_shape(format, [view_of(array, f"{label}.{name}") for name, array in arrays.items()], type, label)
+
+    if (index := format.group_index) and value.get(index.name) is not None:
+        _check_groups(value[index.name], index, (*experts, checked_shape()[-1]), type, label)
+    if format.has_checked_values and contents.need_check(type, arrays):
+        checked_shape()
+        contents.check(format, arrays, type, label)
+    return list(arrays.values())
+
+
+def shape_from(views: Mapping[str, View], format: PartsFormat, type: str, label: str) -> tuple[int, ...]:
+    """As `element_shape`, for a dict whose arrays have not been read."""
+    ordered, experts = _in_order(views, format, type, label)
+    whole = (view._replace(shape=(*experts, 1)) if view.shape == experts else view for view in ordered.values())
+    return element_shape(format, list(whole), type, label)
+
+
+def _in_order(value: Any, format: PartsFormat, type: str, label: str) -> tuple[dict[str, Any], tuple[int, ...]]:
+    """The entries that a kernel takes, and the count of experts if there are several."""
+    is_dict, index = isinstance(value, Mapping), format.group_index
+    experts = _experts(format, [getattr(value.get(part.name), "shape", ()) for part in format.parts]) if is_dict else ()
     names = list(format.arrays(stacked=bool(experts)))
     takes = f"'{label}' is {type}, which takes a dict with {', '.join(names)}"
-    if not isinstance(value, Mapping):
+    if not is_dict:
         raise ArgumentError(f"{takes}, not {value.__class__.__name__}")
-    index = format.group_index
     known = [*names, index.name] if index else names
     for key in value:
         if key not in known:
             raise ArgumentError(f"{takes}; it has no use for {key!r}{suggestion(str(key), known)}")
     if missing := [name for name in names if name not in value]:
         raise ArgumentError(f"{takes}; this one lacks {', '.join(missing)}")
-    # Checkpoints store a whole tensor's scale with no axes of its own.
-    arrays = {name: value[name] for name in names}
-    arrays |= {
-        part.name: arrays[part.name].reshape(*experts, 1)
-        for part in format.parts
-        if getattr(arrays[part.name], "shape", None) == experts
-    }
-
-    def checked_shape() -> tuple[int, ...]:
-        return element_shape(format, [view_of(array, f"{label}.{name}") for name, array in arrays.items()], type, label)
-
-    if index and value.get(index.name) is not None:
-        _check_groups(value[index.name], index, (*experts, checked_shape()[-1]), type, label)
-    if format.has_checked_values and contents.need_check(type, arrays):
-        checked_shape()
-        contents.check(format, arrays, type, label)
-    return list(arrays.values())
+    return {name: value[name] for name in names}, experts
 
 
 def _experts(format: PartsFormat, shapes: Sequence[Sequence[int]]) -> tuple[int, ...]:

@@ -16,6 +16,7 @@ COMMANDS = {
     "run": "run a kernel on a GPU or on the emulator, and check its result",
     "compile": "write a bundle: code objects, their HIP and LLVM text, and a manifest",
     "export": "write a C library: a header, a launcher, the code and a CMakeLists.txt",
+    "convert": "turn a safetensors checkpoint into nf12 or another format, and back",
     "explain": "show each decision with its reason, and the resources used",
     "format": "draw a format's block, and estimate what unpacking it costs on each target",
     "opt": "show the IR after each pass",

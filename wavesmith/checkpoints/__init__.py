@@ -1,0 +1,1 @@
+"""Safetensors checkpoints whose weights are in a format: reading, writing and converting them."""
