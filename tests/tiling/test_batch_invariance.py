@@ -16,7 +16,7 @@ def differs_with_the_batch(kernel, x, w, counts):
     return any(kernel(x[-count:], w).tobytes() != whole[-count:].tobytes() for count in counts)
 
 
-@pytest.mark.parametrize(("chip", "weights", "activations"), [("gfx1201", "q4_k", "q8_1"), ("gfx950", "q8_0", "f16")])
+@pytest.mark.parametrize(("chip", "weights", "activations"), [("gfx1201", "q4_0", "q8_1"), ("gfx950", "q8_0", "f16")])
 def test_matmul(chip, weights, activations):
     (w, values), x = toolkit.random_weights(weights, 48, 768), toolkit.random_activations(activations, 37, 768)
     kernel = toolkit.linear(chip, weights, activations, schedule=INVARIANT)
@@ -57,8 +57,8 @@ def test_a_decode_step_of_attention_equals_its_row_of_the_prefill():
 
 @pytest.mark.parametrize("activations", ["f16", "q8_1"])
 def test_on_hopper_all_variants_sum_in_one_order(activations):
-    program = dsl.parse(toolkit.linear_source("q4_k", activations, schedule=INVARIANT))
-    module = compiler.graph(program, "linear", "sm_90", {"N": 512, "K": 4096})
+    program = dsl.parse(toolkit.linear_source("q4_0", activations, schedule=INVARIANT))
+    module = compiler.graph(program, "linear", "sm_90", {"M": (1, 64), "N": 512, "K": 4096})
     compiler.run_passes(module, compiler.PASS_NAMES[:3])
     launches = [launch for function in Graph(module).functions for launch in function.launches if launch.matmuls]
     tiles = [launch.get("tile") for launch in launches]

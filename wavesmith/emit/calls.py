@@ -48,8 +48,7 @@ def operations(block: Any) -> Iterator[Any]:
                 yield from operations(inner)
 
 
-def least_waves_per_simd(target: Target, most: int | None = None) -> int:
-    """The occupancy at which LLVM gives a wave just so many registers, or those that the target's data allows it."""
+def least_waves_per_simd(target: Target) -> int:
+    """The occupancy at which LLVM gives a wave just the registers that the target's data allows it."""
     registers = target.registers
-    waves = registers.per_simd // (-(-(most or registers.per_wave) // registers.granule) * registers.granule)
-    return min(waves, target.waves_per_simd)
+    return registers.per_simd // (-(-registers.per_wave // registers.granule) * registers.granule)

@@ -48,16 +48,15 @@ def to_llvm(function: Any, target: Target, *, lines: bool = False) -> str:
         kernel = function.clone(ir.InsertionPoint(body))
         if lines:
             kernel.walk(_forget_pins)
-        most = kernel.attributes[MOST_REGISTERS].value if MOST_REGISTERS in kernel.attributes else None
         _place_regions(kernel, body, target)
         for op in list(operations(kernel.regions[0].blocks[0])):
             _convert(op, body, target)
         maps = [TENSOR_MAP in each for each in kernel.attributes["arg_attrs"]]
         if target.platform == "hip":
-            waves = least_waves_per_simd(target, most)
-            kernel.attributes["rocdl.waves_per_eu"] = ir.Attribute.parse(f"{waves} : i32")
+            kernel.attributes["rocdl.waves_per_eu"] = ir.Attribute.parse(f"{least_waves_per_simd(target)} : i32")
         else:
-            if most:
+            if MOST_REGISTERS in kernel.attributes:
+                most = kernel.attributes[MOST_REGISTERS].value
                 kernel.attributes["nvvm.maxnreg"] = ir.Attribute.parse(f"{most} : i32")
             # Loads that are known to be invariant cross every fence, barrier and wait in ptxas.
             kernel.attributes["arg_attrs"] = ir.ArrayAttr.get([ir.DictAttr.get()] * len(kernel.attributes["arg_attrs"]))

@@ -18,8 +18,6 @@ LOW_BIT = {"i4": 8, "e2m1": 8, "e3m2": 4, "e4m3": 4, "e4m3fnuz": 4, "e5m2": 4, "
 PER_WORD = {type: 4 // size for type, size in OPERAND_BYTES.items()} | LOW_BIT
 INTEGERS = ("i4", "i8")
 ENTRY_BYTES = 8
-REGISTER_LIMIT = "register_limit"
-"""Left by legalize-tiles on a launch whose code would lose a wave without it."""
 
 
 def bytes_of(type: str, count: int) -> int:

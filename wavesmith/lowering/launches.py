@@ -6,12 +6,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from wavesmith.ir.attention import Attention
-from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.graph import Launch, Pin, Tensor, error_at
-from wavesmith.ir.lane_builder import MOST_REGISTERS
 from wavesmith.ir.lowered import LaneFunction
 from wavesmith.ir.matmul import Matmul
-from wavesmith.ir.plans import REGISTER_LIMIT, MapPlan
+from wavesmith.ir.plans import MapPlan
 from wavesmith.ir.sharing import extent
 from wavesmith.lowering.attention.launch import lower_attention
 from wavesmith.lowering.crews import Crew
@@ -26,8 +24,6 @@ from wavesmith.targets.occupancy import lds_for_cap, least_cap
 from wavesmith.targets.target import Target
 from wavesmith.tiling import maps
 
-_FEWEST_REGISTERS = 16
-
 
 def lower_launch(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer]) -> list[Lowered]:
     """The launch, and after it any that combines its partial results."""
@@ -39,10 +35,6 @@ def lower_launch(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer
         return LosslessEncoder(launch, target, _map_plan(launch, target).waves, buffers).lower()
     else:
         return [_lower_map(launch, target, buffers)]
-    if (limit := launch.get(REGISTER_LIMIT, int)) is not None:
-        if not _FEWEST_REGISTERS <= limit <= target.registers.per_wave:
-            raise error_at(launch, f"a lane cannot be held to {limit} registers")
-        first.function.attributes[MOST_REGISTERS] = to_attribute(limit)
     return [_capped(first, launch, target), *rest]
 
 

@@ -12,9 +12,9 @@ from wavesmith import targets
 from wavesmith.errors import CompileError
 from wavesmith.ir.graph import Graph, Launch, error_at
 from wavesmith.ir.ops import OPS
-from wavesmith.ir.plans import REGISTER_LIMIT, MapPlan
+from wavesmith.ir.plans import MapPlan
 from wavesmith.lowering.launches import check_cap
-from wavesmith.passes.tile_trials import Outcome, repaired, trial
+from wavesmith.passes.tile_trials import repaired, trial
 from wavesmith.targets.target import Target
 from wavesmith.tiling import maps
 from wavesmith.tiling.problem import GRID, Estimate, Pins, Refusal, differences, ranked, setting
@@ -59,11 +59,10 @@ def _tile(space: Space) -> tuple[object, list[str]]:
     shared = _shared_by_variants(space, pins) if product.node.is_batch_invariant else {}
     estimates = _fitting(space, pins, shared)
     if not shared and (same := _tile_of_auto(space, pins)):
-        outcome = Outcome([same], ["the tile is that of interleave = auto, so the results have the same bits"])
+        estimates, repairs = [same], ["the tile is that of interleave = auto, so the results have the same bits"]
     else:
-        outcome = repaired(space, estimates)
-    product.launch.set(REGISTER_LIMIT, outcome.register_limit)
-    estimates, best = outcome.estimates, outcome.estimates[0]
+        estimates, repairs = repaired(space, estimates)
+    best = estimates[0]
     resident = min(best.resident_workgroups, int(cap.value)) if cap else best.resident_workgroups
     registers = f"{best.registers} registers as compiled"
     if not product.target.registers.readable:
@@ -74,7 +73,7 @@ def _tile(space: Space) -> tuple[object, list[str]]:
         f"{space.workgroups(best):,} workgroups over {rates.units} units that hold {resident} each: "
         f"{registers}, {best.lds_bytes:,} bytes of LDS",
         *space.remarks(estimates, pins),
-        *outcome.reasons,
+        *repairs,
     ]
     for other in estimates[1 : 1 + _RUNNERS_UP]:
         reasons.append(f"runner-up, {other.cycles / best.cycles - 1:+.0%} cycles: {differences(other, best)}")
@@ -83,9 +82,7 @@ def _tile(space: Space) -> tuple[object, list[str]]:
     if shared:
         reasons.append(f"batch-invariant, so every variant has {', '.join(setting(best, field) for field in shared)}")
     if cap:
-        reasons.append(
-            f"a unit holds at most {cap.value} workgroups, as the schedule asks: each claims enough LDS for that"
-        )
+        reasons.append(f"each workgroup claims so much LDS that a unit holds at most {cap.value}, as the schedule asks")
     if idle := [field for field in product.pins if field not in (*space.fields, *_GENERAL)]:
         reasons.append(f"the {space.regime} regime has no {' or '.join(idle)}, so that pin does not apply")
     return best.plan, reasons
@@ -114,7 +111,7 @@ def _tile_of_auto(space: Space, pins: Pins) -> Estimate | None:
     free, _ = _search(space, {field: value for field, value in pins.items() if field not in _ORDER})
     if not free:
         return None
-    best = repaired(space, free).estimates[0]
+    (best, *_), _ = repaired(space, free)
     kept = {field: getattr(best.plan, field) for field in space.fields if field not in _ORDER}
     same, _ = _search(space, {**kept, **pins})
     tried = trial(space, same[0]) if same else None
