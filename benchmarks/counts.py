@@ -7,6 +7,7 @@ python benchmarks/counts.py q4_k iq4_xs
 from __future__ import annotations
 
 import argparse
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from wavesmith import compiler, dsl, targets
@@ -19,11 +20,33 @@ N, K = 12288, 4096
 CHIPS = targets.amd_names()
 
 
+class PerWeight(NamedTuple):
+    """Instructions count once for each lane of a wave."""
+
+    vector: float
+    lds: float
+    scalar: float
+    bytes_read: float
+    instructions: float
+    """Vector, matrix, LDS and scalar ones together."""
+
+    @staticmethod
+    def of(launches: Collection[Mapping[str, int]], chip: str, weights: int) -> PerWeight:
+        keys, lanes = ("valu", "lds", "salu", "matrix", "global_read_bytes"), targets.load(chip).wave_size
+        *issued, read = (sum(each[key] for each in launches) / weights for key in keys)
+        vector, lds, scalar, matrix = (count * lanes for count in issued)
+        return PerWeight(vector, lds, scalar, read, vector + lds + scalar + matrix)
+
+
 class Counted(NamedTuple):
-    operations_per_weight: float
+    per_weight: PerWeight
     lds_instructions: int
     conflict_share: float
     spills: int
+
+    @property
+    def operations_per_weight(self) -> float:
+        return self.per_weight.vector
 
 
 def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
@@ -38,7 +61,7 @@ def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
         sum(each[key] for each in counts.values()) for key in ("lds", "lds_cycles", "lds_conflict_cycles")
     )
     spills = sum(launch.resources.spills + launch.resources.scratch_bytes for launch in bundle.manifest.launches)
-    return Counted(counting.operations_per_weight(counts, chip, N * K), lds, conflicts / max(cycles, 1), spills)
+    return Counted(PerWeight.of(counts.values(), chip, N * K), lds, conflicts / max(cycles, 1), spills)
 
 
 def main() -> None:
