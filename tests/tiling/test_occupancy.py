@@ -8,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wavesmith as ws
+from benchmarks import limits
 from tests.kernels import toolkit
 from wavesmith import compiler, dsl, targets
 from wavesmith.targets.occupancy import Occupancy, lds_for_cap, least_cap
+from wavesmith.tiling import prefill
 from wavesmith.tools.cli import main
 
 
@@ -60,3 +62,35 @@ def test_a_tile_whose_grid_is_too_large_is_refused():
         ws.CompileError, match=r"workgroups; with 2 waves a launch has 67,108,863(.|\n)*tile_m = \d+ fits"
     ):
         compiler.run_passes(compiler.graph(program, "linear", "gfx1201", {"M": 2**24, "N": 2**14, "K": 64}))
+
+
+def test_a_wave_that_the_compiled_code_loses_is_won_back_by_another_tile(monkeypatch):
+    """Our estimates of registers seldom fall short, so here they are made to, in a launch that waits on barriers."""
+    monkeypatch.setattr(prefill, "_registers", lambda problem, tile: 24)
+    monkeypatch.setattr(prefill, "_BARRIER_CYCLES", 10_000)
+    pins = "waves = 4, tile_n = 128, tile_k = 64, stages = 2"
+    program = dsl.parse(toolkit.linear_source("q8_0", "f16", schedule=pins))
+    build = compiler.build(compiler.graph(program, "linear", "gfx942", {"M": 16, "N": 128 * 304 * 8, "K": 256}))
+    (launch,) = build.bundle.manifest.launches
+    reasons = "\n".join(reason for decision in build.decisions[launch.symbol] for reason in decision.reasons)
+    set_aside = re.findall(r"set aside, as it takes \d+ registers, so that a unit holds (\d)", reasons)
+    assert set_aside and max(map(int, set_aside)) < launch.resources.waves_per_simd
+    assert f"{launch.resources.vgprs} registers as compiled" in reasons
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        limits.Case("q6_k", "gfx90a", 8, "q8_1", 12288, 4096),
+        limits.Case("iq4_xs", "gfx1100", 16, "f16", 32, 4096),
+        limits.Case("q5_0", "gfx950", 128, "f16", 4096, 12288),
+    ],
+)
+def test_a_sample_of_the_sweep_keeps_within_the_limits(case):
+    assert set(limits.verdicts(case)) in ({limits.EQUAL}, {limits.EQUAL, limits.EXPLAINED}, {limits.EXPLAINED})
+
+
+def test_each_round_of_the_sweep_has_every_format_chip_and_regime():
+    cases = list(limits.cases(["q4_0", "q6_k"], targets.amd_names()))
+    assert len(set(cases)) == len(cases) == 2 * 7 * 4 * 6
+    assert len({case[:3] for case in cases[:56]}) == 56
