@@ -61,20 +61,26 @@ def test_the_wheel_has_every_file_of_the_package(wheel):
     assert {path.relative_to(ROOT).as_posix() for path in files} <= set(zipfile.ZipFile(wheel).namelist())
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_readme_s_example_runs(origin, wheel, tmp_path):
-    if origin == "git":
-        shutil.copytree(ROOT / "wavesmith", tmp_path / "repository" / "wavesmith")
-        for name in ("pyproject.toml", "README.md", ".gitignore"):
-            shutil.copy(ROOT / name, tmp_path / "repository")
-        for words in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit --no-gpg-sign -nm all"):
-            run("git", *words.split(), cwd=tmp_path / "repository")
-    source = wheel if origin == "wheel" else f"git+{(tmp_path / 'repository').as_uri()}"
-    programs = install(source, tmp_path, has_dependencies=True)
-    assert str(tmp_path) in run(programs / "python", "-c", "import wavesmith; print(wavesmith)", cwd=tmp_path)
+def test_a_git_url_installs_the_same_files(wheel, tmp_path):
+    repository = tmp_path / "repository"
+    shutil.copytree(ROOT / "wavesmith", repository / "wavesmith")
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(ROOT / name, repository)
+    for words in ("init", "add .", "-c user.name=a -c user.email=a@example.org commit --no-gpg-sign -nm all"):
+        run("git", *words.split(), cwd=repository)
+    install(f"git+{repository.as_uri()}", tmp_path, has_dependencies=True)
+    (installed,), archive = tmp_path.glob("venv/lib/*/site-packages"), zipfile.ZipFile(wheel)
+    for name in archive.namelist():
+        assert name.endswith("/RECORD") or (installed / name).read_bytes() == archive.read(name)
 
-    # Its first block declares a format of its own, and quantizes to a built-in one.
-    (tmp_path / "example.ws").write_text(re.search(r"```\w*\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1])
+
+def test_the_readme_s_example_runs(wheel, tmp_path):
+    programs = install(wheel, tmp_path, has_dependencies=True)
+    assert str(tmp_path) in run(programs / "python", "-c", "import wavesmith; print(wavesmith)", cwd=tmp_path)
+    # It declares a format of its own, and quantizes to a built-in one.
+    (tmp_path / "example.ws").write_text(
+        re.search(r"^format .*?(?=```)", (ROOT / "README.md").read_text(), re.S | re.M)[0]
+    )
     command = "run example.ws --target gfx1201 --device emulator M=1 N=8 K=64 --check"
     assert run(programs / "wavesmith", *command.split(), cwd=tmp_path).endswith(" ok\n")
 

@@ -124,8 +124,8 @@ def record(card, launches, symbol, device, geometry, stream, parameters):
 @pytest.mark.parametrize(
     "make",
     [
-        pytest.param(lambda: compiled("linear", "gfx942"), id="linear"),
-        pytest.param(lambda: compiled("attend", "gfx942", B=(1, 2), S=(3, 17)), id="attention"),
+        pytest.param(lambda: compiled("linear", "gfx942", M=(1, 32)), id="linear"),
+        pytest.param(lambda: compiled("attend", "gfx942", B=(2, 4), S=(4, 9)), id="attention"),
         pytest.param(lambda: compiled("ring", "sm_90", M=(17, 32)), id="tensor maps"),
         pytest.param(invented, id="invented"),
     ],
