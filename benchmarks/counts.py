@@ -54,7 +54,7 @@ def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
     x, type = ("x", activations) if activations in ("f16", "bf16") else (f"quantize(x, {activations})", "f16")
     program = dsl.parse(f"kernel k(x: {type}[M, K], w: {weights}[N, K]) -> f32[M, N] {{ return matmul({x}, w) }}")
     bundle = compiler.build(
-        compiler.graph(program, "k", chip, {"M": tokens, "N": N, "K": K}, whole_variant=True)
+        compiler.graph(program, "k", chip, {"M": tokens, "N": N, "K": K}, whole_variant=True), all_texts=False
     ).bundle
     counts = counting.count_call(bundle, Bindings.parse([f"M={tokens}"]))
     lds, cycles, conflicts = (

@@ -1,8 +1,17 @@
+import gc
 import os
 
 import pytest
 
 from wavesmith.cache.store import FOLDER_VARIABLE, LIMIT_VARIABLE
+from wavesmith.tools.garbage import collect_seldom
+
+collect_seldom()
+
+
+def pytest_collection_finish():
+    """Every module is imported by now and stays, so no collection need go through them again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

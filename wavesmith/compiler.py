@@ -100,8 +100,11 @@ def _verify(module: ir.Module, done: Sequence[str]) -> None:
         raise diagnosed(error) from None
 
 
-def build(module: ir.Module, backend: str = "llvm") -> Build:
-    """Runs the remaining passes, and then the toolchain on the text that `backend` names."""
+def build(module: ir.Module, backend: str = "llvm", *, all_texts: bool = True) -> Build:
+    """Runs the remaining passes, and then the toolchain on the text that `backend` names.
+
+    Without `all_texts`, that is the only one to be printed.
+    """
     run_passes(module)
     lanes = LaneModule(module)
     target, manifest = targets.load(lanes.target), lanes.manifest
@@ -113,8 +116,9 @@ def build(module: ir.Module, backend: str = "llvm") -> Build:
         lds_bytes = launch.dynamic_lds_bytes + (function.lds_bytes if has_dynamic_lds(target) else 0)
         launches.append(dataclasses.replace(launch, dynamic_lds_bytes=lds_bytes, starts_early=function.starts_early))
         decisions[launch.symbol] = _decisions(function)
-        files[f"{launch.symbol}.ll"] = to_llvm(function.op, target).encode()
-        if target.platform == "hip":
+        if all_texts or backend == "llvm":
+            files[f"{launch.symbol}.ll"] = to_llvm(function.op, target).encode()
+        if target.platform == "hip" and (all_texts or backend == "hip"):
             header = _header(manifest, launch, decisions[launch.symbol])
             files[f"{launch.symbol}.hip"] = to_hip(function.op, target, header).encode()
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -25,7 +25,9 @@ def assert_near(actual, expected, bound=2e-3):
 def builds(monkeypatch):
     """The backend of each compilation."""
     seen, build = [], compiler.build
-    monkeypatch.setattr(compiler, "build", lambda module, backend: seen.append(backend) or build(module, backend))
+    monkeypatch.setattr(
+        compiler, "build", lambda module, backend, **options: seen.append(backend) or build(module, backend, **options)
+    )
     return seen
 
 

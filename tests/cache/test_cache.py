@@ -42,7 +42,7 @@ def store(tmp_path, monkeypatch):
 @pytest.fixture
 def builds(store, monkeypatch):
     seen, build = [], compiler.build
-    monkeypatch.setattr(compiler, "build", lambda *given: seen.append(None) or build(*given))
+    monkeypatch.setattr(compiler, "build", lambda *given, **options: seen.append(None) or build(*given, **options))
     return seen
 
 

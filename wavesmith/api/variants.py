@@ -63,7 +63,7 @@ class Variants:
     def _compiled(self, dims: Mapping[str, int]) -> Bundle:
         from wavesmith import compiler
 
-        return compiler.build(self._graph(dims), self._backend).bundle
+        return compiler.build(self._graph(dims), self._backend, all_texts=False).bundle
 
     def _graph(self, dims: Mapping[str, int]) -> ir.Module:
         from wavesmith import compiler

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import json
+import os
 from importlib import metadata
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def installed_version(package: str) -> str | None:
 def is_compiler_unchanged() -> bool:
     """Whether the files that keys describe are surely those that this process runs."""
     try:
-        return all(path.stat().st_ctime_ns < wavesmith._IMPORTED_AT for path in _own_files())
+        return all(each.st_ctime_ns < wavesmith._IMPORTED_AT for each in map(os.stat, _own_files()))
     except OSError:
         return False
 
@@ -41,13 +42,16 @@ def _compiler() -> str:
     """A version number would miss an edited checkout, so every file counts: code, formats, targets and tables."""
     versions = [wavesmith.__version__, *map(installed_version, TOOLCHAIN_PACKAGES + _OTHER_PACKAGES)]
     digest = hashlib.sha256(json.dumps(versions).encode())
-    for path in _own_files():
+    for path in filter(Path.is_file, map(Path, _own_files())):
         content = path.read_bytes()
         digest.update(json.dumps([path.relative_to(_PACKAGE_FOLDER).as_posix(), len(content)]).encode() + content)
     return digest.hexdigest()
 
 
-def _own_files() -> list[Path]:
-    """All but bytecode and the hidden files that editors leave."""
-    paths = _PACKAGE_FOLDER.rglob("[!.]*")
-    return sorted(path for path in paths if path.parent.name != "__pycache__" and path.is_file())
+def _own_files() -> list[str]:
+    """All but bytecode and the hidden files that editors leave. It runs after each compilation, so it spares `Path`."""
+    found = []
+    for folder, folders, names in os.walk(_PACKAGE_FOLDER):
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        found += [f"{folder}{os.sep}{name}" for name in names if not name.startswith(".")]
+    return sorted(found)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from dataclasses import replace
+from weakref import WeakValueDictionary
 
 import numpy as np
 from lark import Token
@@ -24,6 +25,8 @@ from wavesmith.unpack.traces import Elements
 MAX_BLOCK = 4096
 MAX_BLOCK_BYTES = 16_384
 MAX_ITEMS = 256
+# A format is met in its source, and again in the IR.
+_CHECKED: WeakValueDictionary[str, Format] = WeakValueDictionary()
 _TENSOR_EXAMPLE = "a tensor's shape names N and K, as in: packed: u8[N, K / 2]"
 
 
@@ -38,7 +41,18 @@ def parse_format(declaration: str, name: str = "<format>") -> Format:
 
 
 def check_format(source: Source, node: Syntax) -> Format:
-    return _FormatChecker(source, node).check()
+    declaration = f"format {node.children[0]} {_one_line(source, node.children[1:])}"
+    if (format := _CHECKED.get(declaration)) is None:
+        format = _CHECKED[declaration] = _FormatChecker(source, node).check(declaration)
+    return format
+
+
+def _one_line(source: Source, items: list[Syntax]) -> str:
+    parts = (
+        f"encode {_one_line(source, item.children)}" if item.data == "encode" else words_of(source, item)
+        for item in items
+    )
+    return "{ " + "; ".join(parts) + " }"
 
 
 class _FormatChecker:
@@ -55,7 +69,7 @@ class _FormatChecker:
         self.tensors = TensorChecker(self.expressions, self.scope, self.block, self.rows)
         self.parts: dict[str, Part] = {}
 
-    def check(self) -> Format:
+    def check(self, declaration: str) -> Format:
         block, value_node = self.block, self._required("value", "value(i) = ...")
         gguf_node, encode_node = self._optional("gguf_type"), self._optional("encode")
         gguf_type = whole_number(self.source, gguf_node.children[0], "a type id", 0, 2**32 - 1) if gguf_node else None
@@ -73,7 +87,6 @@ class _FormatChecker:
         if side and encode_node:
             raise self.error(encode_node, "a format with a side table has no encode clause; its encoder is derived")
         encode, order = self._encode(encode_node, fields, proof) if encode_node else None, self._order(proof)
-        declaration = f"format {self.name} {self._one_line(self.items)}"
         if row is None or tensors is None:
             return Format(str(self.name), declaration, block, fields, value, encode, gguf_type)
         period = self.tensors.period(row, [value, order or value, *(encoding.value for encoding in encode or ())])
@@ -117,13 +130,6 @@ class _FormatChecker:
             message = f"unknown field type '{type_name}'{suggestion(type_name, SCALARS)}"
             raise self.error(type_name, message, f"the types are {' '.join(SCALARS)}")
         return scalar
-
-    def _one_line(self, items: list[Syntax]) -> str:
-        parts = (
-            f"encode {self._one_line(item.children)}" if item.data == "encode" else words_of(self.source, item)
-            for item in items
-        )
-        return "{ " + "; ".join(parts) + " }"
 
     def _optional(self, kind: str) -> Syntax | None:
         found = [item for item in self.items if item.data == kind]

@@ -43,7 +43,8 @@ def operations(block: Any) -> Iterator[Any]:
     """Every op in a block and in its regions, in order."""
     for view in block:
         yield (op := view.operation)
-        for region in op.regions:
+        # Most have none, and an iterator costs more than a count.
+        for region in op.regions or ():
             for inner in region:
                 yield from operations(inner)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections.abc import Sequence
@@ -66,6 +67,7 @@ class Text(NamedTuple):
         return self.code if self.binding <= binding else f"({self.code})"
 
 
+@functools.cache
 def type_name(type: Any, *, signed: bool = False) -> str:
     """Of an MLIR type or a `Type`."""
     text = str(type)

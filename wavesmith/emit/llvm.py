@@ -48,8 +48,9 @@ def to_llvm(function: Any, target: Target, *, lines: bool = False) -> str:
         kernel = function.clone(ir.InsertionPoint(body))
         if lines:
             kernel.walk(_forget_pins)
-        _place_regions(kernel, body, target)
-        for op in list(operations(kernel.regions[0].blocks[0])):
+        named = [(op.name, op) for op in operations(kernel.regions[0].blocks[0])]
+        _place_regions([op for name, op in named if name == "lane.shared"], body, target)
+        for op in (op for name, op in named if name != "lane.shared"):
             _convert(op, body, target)
         maps = [TENSOR_MAP in each for each in kernel.attributes["arg_attrs"]]
         if target.platform == "hip":
@@ -63,7 +64,10 @@ def to_llvm(function: Any, target: Target, *, lines: bool = False) -> str:
         conversion = _CONVERSIONS[target.platform].format(chip=target.name)
         pipeline = f"builtin.module(gpu.module(convert-scf-to-cf,{conversion},reconcile-unrealized-casts))"
         try:
-            PassManager.parse(pipeline).run(module.operation)
+            passes = PassManager.parse(pipeline)
+            passes.enable_verifier(False)
+            passes.run(module.operation)
+            module.operation.verify()
             if any(maps):
                 converted = next(op for op in operations(body) if op.name == "llvm.func" and op.regions[0].blocks)
                 attributes = (ir.Attribute.parse(_BY_VALUE if is_map else "{}") for is_map in maps)
@@ -107,9 +111,8 @@ def _convert(op: Any, module_body: Any, target: Target) -> None:
     op.erase()
 
 
-def _place_regions(kernel: Any, module_body: Any, target: Target) -> None:
+def _place_regions(regions: list[Any], module_body: Any, target: Target) -> None:
     """Each region of LDS is a variable, so that LLVM knows them apart. Dynamic LDS is one, in which they follow."""
-    regions = [op for op in operations(kernel.regions[0].blocks[0]) if op.name == "lane.shared"]
     is_dynamic, offset = has_dynamic_lds(target), 0
     for number, op in enumerate(regions):
         name, size = "lds" if is_dynamic or not number else f"lds{number}", op.attributes["bytes"].value

@@ -5,7 +5,9 @@ from __future__ import annotations
 import functools
 import os
 import re
+import sys
 from importlib import resources
+from types import ModuleType
 
 from mlir import ir
 from mlir.dialects import irdl
@@ -26,6 +28,9 @@ def new_context() -> ir.Context:
     for file in sorted(resources.files("wavesmith.ir").iterdir(), key=lambda file: file.name):
         if file.name.endswith(".irdl.mlir"):
             irdl.load_dialects(ir.Module.parse(file.read_text(encoding="utf-8"), context))
+            # The bindings look for a dialect's module whenever they meet one of its ops, until they find it.
+            name = f"mlir.dialects.{file.name.partition('.')[0]}"
+            sys.modules.setdefault(name, ModuleType(name))
     return context
 
 

@@ -30,6 +30,10 @@ def operations(parent: ir.Operation) -> list[ir.Operation]:
     return [op.operation for region in parent.regions for block in region for op in block]
 
 
+def _last(parent: ir.Operation) -> ir.Operation:
+    return parent.regions[0].blocks[0].operations[-1].operation
+
+
 class _Attributed:
     op: ir.Operation
 
@@ -83,7 +87,7 @@ class Tensor:
     @property
     def type(self) -> TensorType:
         try:
-            return from_mlir(self.value.type, self.function.graph.formats)
+            return self.function.graph.type_of(self.value.type)
         except AttributeMismatchError as error:
             raise error_at(self, str(error)) from None
 
@@ -102,7 +106,8 @@ class Tensor:
     def producer(self) -> Node | None:
         """The node that computes this, in whichever launch. None for an argument."""
         if launch := self.launch:
-            return launch.yielded[launch.outputs.index(self)].producer
+            inner = _last(launch.op).operands[ir.OpResult(self.value).result_number]
+            return Tensor(inner, self.function).producer
         return None if self.is_argument else Node(self.value.owner.operation, self.function)
 
     @property
@@ -289,7 +294,7 @@ class Launch(Reasoned):
     @property
     def yielded(self) -> list[Tensor]:
         """For each output, the node's result that it is."""
-        return [Tensor(value, self.function) for value in operations(self.op)[-1].operands]
+        return [Tensor(value, self.function) for value in _last(self.op).operands]
 
 
 @dataclass(frozen=True)
@@ -324,7 +329,7 @@ class Function(_Attributed):
 
     @property
     def terminator(self) -> ir.Operation:
-        return operations(self.op)[-1]
+        return _last(self.op)
 
     @property
     def results(self) -> list[Tensor]:
@@ -378,6 +383,13 @@ class Graph(_Attributed):
                 if formats.setdefault(declared.name, declared) != declared:
                     raise error_at(op, f"format '{declared.name}' is declared twice")
         self.formats: Mapping[str, Format] = formats
+        self._types: dict[ir.Type, TensorType] = {}
+
+    def type_of(self, type: ir.Type) -> TensorType:
+        """MLIR's types never change, so each is read once."""
+        if type not in self._types:
+            self._types[type] = from_mlir(type, self.formats)
+        return self._types[type]
 
     @property
     def target(self) -> str:

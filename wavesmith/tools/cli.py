@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import wavesmith
 from wavesmith.errors import Error, suggestion
+from wavesmith.tools.garbage import collect_seldom
 
 COMMANDS = {
     "run": "run a kernel on a GPU or on the emulator, and check its result",
@@ -35,6 +36,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0, or 1 after an error or a failed check, or 2 for a malformed command line."""
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names from users' files may be beyond the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")

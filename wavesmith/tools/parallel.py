@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from wavesmith.errors import CompileError
 from wavesmith.tools import terminal
+from wavesmith.tools.garbage import collect_seldom
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,7 +22,7 @@ def compile_all(work: Callable[[Job], Result], jobs: Sequence[Job], noun: str, p
     processes = min(len(os.sched_getaffinity(0)), len(jobs) // per_process)
     if processes <= 1:
         return list(terminal.progress(map(work, jobs), len(jobs), "compiled", noun))
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"))
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), initializer=collect_seldom)
     try:
         return list(terminal.progress(pool.map(work, jobs), len(jobs), "compiled", noun))
     except BrokenProcessPool:

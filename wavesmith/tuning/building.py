@@ -139,7 +139,7 @@ def _compiled(job: _Job) -> tuple[Candidate, Bundle] | None:
         compiler.run_passes(module, compiler.PASS_NAMES[: compiler.PASS_NAMES.index(LegalizeTiles.name) + 1])
         if job.is_model:
             candidate = replace(candidate, schedule=_chosen(Graph(module), entry))
-        bundle = compiler.build(module).bundle
+        bundle = compiler.build(module, all_texts=False).bundle
     except CompileError:
         if job.is_model:
             raise

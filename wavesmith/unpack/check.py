@@ -9,6 +9,7 @@ The numbers that feed an element are swept one at a time, while the others hold 
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -32,6 +33,7 @@ _LARGE_OPERAND = 2.0**32
 _TELLING_OFFSETS = (2.0**-8, 2.0)
 
 
+@functools.lru_cache(maxsize=1024)
 def disagreement(format: Format, program: Program, selector_bits: int) -> str | None:
     """The first element that the program gets wrong, in words, or None."""
     checks = (_Check(format, Simulator(program, selector_bits, row)) for row in range(format.period))

@@ -44,6 +44,7 @@ class Codes:
         self.quads = range(0, chunking.size, 4)
         self.firsts = structure.in_every_row(chunking.firsts)
         self._codes = structure.codes
+        self._wholes: dict[tuple[int, int], Word] = {}
 
     def gather(self, first: int, places: Mapping[int, int], pitch: int = 8, count: int = 4) -> Word:
         """Elements from `first` on, `pitch` bits apart, each with bit `places[p]` of its code at place p."""
@@ -67,7 +68,10 @@ class Codes:
         return [self.gatherer.gather([dict(enumerate(bits[cut : cut + 32])) for bits in strings]) for cut in cuts]
 
     def whole(self, first: int, position: int = 0) -> Word:
-        return self.gather(first, {position + bit: bit for bit in range(self.width)})
+        """Kept, since several strategies start from it."""
+        if (first, position) not in self._wholes:
+            self._wholes[first, position] = self.gather(first, {position + bit: bit for bit in range(self.width)})
+        return self._wholes[first, position]
 
     @property
     def lie_in_halves(self) -> bool:

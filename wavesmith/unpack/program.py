@@ -31,7 +31,7 @@ class Input:
     position: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
     """An element's value is `scale * (operand + bias) + offset`, with the scale and offset of its run."""
 

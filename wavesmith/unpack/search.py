@@ -6,7 +6,7 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wavesmith.formats.format import Format
 from wavesmith.ir.plans import LOW_BIT, UnpackPlan, bytes_of
@@ -116,6 +116,22 @@ def rank(format: Format, target: Target, use: Use) -> Ranking:
     return ranking
 
 
+@functools.lru_cache(maxsize=64)
+def _first_runs(format: Format, selector_bits: int) -> list[Codes]:
+    """The codes of a first run, with each pair of strides in front. They are the same for every use and strategy."""
+    structure = structure_of(format)
+    inside = [stride for stride in NATURAL_ORDER if stride < structure.run]
+    gatherer = Gatherer(structure.fields, selector_bits)
+    orders = ((*quad, *(each for each in inside if each not in quad)) for quad in itertools.permutations(inside, 2))
+    return [Codes(structure, Chunking(RUN, structure.run, strides), gatherer, selector_bits) for strides in orders]
+
+
+@functools.lru_cache(maxsize=8192)
+def _counted(codes: Codes, strategy: str) -> list[tuple[Operands, int]]:
+    """Each kind of operand that a strategy gives, and the operations that make its words."""
+    return [(replace(each, words=()), operations(each.words)) for each in STRATEGIES[strategy](codes)]
+
+
 @dataclass(frozen=True)
 class _Search:
     format: Format
@@ -175,21 +191,17 @@ class _Search:
 
     def _quad(self, strategy: str) -> tuple[int, ...]:
         """The two strides that make the cheapest sets of four elements, judged on the first run."""
-        inside = [stride for stride in NATURAL_ORDER if stride < self.structure.run]
-        gatherer = Gatherer(self.structure.fields, self.target.selector_bits)
         costs: dict[tuple[int, ...], float] = {}
-        for quad in itertools.permutations(inside, 2):
-            strides = (*quad, *(stride for stride in inside if stride not in quad))
-            chunking = Chunking(RUN, self.structure.run, strides)
+        for codes in _first_runs(self.format, self.target.selector_bits):
             try:
-                made = list(STRATEGIES[strategy](Codes(self.structure, chunking, gatherer, self.target.selector_bits)))
+                made = _counted(codes, strategy)
             except IrregularError:
                 if not costs:
                     raise
                 continue
-            if not (usable := [operands for operands in made if operand_for(operands, self.use, self.target)]):
+            if not (usable := [count for operands, count in made if operand_for(operands, self.use, self.target)]):
                 raise IrregularError(f"its operands do not suit {self.use.regime} with {self.use.activations} here")
-            costs[quad] = min(operations(each.words) for each in usable) / chunking.size + self._reordering(chunking)
+            costs[codes.chunking.strides[:2]] = min(usable) / codes.chunking.size + self._reordering(codes.chunking)
         return min(costs, key=costs.__getitem__)
 
     def _runs(self, quad: tuple[int, ...]) -> Iterator[tuple[int, ...]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -161,6 +162,8 @@ def _number(value: Expr | Linear) -> float | None:
 
 def _fold(expr: Expr, numbers: list[float]) -> float:
     match expr:
+        case Binary(op) if not expr.left.is_float:
+            return _of_integers(op, *numbers)
         case Binary(op):
             return float(result) if (result := arithmetic.binary(op, *numbers)).dtype.kind == "f" else int(result)
         case Unary(op):
@@ -169,6 +172,12 @@ def _fold(expr: Expr, numbers: list[float]) -> float:
             return arithmetic.call(function, numbers).item()  # type: ignore[no-any-return]
     assert isinstance(expr, Lookup)
     return expr.table.values[min(max(int(numbers[0]), 0), len(expr.table.values) - 1)]
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _of_integers(op: str, left: int, right: int) -> int:
+    """Indices repeat from element to element, and NumPy is slow on single numbers."""
+    return int(arithmetic.binary(op, left, right))
 
 
 def _linear(expr: Expr, parts: list[Linear]) -> Linear | None:

@@ -6,7 +6,7 @@ Where a format depends on the row, "by chunk" means the chunks of each row of it
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,14 @@ class Apply:
 
     op: str
     operands: tuple[Word, ...]
+    _hash: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_hash", hash((self.op, self.operands)))
+
+    def __hash__(self) -> int:
+        """Words nest deeply, and are looked up often."""
+        return self._hash
 
 
 Word = Constant | Fetch | Apply
@@ -61,7 +69,7 @@ def constant(values: int | Iterable[int]) -> Constant:
 def apply(op: str, *operands: Word | int) -> Word:
     words = tuple(constant(operand) if isinstance(operand, int) else operand for operand in operands)
     neutral = {"and": ALL_BITS, "mul": 1}.get(op, 0)
-    if len(words) == 2 and words[1] == constant(neutral):
+    if len(words) == 2 and isinstance(words[1], Constant) and words[1].values == (neutral,):
         return words[0]
     if op == "xor" and isinstance(inner := words[0], Apply) and inner.op == "xor" and inner.operands[1] == words[1]:
         return inner.operands[0]

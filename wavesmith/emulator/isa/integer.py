@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -168,6 +168,23 @@ def _permute_bytes(high: Array, low: Array, selector: Array) -> Any:
             word = high if source else low
             result = result | (word << shift if shift >= 0 else word >> -shift) & mask
         return result
+    if (high == high.flat[0]).all() and (low == low.flat[0]).all():
+        halves = np.ascontiguousarray(selector).view(np.uint16)
+        looked_up = _byte_table(int(high.flat[0]), int(low.flat[0])).take(halves, mode="wrap").view(np.uint32)
+        return looked_up if selector.ndim else looked_up[0]
+    return _select_bytes(high, low, selector)
+
+
+@lru_cache(maxsize=64)
+def _byte_table(high: int, low: int) -> Array:
+    """What each pair of selectors picks, where all lanes have the same sources, as they do for a codebook."""
+    picked = _select_bytes(np.array([high], np.uint32), np.array([low], np.uint32), np.arange(256, dtype=np.uint32))
+    single = picked.astype(np.uint8).astype(np.uint16)
+    return np.asarray(single[:, None] << 8 | single).ravel()
+
+
+def _select_bytes(high: Array, low: Array, selector: Array) -> Any:
+    result: Any
     pool, result = ops.join(low, high), np.uint32(0)
     for shift in (0, 8, 16, 24):
         choice = selector >> shift & 0xFF
