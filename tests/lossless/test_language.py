@@ -84,6 +84,7 @@ def test_patterns_in_a_format_of_one_tensor():
         ("highs[at(i)] == 255", "highs[at(i)] == 256", "8 bits are never 256"),
         ("highs[at(i)] == 255", "(highs[at(i)] & 15) == 1", "what marks an escape must be an aligned, unsigned number"),
         ("lows[at(i) + 1] << 8", "lows[at(i) + 2] << 8", "the row of 'rest' must be an aligned"),
+        ("highs[at(i)] == 255", "lows[at(i) + 1] == 255", "lies in bytes that also mark an escape"),
         ("i % 4] :", "i % 5] :", "the index of 'rest' is 4, outside 0 to 3"),
         ("i % 4] :", "lows[i] % 4] :", "must follow from the element's index and row"),
         (", i % 4] :", "] :", "takes two indices"),

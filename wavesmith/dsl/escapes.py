@@ -29,6 +29,9 @@ class EscapeChecker:
         index_field, index_size, indices = self._number(load.row, f"the row of '{table.name}'")
         if not 0 <= mark.value < 1 << 8 * mark_size:
             raise self.error(self._node(choice), f"{8 * mark_size} bits are never {mark.value:,}, so nothing escapes")
+        mark_bytes, index_bytes = np.add.outer(marks, range(mark_size)), np.add.outer(indices, range(index_size))
+        if mark_field == index_field and np.isin(index_bytes, mark_bytes).any():
+            raise self.error(self._node(load.row), "this index lies in bytes that also mark an escape")
 
         pairs = np.stack([marks, indices], axis=1)
         _, firsts, groups = np.unique(pairs, axis=0, return_index=True, return_inverse=True)
