@@ -160,3 +160,15 @@ def test_damaged_and_newer_packs_are_refused(wavesmith, saved):
 def test_a_command_that_is_refused(wavesmith, line, message):
     assert message in wavesmith(f"tune {line}").err
     assert Path("linear.ws").read_text() == LINEAR
+
+
+@pytest.mark.parametrize("format", ["nf12", "bf16t"])
+def test_weights_in_blocks_that_span_rows_are_made_whole_and_sound(format):
+    signature_text = f"k(x: bf16[M, K], w: {format}[E, N, K], ids: i32[M, 2]) -> f32[M, 2, N]"
+    program, contents = dsl.parse(f"kernel {signature_text} {{ return grouped_matmul(x, w, ids) }}"), Contents()
+    call = Calls(program, program.kernel("k"), contents).at({"M": 3, "E": 3, "N": 64, "K": 512})
+    _, *arrays, _ = (recipe.made(contents[recipe.pool]) for recipe in call.arguments)
+    names = ["packed", "exp_base", "escapes", "escape_offsets"]
+    values = ws.dequantize(dict(zip(names, arrays, strict=False)), format)
+    assert values.shape == (3, 64, 512)
+    assert 0.04 < values.std() < 0.06

@@ -15,6 +15,7 @@ from wavesmith.dsl.values import Value
 from wavesmith.ir import attention_op
 from wavesmith.runtime import signature
 from wavesmith.runtime.manifest import Tensor
+from wavesmith.runtime.parts import PartsFormat
 from wavesmith.runtime.views import Array
 from wavesmith.selftest.trials import outputs
 from wavesmith.tools.inputs import random_argument
@@ -55,6 +56,9 @@ class Calls:
             if value.type.holds_ids:
                 recipes.append(self._whole(self._ids(value, dims, np.random.default_rng(seed))))
                 continue
+            if tensor.parts and (tensor.parts.rows > 1 or tensor.parts.side):
+                recipes += self._of_whole_blocks(tensor, tensor.parts, dims, seed)
+                continue
             storages = signature.part_storages(tensor, dims).values() if tensor.parts else ()
             period = self._period if value.type.shape[0] in self._kernel.runtime_dims else None
             pools = self._pools(tensor, np.random.default_rng(seed))
@@ -62,6 +66,24 @@ class Calls:
                 name = self._contents.add(pool.tobytes())
                 recipes.append(Recipe(name, seed + len(recipes), storage.dtype, tuple(storage.shape), period))
         return tuple(recipes)
+
+    def _of_whole_blocks(self, tensor: Tensor, format: PartsFormat, dims: Mapping[str, int], seed: int) -> list[Recipe]:
+        """Every matrix draws its blocks from one pool, alike in all its tensors, and has that pool's side table."""
+        pooled = replace(tensor, shape=(format.rows, POOL_UNITS * format.block))
+        drawn = random_argument(pooled, {}, self._formats, np.random.default_rng(seed))
+        arrays = dict(zip(pooled.part_entries, signature.flattened([pooled], [drawn]), strict=True))
+        storages, recipes = signature.part_storages(tensor, dims), []
+        experts = math.prod(storages[format.parts[0].name].shape[: len(tensor.shape) - 2])
+        for name, (dtype, _, shape) in storages.items():
+            if format.block_bytes(name):
+                recipes.append(Recipe(self._contents.add(arrays[name].tobytes()), seed, dtype, shape))
+            elif format.side and name == format.side.offsets:
+                recipes.append(self._whole(np.arange(experts + 1, dtype=dtype) * len(arrays[format.side.name])))
+            elif format.side and name == format.side.name:
+                recipes.append(self._whole(np.tile(arrays[name], (experts, 1))))
+            else:
+                recipes.append(self._whole(np.resize(arrays[name], shape)))
+        return recipes
 
     def _pools(self, tensor: Tensor, rng: np.random.Generator) -> list[Array]:
         block = tensor.format.block if tensor.format else 1
