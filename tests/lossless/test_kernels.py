@@ -8,6 +8,8 @@ from benchmarks import counts, nf12_oracle
 from tests.kernels.toolkit import CHIPS, ROOT, error, spills
 from tests.lossless.toolkit import BF16, STORED, assert_same, bits, compiled, every_pattern, weights
 from wavesmith import compiler, dsl
+from wavesmith.ir.graph import Graph
+from wavesmith.runtime.host import aligned_bytes
 
 CODEC = """
 kernel encode(w: bf16[N, K]) -> nf12[N, K] { return quantize(w, nf12) }
@@ -134,3 +136,25 @@ def test_a_tile_that_parts_a_block_is_refused():
     kernel = linear("nf12", "gfx1201", "tile_n = 8")
     with pytest.raises(ws.Error, match="spans 16 rows, more than tile_n = 8"):
         kernel(np.ones((1, 64), BF16), nf12_oracle.encode(weights(16, 64)), np.zeros(16, np.float32))
+
+
+def test_decoding_first_is_chosen_only_for_very_many_tokens():
+    program = dsl.parse("kernel k(x: bf16[M, K], w: nf12[N, K]) -> f32[M, N] { return matmul(x, w) }")
+    graph = compiler.graph(program, "k", "gfx950", {"N": 4096, "K": 4096})
+    compiler.run_passes(graph, ["fuse", "select-unpack"])
+    weights = {
+        each.guards[0].min: str(each.launches[-1].matmuls[0].operands[1].type) for each in Graph(graph).functions
+    }
+    assert {weights[tokens] for tokens in weights if tokens <= 513} == {"nf12[4096, 4096]"}
+    assert weights[max(weights)] == "bf16[4096, 4096]"
+
+
+def test_weights_that_are_decoded_first_lie_in_the_callers_scratch():
+    kernel, w = linear("nf12", "gfx1201", "decode_first = true", bias=False), weights(16, 64)
+    x = np.random.default_rng(0).standard_normal((1, 64)).astype(BF16)
+    arguments = x, nf12_oracle.encode(w), np.zeros(16, np.float32)
+    scratch = aligned_bytes(kernel.scratch_bytes(*arguments))
+    assert error(kernel(*arguments, scratch=scratch), x.astype(float) @ w.astype(float).T) < 1e-6
+    assert scratch.tobytes() == w.tobytes()
+    with pytest.raises(ws.CompileError, match="only a matmul whose weights are bit patterns"):
+        linear("q8_0", "gfx1201", "decode_first = true")(x, ws.quantize(w, "q8_0"), arguments[-1])

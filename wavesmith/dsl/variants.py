@@ -16,11 +16,14 @@ from wavesmith.dsl.values import Value
 from wavesmith.errors import suggestion
 from wavesmith.ir.attention_op import BATCH_BREAKS, MOST_DECODE_QUERIES
 from wavesmith.ir.types import MAX_DIMENSION, Guard, Shape, product_range, split_shape
+from wavesmith.unpack.patterns import has_patterns
 
 Bindings: TypeAlias = Mapping[str, int | tuple[int, int]]
 # For each product of run-time dimensions, the values at which a new variant starts.
 Cuts: TypeAlias = dict[tuple[str, ...], set[int]]
 
+# Among so many tokens, it starts to pay to decode lossless weights first.
+_DECODING_BREAKS = (3073, 6145, 12289)
 MAX_VARIANTS = 1024
 
 
@@ -111,6 +114,8 @@ def _token_counts(op: Value, sizes: Mapping[str, int], breaks: Sequence[int]) ->
         return [(shape[2:3], [MOST_DECODE_QUERIES + 1]), (shape[0:3:2], BATCH_BREAKS)]
     if op.kind == "grouped_matmul":
         return [(shape[:-2] or shape[:-1], breaks)]
+    if op.kind == "matmul" and breaks and has_patterns(op.operands[1].type.format):
+        return [(shape[:-1], (*breaks, *_DECODING_BREAKS))]
     return [(shape[:-1], breaks)] if op.kind == "matmul" else []
 
 

@@ -138,6 +138,18 @@ def stage_activations(launch: Launch, layout: object) -> Node:
     return stage
 
 
+def decode_weights(launch: Launch, element: str) -> None:
+    """Has a launch's matmuls read their weights as floats, which new launches before it write."""
+    for matmul in launch.matmuls:
+        stored = matmul.operands[1]
+        decoded = add_node("dequantize", stored, launch.op)
+        decoded.retype("f32", stored.type.shape)
+        narrowed = add_node("cast", decoded.result, launch.op)
+        narrowed.retype(element, stored.type.shape)
+        name = launch_name(launch.function, "dequantize")
+        matmul.set_operand(1, wrap([decoded, narrowed], name, launch.op, [narrowed.result]).outputs[0])
+
+
 def route_ids(launch: Launch, experts: int) -> None:
     """Has a launch's grouped matmuls read their ids from a route. An earlier one of the same ids is shared."""
     ids, launches = launch.matmuls[0].operands[2], launch.function.launches

@@ -201,6 +201,7 @@ _PRODUCT_SCHEDULE = {
     "batch_invariant": ScheduleField(is_name=True, choices=("auto", "true", "false")),
 }
 _MATMUL_SCHEDULE = _PRODUCT_SCHEDULE | {
+    "decode_first": ScheduleField(is_name=True, choices=("auto", "true", "false")),
     **dict.fromkeys(("tile_n", "stages"), ScheduleField(keeps_bits=True)),
     **dict.fromkeys(("tile_k", "lanes_per_row", "unroll"), ScheduleField()),
     "layout": ScheduleField(is_name=True, choices=("auto", "padded", "swizzled"), keeps_bits=True),

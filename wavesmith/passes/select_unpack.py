@@ -17,6 +17,7 @@ from wavesmith.ir.graph import Graph, Launch, error_at
 from wavesmith.ir.matmul import Matmul, Unpacked, ring_matrix, ring_weights
 from wavesmith.ir.plans import GENERAL, UnpackPlan
 from wavesmith.passes import tuned
+from wavesmith.passes.decode_first import decode_first
 from wavesmith.targets.target import Target
 from wavesmith.tiling import ring
 from wavesmith.unpack.check import disagreement
@@ -48,6 +49,8 @@ class SelectUnpack:
         graph = Graph(module)
         target = targets.load(graph.target)
         for function in graph.functions:
+            for launch in (launch for launch in function.launches if launch.matmuls):
+                decode_first(Matmul(launch, target))
             for launch in function.launches:
                 tuned.adopt(launch, target, unpack_plan)
             for name in [launch.name for launch in function.launches if launch.matmuls]:

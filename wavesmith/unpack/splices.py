@@ -37,7 +37,7 @@ from wavesmith.unpack.words import (
 SPLICE = "splice"
 _LOAD_BYTES, _LEAST_CHUNK, _MOST_ELEMENTS = 16, 16, 128
 # What the choice of a tile takes the unpacking of a weight to cost, whatever it does.
-_USUAL_OPERATIONS = 2.0
+USUAL_OPERATIONS = 2.0
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Splice:
         size, converting = self.chunking.size, self._converting(operand)
         stored = size * WIDTH // 8
         loads, band = -(-stored // _LOAD_BYTES), self.patterns.format.rows
-        return Cost(_USUAL_OPERATIONS + converting, 0, size, stored, loads, stored // 4, team=self.members, band=band)
+        return Cost(USUAL_OPERATIONS + converting, 0, size, stored, loads, stored // 4, team=self.members, band=band)
 
 
 def chunk_for(format: Format, matrices: Sequence[Matrix] = ()) -> tuple[int, ...]:
