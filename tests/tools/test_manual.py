@@ -39,3 +39,7 @@ def test_the_emulate_command(wavesmith):
 
 def test_the_python_of_prepack():
     exec("".join(blocks("prepack.md", "python")), {})
+
+
+def test_the_python_of_lossless_formats():
+    exec("".join(blocks("lossless.md", "python")), {})
