@@ -11,7 +11,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from wavesmith import compiler, dsl, targets
-from wavesmith.formats.builtins import builtin, builtin_names
+from wavesmith.api.codec import resolve_format
+from wavesmith.formats.builtins import builtin_names
 from wavesmith.tools import counting
 from wavesmith.tools.bindings import Bindings
 from wavesmith.unpack.patterns import has_patterns
@@ -68,7 +69,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("formats", nargs="*", default=builtin_names())
     formats = parser.parse_args().formats
-    cases = [(name, "bf16" if has_patterns(builtin(name)) else "q8_1", 1) for name in formats] + [
+    cases = [(name, "bf16" if has_patterns(resolve_format(name)) else "q8_1", 1) for name in formats] + [
         ("q4_k", "f16", 128)
     ] * ("q4_k" in formats)
     print(f"| Weights | Activations | M | {' | '.join(CHIPS)} |\n|{'---|' * (3 + len(CHIPS))}")

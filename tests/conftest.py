@@ -1,3 +1,4 @@
+import atexit
 import gc
 import os
 
@@ -12,6 +13,8 @@ collect_seldom()
 def pytest_collection_finish():
     """Every module is imported by now and stays, so no collection need go through them again."""
     gc.freeze()
+    # Extension modules complain of what is still alive at the very end.
+    atexit.register(gc.unfreeze)
 
 
 @pytest.fixture(scope="session", autouse=True)
