@@ -1,15 +1,14 @@
-"""Tiles for the ring regime."""
+"""The tiles of the ring regime, and their hard limits."""
 
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 from wavesmith.ir.plans import RingPlan
 from wavesmith.ir.ring_tile import LONGEST_TURN, PANEL_K, RingTile, RingWeights
-from wavesmith.tiling.problem import LDS, REGISTERS, TOO_SMALL, Estimate, Pins, Problem, Refusal, options
+from wavesmith.tiling.problem import LDS, REGISTERS, TOO_SMALL, Pins, Problem, Refusal, options
 
 FIELDS = ("waves", "tile_m", "tile_n", "tile_k", "stages", "unroll", "matrix", "splits", "streamed", "resident")
 # Of one matrix step, and of a box's rows and of the words in each.
@@ -21,13 +20,8 @@ _MOST_STAGES, _WEIGHTS_IN_FLIGHT = 8, 96 << 10
 _TURN_BYTES, _TURN_K = 128, 256
 # What a driver keeps of a unit's LDS for each workgroup.
 _RESERVED_LDS = 1024
-# Two sets of operands, and addresses, scales and codes on their way.
-_OPERAND_REGISTERS, _OTHER_REGISTERS, _ROW_REGISTERS = 32, 20, 6
-# These were fitted to timings on Hopper (docs/performance.md).
-_SCALING = 0.9
-_LEAST_STEP_CYCLES = 20
-_STORE_BYTES_PER_CYCLE = 16
-_START_LATENCIES = 2
+OPERAND_REGISTERS = 32
+"""Two sets of operands: one that steps are reading, and one that is being unpacked."""
 
 
 def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPlan]:
@@ -122,10 +116,15 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
         return Refusal("blocks that span rows are copied as boxes")
     if refusal := _refuse_lds(tile):
         return refusal
-    if (held := weights.count * tile.row_steps * tile.accumulators + _OPERAND_REGISTERS) + 8 > tile.registers:
+    if (held := weights.count * tile.row_steps * tile.accumulators + OPERAND_REGISTERS) + 8 > tile.registers:
         message = f"this tile needs over {held + 8} registers a lane; with {plan.waves} waves and"
         message += f" resident = {plan.resident}, {target.name} allows {tile.registers}"
         return Refusal(message, (REGISTERS, held / tile.registers))
+    # NVIDIA's assembler holds one step against the registers that a wave starts with, not those that it claims.
+    if (step := tile.accumulators + OPERAND_REGISTERS) > tile.launch_registers:
+        message = f"a step of {plan.tile_m} tokens needs {step} registers a lane; with {plan.waves} waves and"
+        message += f" resident = {plan.resident}, a wave starts with {tile.launch_registers}"
+        return Refusal(message, (REGISTERS, step / tile.launch_registers))
     return None
 
 
@@ -139,35 +138,3 @@ def _refuse_lds(tile: RingTile) -> Refusal | None:
     uses += f"weights {tile.weight_stages} x {tile.weight_stage_bytes:,}"
     message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {target.name} allows {sharing} {limit:,}"
     return Refusal(message, (LDS, tile.lds_bytes / limit), (uses,))
-
-
-def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate | Refusal:
-    if refusal := refuse_malformed(problem, weights, plan):
-        return refusal
-    target, rates, tile = problem.target, problem.target.rates, RingTile(plan, problem.target, weights)
-    matrix, steps = tile.matrix, weights.count * tile.row_steps
-    registers = steps * tile.accumulators + _OPERAND_REGISTERS + _OTHER_REGISTERS + 2 * steps * _ROW_REGISTERS
-    per_unit = math.ceil(problem.workgroups(plan) / rates.units)
-    k = math.ceil(problem.k / tile.turn_k / plan.splits) * tile.turn_k
-    if plan.streamed:
-        stream = tile.stream(problem.n, problem.k)
-        per_unit, k = math.ceil(stream.workgroups / rates.units), stream.share * tile.turn_k
-    together, rounds = min(per_unit, plan.resident), math.ceil(per_unit / plan.resident)
-    groups = per_unit * plan.waves // matrix.waves
-    step_cycles = max(_LEAST_STEP_CYCLES, matrix.cycles * plan.tile_m / matrix.tokens)
-    operations = matrix.rows * (problem.cost.total + _SCALING) / target.wave_size
-    multiplying = groups * steps * k * step_cycles / matrix.k
-    unpacking = groups * steps * k * operations * rates.vector_cycles
-    # A lone group on a unit has nobody to work while it waits.
-    hidden = min(multiplying, unpacking) * rates.matrix_overlap * (1 - 0.5 / (together * plan.waves // matrix.waves))
-    slice_bytes = tile.stage_bytes + tile.weight_stage_bytes / plan.unroll
-    limits = {
-        "matrix and vector": multiplying + unpacking - hidden,
-        "cache": per_unit * k / plan.tile_k * slice_bytes / rates.cache_bytes_per_cycle / 2,
-        "memory": problem.memory_cycles,
-        "latency": rounds * k / plan.tile_k * rates.memory_latency_cycles / (plan.stages - 1) / 2,
-    }
-    storing = rounds * weights.count * plan.tile_m * plan.tile_n * (2 + 2 * (plan.splits > 1)) / _STORE_BYTES_PER_CYCLE
-    others = _START_LATENCIES * rates.memory_latency_cycles + storing + problem.combining_cycles(plan.splits)
-    may_spill = registers > tile.registers
-    return Estimate(plan, registers, tile.lds_bytes, plan.resident, may_spill, False, limits, afterwards=others)

@@ -12,7 +12,7 @@ from wavesmith.ir.graph import Launch
 from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
 from wavesmith.ir.plans import DecodePlan, PrefillPlan, RingPlan
 from wavesmith.targets.target import Target
-from wavesmith.tiling import decode, prefill, ring
+from wavesmith.tiling import decode, prefill, ring, ring_estimates
 from wavesmith.tiling.attention import estimates as attention_estimates
 from wavesmith.tiling.attention import plans as attention_plans
 from wavesmith.tiling.attention.tile import Tile
@@ -56,7 +56,7 @@ class MatmulSpace:
         """Splits of k are weighed only where the best whole tile leaves half of the chip idle."""
         if self.regime == "ring":
             problem, weights = self._problem, ring_weights(self.product)
-            return [ring.estimate(problem, weights, plan) for plan in ring.plans(problem, weights, pins)]
+            return [ring_estimates.estimate(problem, weights, plan) for plan in ring.plans(problem, weights, pins)]
         verdicts, units = self._verdicts(pins), self.product.target.rates.units
         fitting = ranked([each for each in verdicts if isinstance(each, Estimate)], self.doubt)
         to_beat = fitting[0].cycles / _SPLIT_GAIN if fitting else 0
