@@ -16,6 +16,7 @@ from tests.tools.conftest import LINEAR, wavesmith  # noqa: F401
 from tests.tools.test_bench import card, only_hip  # noqa: F401
 from wavesmith import compiler, dsl, targets
 from wavesmith.ir.graph import Graph
+from wavesmith.ir.ops import SCHEDULE_FIELDS
 from wavesmith.runtime import signature
 from wavesmith.targets import toolchain
 from wavesmith.tools.cli import main
@@ -94,6 +95,15 @@ main(["tune", "{saved}", "--gpu", "99"])"""
         "no gfx942 GPU to time on"
         in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     )
+
+
+@pytest.mark.parametrize("regime", [each for each in SCHEDULE_FIELDS["regime"].choices if each != "auto"])
+def test_every_regime_gives_candidates_of_its_own(wavesmith, regime):
+    Path("k.ws").write_text(f"{LINEAR} schedule linear {{ regime = {regime} }}")
+    assert wavesmith("tune k.ws --target sm_90 M=4 N=64 K=256 --candidates 2 --save k.tune").status == 0
+    model, other = Pack.load(Path("k.tune")).races[0].runners
+    assert model.schedule["regime"] == other.schedule["regime"] == regime
+    assert model.schedule != other.schedule
 
 
 def test_the_candidates_differ_in_tile_regime_and_unpacking():

@@ -165,8 +165,9 @@ class _Reader:
         from wavesmith.api.codec import prepack
 
         blocks = self._gguf_files.read(path, name, replace(argument, type=stored.name, format=stored.storage))
+        packed = prepack(blocks, stored)
         self._note(f"{path} holds {stored.name}; prepacked it for '{argument.name}'")
-        return prepack(blocks, stored)
+        return packed
 
     @functools.cached_property
     def _gguf_files(self) -> GgufFiles:

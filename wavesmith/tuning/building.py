@@ -8,7 +8,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import SimpleNamespace
 
 from mlir import ir
 
@@ -138,7 +137,7 @@ def _compiled(job: _Job) -> tuple[Candidate, Bundle] | None:
         module = job.subject.graph(job.dims, None if job.is_model else entry)
         compiler.run_passes(module, compiler.PASS_NAMES[: compiler.PASS_NAMES.index(LegalizeTiles.name) + 1])
         if job.is_model:
-            candidate = replace(candidate, schedule=_chosen(Graph(module), entry))
+            candidate = replace(candidate, schedule=_chosen(Graph(module), entry, candidate.kind))
         bundle = compiler.build(module, all_texts=False).bundle
     except CompileError:
         if job.is_model:
@@ -149,12 +148,12 @@ def _compiled(job: _Job) -> tuple[Candidate, Bundle] | None:
     return candidate, Bundle(bundle.manifest, code)
 
 
-def _chosen(graph: Graph, entry: Entry) -> dict[str, int | str]:
+def _chosen(graph: Graph, entry: Entry, kind: type) -> dict[str, int | str]:
     """It need not be the best estimate, which may have spilled."""
     launches = filter(tuned.is_tunable, graph.functions[0].launches)
     launch = next(each for each in launches if entry.serves(launch_key(each), counts_of(each.products[0])))
     space = space_of(launch, targets.load(graph.target))
-    return schedule_of(launch, space, SimpleNamespace(**launch.get("tile")))
+    return schedule_of(launch, space, launch.require("tile", kind))
 
 
 def _runner(candidate: Candidate, bundle: Bundle, contents: Contents) -> Runner:

@@ -26,6 +26,8 @@ class Candidate:
     schedule: dict[str, int | str]
     cycles: float
     """Estimated."""
+    kind: type
+    """Of its plan."""
 
 
 def candidates(launch: Launch, target: Target, count: int) -> list[Candidate]:
@@ -48,7 +50,9 @@ def candidates(launch: Launch, target: Target, count: int) -> list[Candidate]:
 
 def _ranked(launch: Launch, target: Target, pins: Pins) -> list[Candidate]:
     space, estimates = tuned.fitting(launch, target, unpack_plan, pins)
-    return [Candidate(schedule_of(launch, space, each.plan), each.cycles) for each in estimates] if space else []
+    if space is None:
+        return []
+    return [Candidate(schedule_of(launch, space, each.plan), each.cycles, type(each.plan)) for each in estimates]
 
 
 def schedule_of(launch: Launch, space: Space, plan: object) -> dict[str, int | str]:
@@ -61,16 +65,20 @@ def schedule_of(launch: Launch, space: Space, plan: object) -> dict[str, int | s
 
 def _neighbours(launch: Launch, target: Target, pins: Pins, own: list[Candidate]) -> Iterator[Candidate]:
     """For each field, the best tiles with the values next to the chosen one. A pin opens some that the model skips."""
-    best = own[0].schedule
+    best, fields = own[0].schedule, OPS[launch.products[0].kind].schedule
     way: Pins = {field: best[field] for field in ("regime", "unpack", "matrix") if field in best}
     for field, value in ((field, value) for field, value in best.items() if field not in pins):
         seen = sorted({each.schedule[field] for each in own} - {value})
-        near = [value // 2, value - 1, value + 1, 2 * value] if isinstance(value, int) else seen
-        for other in dict.fromkeys(each for each in near if each and each != value):
+        near = _near(value, fields[field].least) if isinstance(value, int) else seen
+        for other in dict.fromkeys(near):
             if other in seen:
                 yield next(each for each in own if each.schedule[field] == other)
-            elif isinstance(other, int) and (other.bit_count() == 1 or not seen):
+            elif isinstance(other, int) and (other.bit_count() <= 1 or not seen):
                 yield from _ranked(launch, target, {**way, **pins, field: other})[:1]
+
+
+def _near(value: int, least: int) -> list[int]:
+    return [each for each in (value // 2, value - 1, value + 1, 2 * value) if each >= least and each != value]
 
 
 def _alternatives(launch: Launch, target: Target, pins: Pins, best: Candidate) -> list[Candidate]:
