@@ -61,7 +61,7 @@ def _tile(space: Space) -> tuple[object, list[str]]:
     if not shared and (same := _tile_of_auto(space, pins)):
         estimates, repairs = [same], ["the tile is that of interleave = auto, so the results have the same bits"]
     else:
-        estimates, repairs = repaired(space, estimates)
+        estimates, repairs = repaired(space, _of_same_bits(space, estimates) if space.is_lossless else estimates)
     best = estimates[0]
     resident = min(best.resident_workgroups, int(cap.value)) if cap else best.resident_workgroups
     registers = f"{best.registers} registers as compiled"
@@ -95,10 +95,20 @@ def _fitting(space: Space, pins: Pins, shared: Pins) -> list[Estimate]:
     return estimates
 
 
+def _deciding_bits(space: Space) -> list[str]:
+    schedule = OPS[space.product.node.kind].schedule
+    return [field for field in space.fields if not schedule[field].keeps_bits and field not in _ORDER]
+
+
+def _of_same_bits(space: Space, estimates: list[Estimate]) -> list[Estimate]:
+    """As the first. Lossless formats of one geometry have the same estimates, but their code differs in registers."""
+    fields, best = _deciding_bits(space), estimates[0].plan
+    return [each for each in estimates if all(getattr(each.plan, field) == getattr(best, field) for field in fields)]
+
+
 def _shared_by_variants(space: Space, pins: Pins) -> Pins:
     """The fields that decide a result's bits, chosen from nothing that differs between variants."""
-    product, schedule = space.product, OPS[space.product.node.kind].schedule
-    fields = [field for field in space.fields if not schedule[field].keeps_bits and field not in _ORDER]
+    product, fields = space.product, _deciding_bits(space)
     typical = space_of(product.launch, product.target, is_typical=True)
     best, *_ = _fitting(typical, {field: pins[field] for field in fields if field in pins}, {"splits": 1})
     return {field: getattr(best.plan, field) for field in fields}

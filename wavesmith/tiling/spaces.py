@@ -40,6 +40,10 @@ class MatmulSpace:
         return self._unpacked.plan.regime
 
     @property
+    def is_lossless(self) -> bool:
+        return self._unpacked.splice is not None
+
+    @property
     def fields(self) -> Sequence[str]:
         return {"decode": decode.FIELDS, "prefill": prefill.FIELDS, "ring": ring.FIELDS}[self.regime]
 
@@ -112,6 +116,7 @@ class AttentionSpace:
     product: Attention
     fields = attention_plans.FIELDS
     doubt = 0.0
+    is_lossless = False
 
     @property
     def regime(self) -> str:
