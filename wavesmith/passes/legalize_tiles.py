@@ -163,4 +163,4 @@ def _refusal(space: Space, pins: Pins, refusals: list[Refusal], shared: Pins) ->
 
 
 def _distance(value: int | str, wanted: int | str) -> float:
-    return abs(math.log(value / wanted)) if isinstance(value, int) and isinstance(wanted, int) else 0.0
+    return abs(math.log1p(value) - math.log1p(wanted)) if isinstance(value, int) and isinstance(wanted, int) else 0.0

@@ -162,7 +162,6 @@ class _PackedLaunch:
         self.maps = []
         for slot, each in enumerate(parameters):
             if isinstance(each, TensorMap):
-                assert isinstance(driver, CudaDriver)
                 stride = strides[each.stride.tensor][each.stride.axis] if each.stride else each.row_bytes
                 encoded = EncodedMap(driver, each, stride)
                 self.pointers[slot] = encoded.place

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 
-from wavesmith.runtime.cuda import CudaDriver
+from wavesmith.runtime.driver import Driver
 from wavesmith.runtime.expression import evaluate
 from wavesmith.runtime.manifest import TensorMap
 
@@ -15,7 +15,7 @@ _UINT32, _NOT_INTERLEAVED, _SWIZZLE_128, _PROMOTE_128, _FILL_WITH_ZEROS = 2, 0, 
 class EncodedMap:
     """One launch's map. From call to call, only the address in it changes."""
 
-    def __init__(self, driver: CudaDriver, map: TensorMap, stride: int) -> None:
+    def __init__(self, driver: Driver, map: TensorMap, stride: int) -> None:
         self._driver, self._map, self._stride, self._address = driver, map, stride, 0
         self._memory = ctypes.create_string_buffer(_BYTES + _ALIGNMENT)
         self.place = -(-ctypes.addressof(self._memory) // _ALIGNMENT) * _ALIGNMENT

@@ -42,7 +42,7 @@ def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPl
                 plan = RingPlan(
                     name, waves, tile_m, tile_n, tile_k, int(pins.get("stages", 2)), unroll, resident, *boxes
                 )
-                if refuse_malformed(problem, weights, plan):
+                if not _is_well_formed(problem, weights, plan):
                     yield plan
                     continue
                 tile = RingTile(plan, problem.target, weights)
@@ -67,8 +67,12 @@ def _splits(problem: Problem, tile: RingTile, pins: Pins) -> Iterator[RingPlan]:
 
 def suits(problem: Problem, weights: RingWeights, pins: Pins) -> bool:
     """Whether the pins can be those of a ring at all, be it one that is too large."""
-    refusals = (refuse_malformed(problem, weights, plan) for plan in plans(problem, weights, pins))
-    return any(refusal is None or refusal.distance[0] < TOO_SMALL for refusal in refusals)
+    return any(_is_well_formed(problem, weights, plan) for plan in plans(problem, weights, pins))
+
+
+def _is_well_formed(problem: Problem, weights: RingWeights, plan: RingPlan) -> bool:
+    refusal = refuse_malformed(problem, weights, plan)
+    return refusal is None or refusal.distance[0] in (LDS, REGISTERS)
 
 
 def _slices(problem: Problem, weights: RingWeights, tile_k: int) -> int:
@@ -105,7 +109,9 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
         return Refusal(f"a turn of {tile.turn_k} elements does not divide these rows into whole blocks", (TOO_SMALL, 1))
     stream = tile.stream(problem.n, problem.k)
     if plan.streamed and (weights.streams_from is None or weights.streams_from > plan.tile_m):
-        return Refusal("k is streamed only where one tile holds all tokens, with no experts and no batch_invariant")
+        return Refusal(
+            "k is streamed only where one tile holds all tokens, with no experts and no batch_invariant", (TOO_SMALL, 0)
+        )
     if not (least := max(2, stream.most_parts) if plan.streamed else 1) <= plan.splits <= stream.turns:
         return Refusal(f"splits must be from {least} to {stream.turns}, the turns that a row has", (TOO_SMALL, 0))
     if plan.stages < 2:

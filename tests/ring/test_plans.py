@@ -1,0 +1,104 @@
+"""The ring runs only on a GPU, where `wavesmith selftest` checks its results. These check what needs none."""
+
+import re
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import triton
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import wavesmith as ws
+from wavesmith import compiler, dsl
+from wavesmith.ir.graph import Graph
+from wavesmith.ir.plans import UnpackPlan
+from wavesmith.ir.ring_tile import Stream
+from wavesmith.lowering.ring.shares import parts_of
+
+PTXAS = Path(triton.__file__).parent / "backends" / "nvidia" / "bin" / "ptxas"
+
+
+def graph(weights, m, n=4096, k=4096, schedule="", x="f16[M, K]", result="matmul(x, w)", target="sm_90"):
+    source = f"kernel k(x: {x}, w: {weights}[N, K], r: f16[M, N]) -> f16[M, N] {{ return {result} }}"
+    program = dsl.parse(f"{source}\nschedule k {{ {schedule} }}").tuned(False)
+    return compiler.graph(program, "k", target, {"M": m, "N": n, "K": k})
+
+
+def planned(*arguments, **options):
+    module = graph(*arguments, **options)
+    compiler.run_passes(module, ["fuse", "select-unpack", "legalize-tiles"])
+    (launch,) = (each for each in Graph(module).functions[0].launches if each.matmuls)
+    return {"regime": launch.require("unpack", UnpackPlan).regime, **launch.require("tile", dict[str, object])}
+
+
+@pytest.mark.parametrize(
+    ("weights", "m", "options", "regime"),
+    [
+        ("q4_0", 1, {}, "ring"),
+        ("f16", 1, {}, "decode"),
+        ("f16", 2, {}, "ring"),
+        ("q4_0", 40, {"result": "matmul(quantize(x, q8_1), w)"}, "prefill"),
+        ("q4_0", 40, {"x": "f32[M, K]"}, "decode"),
+        ("q4_0", 40, {"k": 96}, "prefill"),
+        ("q4_0", 40, {"schedule": "waves = 2"}, "prefill"),
+        ("q4_0", 40, {"schedule": "matrix = f16_16x8x16"}, "prefill"),
+        ("gptq_int4", 40, {}, "prefill"),
+    ],
+)
+def test_a_ring_is_taken_where_there_can_be_one(weights, m, options, regime):
+    assert planned(weights, m, **options)["regime"] == regime
+
+
+@pytest.mark.parametrize(("k", "boxed"), [(2048, True), (1024, False), (512, False)])
+def test_only_rows_of_whole_16_bytes_come_as_boxes(k, boxed):
+    assert planned("q6_k", 16, k=k)["boxed_weights"] == boxed == (k // 256 * 210 % 16 == 0)
+
+
+@pytest.mark.parametrize(
+    ("m", "schedule", "options", "complaint"),
+    [
+        (512, "tile_m = 256, tile_k = 128, stages = 4", {}, r"needs [\d,]+ bytes of LDS.*stages = 3 fits"),
+        (512, "tile_m = 128, resident = 3", {}, "a wave starts with 80.*resident = 2 fits"),
+        (512, "regime = ring, streamed = true", {}, "only where one tile holds all tokens.*streamed = false fits"),
+        (16, "regime = ring, splits = 99", {}, "splits must be from 1 to 16"),
+        (16, "regime = ring, waves = 6", {}, "waves must be a multiple of 4"),
+        (16, "regime = ring", {"target": "gfx942"}, "gfx942 has no matrix instruction that reads"),
+        (16, "regime = ring", {"k": 96}, "not aligned to words"),
+        (1, "prefetch = 256", {"target": "gfx942"}, "prefetch needs the instruction.*prefetch = 0 fits"),
+    ],
+)
+def test_pins_that_cannot_be_built_are_refused(m, schedule, options, complaint):
+    with pytest.raises(ws.CompileError, match=re.compile(complaint, re.DOTALL)):
+        planned("q4_0", m, schedule=schedule, **options)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.integers(1, 60), st.integers(1, 40), st.integers(1, 90))
+def test_a_stream_has_planes_for_the_parts_of_every_tile(tiles, turns, share):
+    stream = Stream(tiles, turns, share)
+    owners = {(turn // turns, turn // share) for turn in range(tiles * turns)}
+    parts = Counter(tile for tile, _ in owners)
+    assert [parts_of(stream, tile) for tile in range(tiles)] == [parts[tile] for tile in range(tiles)]
+    assert max(parts.values()) <= stream.most_parts
+    assert len({workgroup for _, workgroup in owners}) == stream.workgroups
+
+
+@pytest.mark.parametrize(
+    ("weights", "m", "k", "result"),
+    [("q4_k", 16, 4096, "matmul(x, w)"), ("q6_k", 2048, 5120, "silu(matmul(x, w)) + r")],
+)
+def test_the_assembler_neither_spills_nor_makes_steps_wait(weights, m, k, result, tmp_path):
+    """A wave that starts with fewer registers than were reckoned would wait for ever for those that it claims."""
+    bundle = compiler.build(graph(weights, m, k=k, result=result)).bundle
+    text = bundle.code(bundle.manifest.launches[0]).decode()
+    command = [PTXAS, "-v", "-arch=sm_90a", "-o", tmp_path / "code", "-"]
+    report = subprocess.run(command, input=text, text=True, capture_output=True, check=True).stderr
+    assert " 0 bytes spill stores" in report and "C75" not in report
+    start, filler, multiplier = (
+        int(re.search(pattern, where)[1])
+        for pattern, where in ((r"Used (\d+) registers", report), (r"dec\S+ (\d+);", text), (r"inc\S+ (\d+);", text))
+    )
+    groups = bundle.manifest.launches[0].block[0] // 128
+    assert filler + (groups - 1) * multiplier <= groups * start
