@@ -106,6 +106,14 @@ def test_every_regime_gives_candidates_of_its_own(wavesmith, regime):
     assert model.schedule != other.schedule
 
 
+def test_weights_that_are_decoded_first_are_tuned_as_floats(wavesmith):
+    kernel = "kernel k(x: bf16[M, 64], w: nf12[16, 64]) -> f32[M, 16] { return matmul(x, w) }"
+    Path("k.ws").write_text(kernel + "schedule k { decode_first = true }")
+    assert wavesmith("tune k.ws --target sm_90 M=1 --candidates 2 --save k.tune").status == 0
+    (race,) = Pack.load(Path("k.tune")).races
+    assert (race.entry.op, len(race.runners)) == ("matmul(bf16[?, 64], bf16[16, 64])", 2)
+
+
 def test_the_candidates_differ_in_tile_regime_and_unpacking():
     source = "kernel k(x: f16[M, K], w: iq4_nl[N, K]) -> f32[M, N] { return matmul(quantize(x, q8_1), w) }"
     module = compiler.graph(dsl.parse(source), "k", "gfx1201", {"M": 8, "N": 4096, "K": 4096}, whole_variant=True)

@@ -9,6 +9,7 @@ from wavesmith.errors import CompileError
 from wavesmith.ir.graph import Graph, Launch
 from wavesmith.ir.ops import OPS
 from wavesmith.ir.sharing import choice_sum
+from wavesmith.passes.decode_first import FIELD as DECODE_FIRST
 from wavesmith.targets.target import Target
 from wavesmith.tiling.problem import Estimate, Pins, ranked
 from wavesmith.tiling.spaces import Space, space_of
@@ -54,7 +55,7 @@ def adopt(launch: Launch, target: Target, unpacker: Unpacker) -> None:
     added = {field: value for field, value in schedule.items() if field not in pins}
     if not schedule:
         reason = f"{table} found the cost model's choice to be the fastest"
-    elif foreign := [field for field in pins if field not in (*schedule, *NUMERICS)]:
+    elif foreign := [field for field in pins if field not in (*schedule, *NUMERICS, DECODE_FIRST)]:
         reason = f"{table} is set aside, since it was not timed with {foreign[0]} pinned"
     elif not added:
         reason = f"{table} is set aside, since the schedule pins all that it has"

@@ -14,7 +14,9 @@ from mlir import ir
 from wavesmith import compiler, dsl, targets
 from wavesmith.errors import ArgumentError, CompileError
 from wavesmith.ir.graph import Graph
+from wavesmith.ir.matmul import Matmul
 from wavesmith.passes import tuned
+from wavesmith.passes.decode_first import decode_first
 from wavesmith.passes.legalize_tiles import LegalizeTiles
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.manifest import CODE_SUFFIXES
@@ -119,10 +121,13 @@ def _fields(job: tuple[Subject, Dims, int]) -> list[tuple[Entry, list[Candidate]
     subject, dims, count = job
     module, found = subject.graph(dims), {}
     compiler.run_passes(module, compiler.PASS_NAMES[:1])
-    for launch in filter(tuned.is_tunable, Graph(module).functions[0].launches):
+    (function,), target = Graph(module).functions, targets.load(subject.target)
+    for launch in (launch for launch in function.launches if launch.matmuls):
+        decode_first(Matmul(launch, target))
+    for launch in filter(tuned.is_tunable, function.launches):
         entry = Entry(subject.target, launch_key(launch), counts_of(launch.products[0]), {})
         if (place := repr(entry.place)) not in found:
-            own = candidates(launch, targets.load(subject.target), count)
+            own = candidates(launch, target, count)
             if not own:
                 # The pipeline has the words for what is wrong.
                 compiler.run_passes(subject.graph(dims))

@@ -9,7 +9,7 @@ import hashlib
 from wavesmith.formats.format import Format
 from wavesmith.ir import attention_op
 from wavesmith.ir.graph import Launch, Node
-from wavesmith.ir.types import Shape, TensorType, product_range, shape_text
+from wavesmith.ir.types import FLOATS, Shape, TensorType, product_range, shape_text
 from wavesmith.tuning.table import Counts
 
 _PAIR = " twice"
@@ -38,9 +38,12 @@ def launch_key(launch: Launch, *, named: bool = False) -> str:
     return key_of(launch.products[0], named=named) + _PAIR * (len(launch.products) > 1)
 
 
-def keys_of(node: Node) -> tuple[str, str]:
-    """Those that its launch may have."""
-    return (key := key_of(node)), key + _PAIR
+def keys_of(node: Node) -> list[str]:
+    """Those that its launch may have. Weights of several tensors may be decoded first, and are then plain floats."""
+    keys, w = [key_of(node)], node.operand_types[1]
+    if node.kind == "matmul" and w.format and w.format.tensors:
+        keys += [keys[0].replace(_spelt(w, False), element + shape_text(w.shape)) for element in FLOATS]
+    return [key + pair for key in keys for pair in ("", _PAIR)]
 
 
 def counts_of(node: Node) -> dict[str, Counts]:
