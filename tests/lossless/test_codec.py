@@ -12,6 +12,7 @@ from benchmarks import nf12_oracle
 from tests.lossless.toolkit import BF16, STORED, assert_same, bits, compiled, every_pattern, weights
 from wavesmith.formats import tensors
 from wavesmith.formats.builtins import builtin
+from wavesmith.runtime import dicts
 
 
 def test_the_vectors_of_the_specification():
@@ -129,3 +130,34 @@ def test_offsets_that_do_not_suit_the_experts_are_refused(offsets, complaint):
     stored = nf12_oracle.encode(weights(2, 16, 64, escapes="all"))
     with pytest.raises(ws.Error, match=complaint):
         ws.dequantize(stored | {"escape_offsets": np.array(offsets)}, "nf12")
+
+
+class OnGpu:
+    """As CuPy's arrays are, with the host's memory standing in for a GPU's."""
+
+    def __init__(self, array, reads):
+        self.array, self.reads, self.shape = array, reads, array.shape
+        self.__cuda_array_interface__ = array.__array_interface__
+
+    def get(self):
+        self.reads.append(self.shape)
+        return self.array.copy()
+
+    def reshape(self, *shape):
+        return OnGpu(self.array.reshape(shape), self.reads)
+
+
+def test_weights_on_a_gpu_are_read_once_for_as_long_as_they_live():
+    stored, reads = nf12_oracle.encode(weights(2, 16, 64)), []
+
+    def take(w):
+        dicts.arrays_of(w, builtin("nf12").tensors, "nf12", "w")
+
+    w = {name: OnGpu(array, reads) for name, array in stored.items()}
+    take(w)
+    take(dict(w))
+    assert sorted(reads) == [(2,), (2, 16, 96), (3,)]
+    del w
+    stored["exp_base"][1] = 121
+    with pytest.raises(ws.Error, match="holds 121"):
+        take({name: OnGpu(array, reads) for name, array in stored.items()})

@@ -31,9 +31,10 @@ def test_every_pattern_is_decoded(chip):
     assert_same(bits(compiled(CODEC, chip).decode(nf12_oracle.encode(w))), bits(w))
 
 
-def test_every_pattern_is_encoded_to_the_bytes_of_numpy():
+@pytest.mark.parametrize("chip", ["gfx1151", "gfx950"])
+def test_every_pattern_is_encoded_to_the_bytes_of_numpy(chip):
     w = every_pattern()
-    assert_same(compiled(CODEC, "gfx950").encode(w), nf12_oracle.encode(w))
+    assert_same(compiled(CODEC, chip).encode(w), nf12_oracle.encode(w))
 
 
 def test_experts_are_encoded_from_any_floats():

@@ -115,6 +115,6 @@ def _on_host(array: Any, label: str) -> Array:
         return np.ascontiguousarray(array.detach().cpu().numpy())
     if not is_on_gpu(array):
         return np.ascontiguousarray(array)
-    if fetch := getattr(array, "get", None) or getattr(array, "copy_to_host", None):
-        return np.ascontiguousarray(fetch())
-    raise ArgumentError(f"'{label}' must be checked on the host, which takes arrays of torch, CuPy or Numba")
+    for method in (name for name in ("get", "copy_to_host", "__array__") if hasattr(array, name)):
+        return np.ascontiguousarray(getattr(array, method)())
+    raise ArgumentError(f"'{label}' must be checked on the host, which takes arrays of torch, CuPy, Numba or JAX")

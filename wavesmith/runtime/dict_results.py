@@ -37,8 +37,8 @@ def finished(results: Sequence[Tensor], arrays: Sequence[Any], outputs: Sequence
                 # The table was made for the worst case. Its length is known only once the kernel has ended.
                 used = own[format.side.name][: contents.count_escapes(format, format.side, own, "the result")]
                 own[format.side.name] = used.clone() if is_torch(used) else used.copy()
-            contents.trust(result.type, own)
             own |= {name: own[name][:, 0] for name in _expert_values(result)}
+            contents.trust(result.type, {name: out[name] for name in own} if isinstance(out, Mapping) else own)
             values[at] = out if out is not None else own[format.parts[0].name] if format.is_one_array else own
     return values
 

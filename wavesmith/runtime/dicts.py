@@ -21,7 +21,8 @@ def arrays_of(value: Any, format: PartsFormat, type: str, label: str) -> list[An
     """The array of each part, in order. `type` is the format's name, and `label` the argument's."""
     if format.is_one_array and not isinstance(value, Mapping):
         return [value]
-    arrays, experts = _in_order(value, format, type, label)
+    given, experts = _in_order(value, format, type, label)
+    arrays = dict(given)
     for part in format.parts:
         # Checkpoints store a whole tensor's scale with no axes of its own.
         if getattr(arrays[part.name], "shape", None) == experts:
@@ -32,9 +33,9 @@ def arrays_of(value: Any, format: PartsFormat, type: str, label: str) -> list[An
 
     if (index := format.group_index) and value.get(index.name) is not None:
         _check_groups(value[index.name], index, (*experts, checked_shape()[-1]), type, label)
-    if format.has_checked_values and contents.need_check(type, arrays):
+    if format.has_checked_values and contents.need_check(type, given):
         checked_shape()
-        contents.check(format, arrays, type, label)
+        contents.check(format, given, type, label)
     return list(arrays.values())
 
 
