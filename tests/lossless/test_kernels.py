@@ -97,6 +97,12 @@ def test_other_activations_and_paths(x, tokens, schedule, backend):
     assert error(y, values.astype(np.float64) @ w.astype(np.float64).T) < 1e-6
 
 
+def test_activations_may_be_in_nf12_too():
+    w, source = weights(16, 64), "kernel k(x: nf12[M, K], w: nf12[N, K]) -> f32[M, N] { return matmul(x, w) }"
+    y = compiled(source).k(nf12_oracle.encode(w), nf12_oracle.encode(w))
+    assert error(y, w.astype(float) @ w.astype(float).T) < 1e-6
+
+
 @pytest.mark.parametrize(("chip", "tokens"), [("gfx1201", 1), ("gfx950", 40)])
 def test_the_expert_layer(chip, tokens):
     source, rng = (ROOT / "examples" / "nf12_experts.ws").read_text(), np.random.default_rng(0)

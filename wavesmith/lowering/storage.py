@@ -46,7 +46,7 @@ def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
         route = tensor.producer if tensor.producer and tensor.producer.kind == "route" else None
         header = route_header_bytes(route.require("experts", int)) if route else 0
         return Buffer(name, type.shape, ELEMENT_BYTES[type.element], is_scratch, of_elements=True, header_bytes=header)
-    if type.format and type.format.tensors:
+    if type.format and type.format.tensors and not stage_layout(tensor):
         parts = [_part(name, part, type) for part in type.format.parts]
         if side := type.format.tensors.side:
             parts.append(Buffer(f"{name}.{side.name}", (), side.width * side.entry.size, is_scratch=False))
