@@ -18,7 +18,8 @@ def decode_first(matmul: Matmul) -> None:
     """Gives each of the launch's weights a launch that decodes it into scratch, where that is pinned or pays."""
     pin, splice = matmul.pins.get(FIELD), usual_splice(matmul.format, matmul.target.selector_bits)
     if pin and pin.value == "true" and (splice is None or matmul.ids):
-        raise error_at(pin, "only a matmul whose weights are bit patterns can decode them first, and no grouped one")
+        message = "only a matmul whose weights are bit patterns can decode them first, and no grouped one"
+        raise error_at(pin, message, f"{FIELD} = false fits")
     if splice is None or matmul.ids or (pin and pin.value == "false"):
         return
     fewest, least = matmul.launch.function.rows_range(matmul.x)[0], _break_even(matmul)
