@@ -1,7 +1,7 @@
 """Counts what AMD kernels execute, on the emulator, at N = 12288 and K = 4096. Nothing here is a timing.
 
 python benchmarks/counts.py                 # the table in docs/performance.md
-python benchmarks/counts.py q4_k iq4_xs
+python benchmarks/counts.py q4_k iq4_xs --target gfx90a
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from wavesmith.tools.bindings import Bindings
 from wavesmith.unpack.patterns import has_patterns
 
 N, K = 12288, 4096
-CHIPS = targets.amd_names()
+CHIPS = ["gfx1151", "gfx1201", "gfx942", "gfx950"]
 
 
 class PerWeight(NamedTuple):
@@ -68,13 +68,13 @@ def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("formats", nargs="*", default=builtin_names())
-    formats = parser.parse_args().formats
-    cases = [(name, "bf16" if has_patterns(resolve_format(name)) else "q8_1", 1) for name in formats] + [
-        ("q4_k", "f16", 128)
-    ] * ("q4_k" in formats)
-    print(f"| Weights | Activations | M | {' | '.join(CHIPS)} |\n|{'---|' * (3 + len(CHIPS))}")
+    parser.add_argument("--target", action="append", choices=targets.amd_names())
+    given = parser.parse_args()
+    formats, chips = given.formats, given.target or CHIPS
+    cases = [(name, "bf16" if has_patterns(resolve_format(name)) else "q8_1", 1) for name in formats]
+    print(f"| Weights | Activations | M | {' | '.join(chips)} |\n|{'---|' * (3 + len(chips))}")
     for case in cases:
-        figures = (f"{count(chip, *case).operations_per_weight:.2f}" for chip in CHIPS)
+        figures = (f"{count(chip, *case).operations_per_weight:.2f}" for chip in chips)
         print(f"| {' | '.join(map(str, case))} | {' | '.join(figures)} |", flush=True)
 
 

@@ -67,7 +67,9 @@ def _verdict(target: Target, launch: Launch, dims: dict[str, int]) -> str:
     if used.spills or used.scratch_bytes:
         return f"{launch.symbol} spills {used.spills} registers, and has {used.scratch_bytes} bytes of scratch"
     needs = {
-        "registers": (ours.registers, target.registers.per_wave),
+        # Where LDS leaves a SIMD of CDNA one wave, LLVM uses its AGPRs too.
+        "VGPRs": (used.vgprs, target.registers.per_wave),
+        "AGPRs": (used.agprs, target.registers.per_wave),
         "bytes of LDS": (ours.lds_bytes, target.lds.per_workgroup),
         "threads": (threads, target.workgroup_size),
         "threads in all": (threads * evaluate(launch.grid[0], dims), target.grid_threads),

@@ -27,6 +27,7 @@ class Trial:
     found: Estimate
     """The same with the registers of the compiled code."""
     spills: int
+    spills_only_scalars: bool = False
 
     @property
     def lost_a_wave(self) -> bool:
@@ -65,17 +66,26 @@ def trial(space: Space, estimate: Estimate) -> Trial:
             lowered, *_ = lower_launch(launch, target, buffers_of(launch.function))
     interleave(lowered.function, target)
     assembly = toolchain.llvm_to_assembly(to_llvm(lowered.function, target), target.name)
-    return Trial(estimate, space.with_registers(estimate, registers_in(assembly)), spills_in(assembly))
+    found, spills = space.with_registers(estimate, registers_in(assembly)), spills_in(assembly)
+    return Trial(estimate, found, spills, 0 < spills == spills_in(assembly, "s"))
 
 
 def _until_no_spill(space: Space, estimates: Sequence[Estimate]) -> list[Trial]:
-    """Compiles the best tile and, while that spills, another: if it can, a clearly leaner one."""
+    """Compiles the best tile and, while that spills, another: a clearly leaner one, if vector registers ran out."""
     trials: list[Trial] = []
     left = estimates
     while left and len(trials) < _MOST_TRIALS and all(each.spills for each in trials):
         trials.append(trial(space, tried := left[0]))
-        left = [each for each in left if each.registers <= _LEANER * tried.registers] or _untried(estimates, trials)
+        if trials[-1].spills_only_scalars:
+            left = [each for each in left if _shape(each) != _shape(tried)]
+        else:
+            left = [each for each in left if each.registers <= _LEANER * tried.registers]
+        left = left or _untried(estimates, trials)
     return trials
+
+
+def _shape(estimate: Estimate) -> tuple[int, ...]:
+    return estimate.plan.waves, estimate.plan.tile_m, estimate.plan.tile_n
 
 
 def _rival(space: Space, lost: Trial, estimates: Sequence[Estimate], trials: Sequence[Trial]) -> Estimate | None:

@@ -38,9 +38,9 @@ def read_resources(code_object: bytes, assembly: str, symbol: str) -> Resources:
     )
 
 
-def spills_in(assembly: str) -> int:
-    """Of all the kernels in AMD assembly, from the metadata at its end."""
-    return sum(map(int, re.findall(r"^ +\.[sv]gpr_spill_count: +(\d+)$", assembly, re.MULTILINE)))
+def spills_in(assembly: str, kinds: str = "sv") -> int:
+    """Of all the kernels in AMD assembly, from the metadata at its end. Registers are of the kind s or v."""
+    return sum(map(int, re.findall(rf"^ +\.[{kinds}]gpr_spill_count: +(\d+)$", assembly, re.MULTILINE)))
 
 
 def registers_in(assembly: str) -> int:
