@@ -48,6 +48,7 @@ def cases_for(target: Target) -> list[Case]:
     quick = [replace(case, is_quick=True) for case in _quick()]
     through_hip = [replace(case, name=f"hip-{case.name}", backend="hip") for case in _quick()]
     rest = [*_formats(), *_matrices(target), *_schedules(), *_maps(), *_ranges(), *_attentions(), *_rows()]
+    rest += _ways_through_lds(target)
     rest += _rings() if target.group_matrices else []
     return quick + rest + (through_hip if target.platform == "hip" else [])
 
@@ -175,6 +176,16 @@ def _schedules() -> Iterator[Case]:
     for tokens in (2, 40):
         yield _linear(f"splits-{tokens}", "q4_k", "q8_1", tokens, "splits = 3", k=2560)
     yield _linear("general-unpack", "q3_k", "f16", 2, "unpack = general")
+
+
+def _ways_through_lds(target: Target) -> Iterator[Case]:
+    yield _linear("swizzled", "q4_0", "q8_1", 40, "layout = swizzled")
+    yield _linear("capped", "q4_0", "q8_1", 1, "resident = 2")
+    if target.has("await_fills"):
+        yield _linear("direct-f16", "q4_k", "f16", 40, "staging = direct")
+        yield _linear("direct-q8_1", "q4_k", "q8_1", 40, "staging = direct")
+    if any(matrix.halves_per_sum for matrix in target.matrices):
+        yield _linear("f16-sums", "q4_k", "f16", 40, "accumulate = f16")
 
 
 def _rings() -> Iterator[Case]:
