@@ -1,5 +1,6 @@
 """What the tests of compiled kernels share. Expected values come from `gguf` and float64 NumPy."""
 
+import copy
 import functools
 from pathlib import Path
 
@@ -45,6 +46,11 @@ def ragged_k(name):
 
 def random_weights(name, n, k, seed=0):
     """The stored weights and their values."""
+    return copy.deepcopy(_random_weights(name, n, k, seed))
+
+
+@functools.lru_cache(maxsize=32)
+def _random_weights(name, n, k, seed):
     rng = np.random.default_rng(seed)
     if name in FLOATS:
         w = rng.standard_normal((n, k)).astype(FLOATS[name])
