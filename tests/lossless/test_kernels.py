@@ -139,9 +139,13 @@ def test_a_ring_gives_both_formats_one_tile_and_copies_whole_bands():
     assert tiles["nf12"] == tiles["bf16t"]
 
 
-def test_a_tile_that_parts_a_block_is_refused():
-    kernel = linear("nf12", "gfx1201", "tile_n = 8")
-    with pytest.raises(ws.Error, match="spans 16 rows, more than tile_n = 8"):
+@pytest.mark.parametrize(
+    ("schedule", "complaint"),
+    [("tile_n = 8", "spans 16 rows, more than tile_n = 8"), ("unpack = direct", "unpack = splice fits")],
+)
+def test_a_pin_that_does_not_suit_the_blocks_is_refused(schedule, complaint):
+    kernel = linear("nf12", "gfx1201", schedule)
+    with pytest.raises(ws.Error, match=complaint):
         kernel(np.ones((1, 64), BF16), nf12_oracle.encode(weights(16, 64)), np.zeros(16, np.float32))
 
 

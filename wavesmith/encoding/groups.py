@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,33 +50,28 @@ def check_writable(format: Format, elements: int) -> None:
         raise ArgumentError(message) from None
 
 
+def _bytes_of(coder: Coder, group: int) -> dict[int, Byte]:
+    """By their offsets in the block, lowest first."""
+    moves: dict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
+    for move in coder.moves:
+        slots, groups = np.divmod(move.elements, coder.elements.shape[1])
+        for slot, at in zip(slots[groups == group].tolist(), move.bytes[groups == group].tolist(), strict=True):
+            moves[at].append((slot, move.place, move.position, move.length))
+    mark: dict[int, int] = {}
+    index: dict[int, int] = {}
+    if side := coder.side:
+        mark_at, index_at = (int(coder.patterns.offsets(each)[group]) for each in (side.marks, side.indices))
+        mark = dict(enumerate(side.mark.to_bytes(side.marks.size, "little"), mark_at))
+        index = dict(enumerate(range(side.indices.size), index_at))
+    return {
+        at: Byte(tuple(sorted(moves[at])), mark.get(at, 0), index.get(at)) for at in sorted({*moves, *mark, *index})
+    }
+
+
 @functools.cache
 def group_bytes(coder: Coder) -> list[GroupBytes]:
     """Raises IrregularError unless the groups divide the block's bytes among them, all in one way."""
-    patterns, side, count = coder.patterns, coder.side, coder.elements.shape[1]
-    moves: list[dict[int, list[tuple[int, int, int, int]]]] = [{} for _ in range(count)]
-    for move in coder.moves:
-        for element, byte in zip(move.elements.tolist(), move.bytes.tolist(), strict=True):
-            moves[element % count].setdefault(byte, []).append(
-                (element // count, move.place, move.position, move.length)
-            )
-    owned = []
-    for group, own in enumerate(moves):
-        marks, indices = (
-            (
-                {int(patterns.offsets(each)[group]) + byte: byte for byte in range(each.size)}
-                for each in (side.marks, side.indices)
-            )
-            if side
-            else ({}, {})
-        )
-        mark = {at: side.mark >> 8 * byte & 0xFF for at, byte in marks.items() if side}
-        owned.append(
-            {
-                at: Byte(tuple(sorted(own.get(at, ()))), mark.get(at, 0), indices.get(at))
-                for at in sorted({*own, *marks, *indices})
-            }
-        )
+    patterns, owned = coder.patterns, [_bytes_of(coder, group) for group in range(coder.elements.shape[1])]
     everything = [at for field in patterns.fields for at in range(field.offset, field.offset + field.size)]
     if len({tuple(own.values()) for own in owned}) > 1 or sorted(at for own in owned for at in own) != everything:
         raise IrregularError("its groups do not each have bytes of their own, laid out alike")

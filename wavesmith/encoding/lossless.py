@@ -175,11 +175,10 @@ def _best_base(coder: Coder, matrix: Halves) -> int:
     for _, slab in _slabs(coder, matrix):
         counts += np.bincount(slab.ravel("K"), minlength=len(counts))
     present, unstored = np.flatnonzero(counts), ALL_PLACES ^ coder.patterns.stored
-    misfits = (
-        (counts[present][present - coder.addend(base) & unstored != 0].sum(), base) for base in coder.patterns.bases
-    )
+    misfits = {base: (present - coder.addend(base)) & unstored != 0 for base in coder.patterns.bases}
+    bounds = [(math.ceil(counts[present[own]].sum() / len(coder.elements)), base) for base, own in misfits.items()]
     best = (math.inf, 0)
-    for bound, base in sorted((-(-count // len(coder.elements)), base) for count, base in misfits):
+    for bound, base in sorted(bounds):
         escapes, addend = 0, np.uint16(coder.addend(base))
         for _, slab in _slabs(coder, matrix):
             if (max(bound, escapes), base) > best:
@@ -204,14 +203,10 @@ def _encode_matrix(coder: Coder, tensors: Tensors, matrix: Halves) -> Halves:
         _require_room(coder, count + len(groups))
         rows.append(grouped[:, groups, which].T)
         codes[:, groups, which] = 0
-        data, codes = (
-            np.zeros((coder.format.block_bytes, codes.shape[-1]), np.uint8),
-            codes.reshape(-1, codes.shape[-1]),
-        )
+        data = np.zeros((coder.format.block_bytes, codes.shape[-1]), np.uint8)
         for move in coder.moves:
-            data[move.bytes] |= (
-                (codes[move.elements] >> move.place).astype(np.uint8) & (1 << move.length) - 1
-            ) << move.position
+            bits = (codes.reshape(coder.elements.size, -1)[move.elements] >> move.place).astype(np.uint8)
+            data[move.bytes] |= (bits & (1 << move.length) - 1) << move.position
         if side:
             for numbers, number in ((side.marks, side.mark), (side.indices, count + np.arange(len(groups)))):
                 for byte in range(numbers.size):
@@ -240,9 +235,8 @@ def _decode_matrix(coder: Coder, tensors: Tensors, matrix: Halves) -> None:
             data[field.offset : field.offset + field.size] = own[blocks].T
         codes = np.zeros((coder.elements.size, data.shape[1]), np.uint16)
         for move in coder.moves:
-            codes[move.elements] |= (data[move.bytes] >> move.position & (1 << move.length) - 1).astype(
-                np.uint16
-            ) << move.place
+            bits = data[move.bytes] >> move.position & (1 << move.length) - 1
+            codes[move.elements] |= bits.astype(np.uint16) << move.place
         grouped = codes.reshape(*coder.elements.shape, -1) + np.uint16(coder.addend(base))
         if side and tensors.side is not None:
             marks, indices = (patterns.offsets(numbers) for numbers in (side.marks, side.indices))

@@ -59,7 +59,7 @@ class LosslessEncoder:
         lane = kernel.lane
         with lane.when((base := lane.thread.named("base")) < self.bases):
             with lane.loop("item", self.across * self.groups, [lane.constant(0)], ["escapes"]) as loop:
-                _, has_escaped = self._codes(self._patterns(kernel, loop.index), base, loop.index % self.groups)
+                _, has_escaped = self._codes(lane, self._patterns(kernel, loop.index), base, loop.index % self.groups)
                 loop.carry = [loop.carry[0] + has_escaped.to(I32)]
             self._count_of(kernel, lane.workgroup, base).write(loop.results)
         return kernel.finish(self.experts * self.bands)
@@ -89,7 +89,6 @@ class LosslessEncoder:
                 if side and side.offsets in self.arrays:
                     offset = kernel.start(self.arrays[side.offsets]).at(expert, OFFSET.size)
                     offset.write([earlier, zero, earlier + fewest, zero])
-            lane.barrier()
             experts.carry = [earlier + fewest]
         return kernel.finish(1)
 
@@ -97,17 +96,13 @@ class LosslessEncoder:
         lane, side, field = kernel.lane, self.coder.side, self.coder.patterns.base
         items, expert, zero = self.across * self.groups, lane.workgroup // self.bands, lane.constant(0)
         base = kernel.start(self.arrays[field.name]).at(expert, field.size).read(field.size)[0] if field else zero
-        crew, first = (
-            (Crew(lane, kernel.threads), kernel.start(self.starts).at(lane.workgroup, 4).read(4)[0])
-            if side
-            else (None, zero)
-        )
+        first = kernel.start(self.starts).at(lane.workgroup, 4).read(4)[0] if side else zero
+        crew = Crew(lane, kernel.threads) if side else None
         with lane.loop("turn", math.ceil(items / kernel.threads), [first], ["next_index"]) as loop:
-            item = loop.index * kernel.threads + lane.thread
+            item, (index,) = loop.index * kernel.threads + lane.thread, loop.carry
             exists = item < items if items % kernel.threads else lane.constant(1, I1)
             patterns = self._patterns(kernel, item := item.at_most(items - 1).named("item"))
-            codes, has_escaped = self._codes(patterns, base, item % self.groups)
-            (index,) = loop.carry
+            codes, has_escaped = self._codes(lane, patterns, base, item % self.groups)
             if crew:
                 count = (has_escaped & exists).to(I32)
                 index, loop.carry = index + crew.sum_before(count), [index + crew.combine(count, Value.__add__)]
@@ -115,16 +110,15 @@ class LosslessEncoder:
                     self._side_row(kernel, expert, index).write(pack([(each, 2) for each in patterns]), 2 * len(codes))
             with lane.when(exists):
                 for piece in group_bytes(self.coder):
-                    usual, block = (
-                        _usual(lane, piece, codes),
-                        lane.workgroup.to(I64) * self.across + (item // self.groups).to(I64),
-                    )
-                    start = kernel.start(self.arrays[piece.field.name]).at(block, piece.field.size)
+                    usual = _usual(lane, piece, codes)
                     word = has_escaped.select(_escaped(lane, piece, index), usual) if side else usual
-                    start.plus(lane.lookup(piece.offsets, item % self.groups), len(piece.bytes)).write(
-                        [word], len(piece.bytes)
-                    )
+                    self._place_of(kernel, piece, item).write([word], len(piece.bytes))
         return kernel.finish(self.experts * self.bands)
+
+    def _place_of(self, kernel: Kernel, piece: GroupBytes, item: Value) -> Address:
+        block = kernel.lane.workgroup.to(I64) * self.across + (item // self.groups).to(I64)
+        start = kernel.start(self.arrays[piece.field.name]).at(block, piece.field.size)
+        return start.plus(kernel.lane.lookup(piece.offsets, item % self.groups), len(piece.bytes))
 
     def _side_row(self, kernel: Kernel, expert: Value, index: Value) -> Address:
         side = self.coder.side
@@ -147,10 +141,9 @@ class LosslessEncoder:
                 patterns.append(_rounded_bf16(value) if wanted == "bf16" else numbers.narrow(lane, [value], wanted)[0])
         return patterns
 
-    def _codes(self, patterns: Sequence[Value], base: Value, group: Value) -> tuple[list[Value], Value]:
+    def _codes(self, lane: Lane, patterns: Sequence[Value], base: Value, group: Value) -> tuple[list[Value], Value]:
         """What a group would store, and whether it escapes instead."""
-        coder, lane = self.coder, base.builder
-        assert isinstance(lane, Lane)
+        coder = self.coder
         codes = [pattern - (base * coder.patterns.factor + coder.patterns.constant) for pattern in patterns]
         has_escaped = (functools.reduce(Value.__or__, codes) & (ALL_PLACES ^ coder.patterns.stored)).compare("!=", 0)
         if coder.mark is not None:

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wavesmith.ir.lane_value import F32, I32, Value
+from wavesmith.ir.lane_value import F32, I1, I32, Value
 from wavesmith.ir.plans import PER_WORD
 from wavesmith.lowering import numbers
 from wavesmith.lowering.expressions import pick
@@ -84,11 +84,8 @@ def spliced_words(rows: PartRows, splice: Splice, column: Value) -> list[Value]:
     order = sums(splice.row_order)
     position = lane.lookup([order.index(row) for row in range(band)], rows.origin % band)
     (row,) = TeamRows(rows.starting(rows.origin - rows.origin % band), splice).group(position, 1)
-    zero, chunk = lane.constant(0), column % chunking.span // chunking.size
-    place, weights = (
-        Place(lane, zero, 0, 0, column // chunking.span, chunk, zero.compare("==", 0)),
-        SplicedWeights(splice),
-    )
+    span, chunk, weights = column // chunking.span, column % chunking.span // chunking.size, SplicedWeights(splice)
+    place = Place(lane, lane.constant(0), 0, 0, span, chunk, lane.constant(1, I1))
     return weights.unpack(weights.load(row, place), row, place).operands(0, chunking.size, splice.patterns.type)
 
 
@@ -112,8 +109,7 @@ class TeamChunk:
         return self.rows.lane.seldom(has_escape, mended, usual, "weights")
 
     def _has_escaped(self, group: Group) -> Value:
-        assert self.rows.format.tensors is not None and self.rows.format.tensors.side is not None
-        return self.program[group.mark].compare("==", self.rows.format.tensors.side.mark)
+        return self.program[group.mark].compare("==", group.escape)
 
     def _with_escape(self, words: list[Value], group: Group) -> list[Value]:
         lane = self.rows.lane

@@ -26,7 +26,7 @@ from wavesmith.unpack.in_place import rank_in_place
 from wavesmith.unpack.pieces import PIECE, rank_pieces
 from wavesmith.unpack.search import CODES, Candidate, Ranking, matrices_for, rank
 from wavesmith.unpack.splice_check import splice_disagreement
-from wavesmith.unpack.splices import SPLICE, splice_refusal
+from wavesmith.unpack.splices import SPLICE, splice_refusal, usual_splice
 from wavesmith.unpack.strategies import STRATEGIES
 from wavesmith.unpack.structure import structure_of
 from wavesmith.unpack.symbolic import IrregularError
@@ -104,7 +104,8 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
         why = f"no matrix instruction multiplies {matmul.format.name} with {_activations(matmul)} as the source asks"
     if pin := pins.get("unpack"):
         refusal = ranking.refusals.get(str(pin.value), f"it cannot be used in the {regime} regime here")
-        usable = [each.plan.strategy for each in ranking.candidates] + [GENERAL] * bool(operand)
+        others = [SPLICE, GENERAL] if usual_splice(matmul.format, matmul.target.selector_bits) else [GENERAL]
+        usable = [each.plan.strategy for each in ranking.candidates] + others * bool(operand)
         notes = [f"unpack = {usable[0]} fits" if usable else "regime = decode fits"]
         raise error_at(pin, f"{pin.value} cannot unpack {matmul.format.name}: {refusal}", *notes)
     raise error_at(pins["regime"], why, "regime = decode fits")

@@ -24,16 +24,13 @@ def splice_disagreement(splice: Splice, selector_bits: int) -> str | None:
     side, data = format.tensors.side, _blocks(splice, random)
     table = random.integers(1 << 16, size=(_TABLE_ROWS, side.width if side else 2), dtype=np.uint16)
     wanted = [*splice.words, *(fetch for group in splice.groups for fetch in (group.mark, group.index))]
-    teams, columns = (
-        np.reshape(sums(splice.row_order), (-1, splice.members)),
-        np.add.outer(chunking.firsts, chunking.elements),
-    )
+    teams = np.reshape(sums(splice.row_order), (-1, splice.members))
+    columns = np.add.outer(chunking.firsts, chunking.elements)
     for team, rows in enumerate(teams):
         values = run_words(wanted, data, selector_bits, team, len(teams), chunking.count)
         words = np.stack([values[word] for word in splice.words], axis=-1)
-        for group in splice.groups if side else ():
-            assert side is not None
-            has_escaped = values[group.mark] == side.mark
+        for group in splice.groups:
+            has_escaped = values[group.mark] == group.escape
             for word, place in group.words.items():
                 words[has_escaped, word] = table.view(np.uint32)[values[group.index][has_escaped], place]
         patterns = words.view(np.uint16).reshape(len(data), chunking.count, splice.members, -1)

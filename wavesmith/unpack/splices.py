@@ -42,9 +42,10 @@ USUAL_OPERATIONS = 2.0
 
 @dataclass(frozen=True)
 class Group:
-    """If `mark` has the value that means an escape, some of the chunk's words come from the table's row `index`."""
+    """If `mark` has the value `escape`, some of the chunk's words come from the table's row `index`."""
 
     mark: Fetch
+    escape: int
     index: Fetch
     words: dict[int, int]
     """For each of those, which word of the row it is."""
@@ -254,7 +255,7 @@ def _groups(patterns: Patterns, elements: Integers) -> tuple[Group, ...]:
             Fetch(by_chunk(patterns.offsets(numbers)[own].tolist()), numbers.size)
             for numbers in (side.marks, side.indices)
         )
-        found.setdefault(tuple(own), Group(mark, index, {})).words[word] = _same(places) // 2
+        found.setdefault(tuple(own), Group(mark, side.mark, index, {})).words[word] = _same(places) // 2
     return tuple(found.values())
 
 
