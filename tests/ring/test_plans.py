@@ -41,10 +41,12 @@ def planned(*arguments, **options):
         ("f16", 2, {}, "ring"),
         ("q4_0", 40, {"result": "matmul(quantize(x, q8_1), w)"}, "prefill"),
         ("q4_0", 40, {"x": "f32[M, K]"}, "decode"),
-        ("q4_0", 40, {"k": 96}, "prefill"),
+        ("q4_0", 20, {"k": 96}, "prefill"),
+        ("q4_0", 40, {"k": 96}, "ring"),
         ("q4_0", 40, {"schedule": "waves = 2"}, "prefill"),
         ("q4_0", 40, {"schedule": "matrix = f16_16x8x16"}, "prefill"),
-        ("gptq_int4", 40, {}, "prefill"),
+        ("gptq_int4", 20, {}, "prefill"),
+        ("gptq_int4", 40, {}, "ring"),
     ],
 )
 def test_a_ring_is_taken_where_there_can_be_one(weights, m, options, regime):
@@ -65,7 +67,6 @@ def test_only_rows_of_whole_16_bytes_come_as_boxes(k, boxed):
         (16, "regime = ring, splits = 99", {}, "splits must be from 1 to 16"),
         (16, "regime = ring, waves = 6", {}, "waves must be a multiple of 4"),
         (16, "regime = ring", {"target": "gfx942"}, "gfx942 has no matrix instruction that reads"),
-        (16, "regime = ring", {"k": 96}, "not aligned to words"),
         (1, "prefetch = 256", {"target": "gfx942"}, "prefetch needs the instruction.*prefetch = 0 fits"),
     ],
 )

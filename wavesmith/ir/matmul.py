@@ -180,15 +180,13 @@ def ring_matrix(matmul: Matmul) -> Matrix:
         raise IrregularError(f"{matmul.target.name} has no matrix instruction that reads these activations from LDS")
     if has_patterns(matmul.format) and matmul.target.has("copy_run"):
         _require_bands(matmul.splice("ring"), fitting[0])
-    elif matmul.format.tensors:
-        raise IrregularError("a row of these weights is not in one piece")
     if choice_sum(matmul.launch.nodes):
         raise IrregularError("this launch sums over a token's experts")
     weights = ring_weights(matmul)
     if matmul.k % (step := weights.span if weights.has_finite_zeros else max(weights.span, PANEL_K)):
         raise IrregularError(f"a row of {matmul.k:,} elements is not a multiple of {step}")
-    if weights.alignment < 4 or weights.span > LONGEST_TURN:
-        raise IrregularError("its rows are not aligned to words, or its blocks are too long")
+    if weights.span > LONGEST_TURN:
+        raise IrregularError(f"its blocks are longer than {LONGEST_TURN:,} elements")
     return fitting[0]
 
 
@@ -206,11 +204,14 @@ def ring_weights(matmul: Matmul) -> RingWeights:
     boxes_x = can_box and not matmul.ids and len(x.type.shape) == 2 and x not in placed
     _, most_tokens = matmul.launch.function.rows_range(x.type)
     streams_from = None if matmul.ids or matmul.node.is_batch_invariant else most_tokens
-    if format.tensors:
+    if has_patterns(format):
         # Stages have room for the patterns stored whole, so that formats of one geometry get one tile.
         sizes = len(weights), format.block, 2 * format.block, COPY_BYTES
         return RingWeights(*sizes, True, True, boxes_x, streams_from, format.rows)
-    structure, alignment = structure_of(format), matmul.weight_alignment
+    structure = structure_of(format)
+    if format.tensors or (alignment := matmul.weight_alignment) < 4:
+        sizes = len(weights), structure.span, math.ceil(structure.span * structure.bytes_per_weight), 1
+        return RingWeights(*sizes, True, False, boxes_x, streams_from, staged=False)
     zeros = codec.Blocks(np.zeros((1, format.block_bytes), np.uint8), {INDEX.name: np.arange(format.block)[:, None]})
     with np.errstate(all="ignore"):
         has_finite_zeros = bool(np.isfinite(codec.evaluate(format.value, zeros)).all())

@@ -38,6 +38,8 @@ class RingWeights:
     """The `tile_m` that holds all the tokens of any call, if k may be streamed."""
     band: int = 1
     """The rows that a block spans, if it is spliced. Such blocks come as runs of bytes, and need no tensor map."""
+    staged: bool = True
+    """Whether they pass through LDS. A row that is not in one piece of whole words goes straight to registers."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ class RingTile:
 
     @property
     def weight_stage_bytes(self) -> int:
-        return self.weights.count * self.plan.tile_n * self.pitch
+        return self.weights.staged * self.weights.count * self.plan.tile_n * self.pitch
 
     @property
     def weight_stages(self) -> int:
@@ -149,7 +151,11 @@ class RingTile:
     @property
     def copies(self) -> bool:
         """Whether the fillers copy anything 16 bytes at a time."""
-        return not (self.plan.boxed_weights and self.plan.boxed_activations)
+        return self.copies_weights or not self.plan.boxed_activations
+
+    @property
+    def copies_weights(self) -> bool:
+        return self.weights.staged and not self.plan.boxed_weights
 
     @property
     def launch_registers(self) -> int:

@@ -23,6 +23,7 @@ from wavesmith.tiling import ring
 from wavesmith.unpack.check import disagreement
 from wavesmith.unpack.chunks import ELEMENTWISE, NATURAL_ORDER
 from wavesmith.unpack.in_place import rank_in_place
+from wavesmith.unpack.patterns import has_patterns
 from wavesmith.unpack.pieces import PIECE, rank_pieces
 from wavesmith.unpack.search import CODES, Candidate, Ranking, matrices_for, rank
 from wavesmith.unpack.splice_check import splice_disagreement
@@ -36,6 +37,8 @@ MOST_DECODE_TOKENS = 8
 _MOST_SHARING_TOKENS = 128
 # With weights of so many bytes, one token's dot products keep up with memory.
 _HEAVY_BYTES = 1.25
+# The steps for so few tokens are too short to hide loads of weights that a ring cannot stage.
+_UNHIDDEN_TOKENS = 32
 _SLOW = f"{GENERAL}: each element is evaluated from the declaration, which is slow"
 
 
@@ -121,7 +124,9 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
         return None
     try:
         matrix = ring_matrix(matmul)
-        ranking = Ranking() if matmul.format.tensors else rank_in_place(matmul.format, matmul.target, matrix)
+        if not (is_pinned or ring_weights(matmul).staged or matmul.tokens > _UNHIDDEN_TOKENS):
+            return None
+        ranking = Ranking() if has_patterns(matmul.format) else rank_in_place(matmul.format, matmul.target, matrix)
         allowed = [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]
         if not (unpacked := Unpacked.of(matmul, allowed[0].plan) if allowed else _spliced(matmul, "ring")):
             raise IrregularError(f"{pins['unpack'].value if 'unpack' in pins else 'no strategy'} cannot feed it")

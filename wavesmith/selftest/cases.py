@@ -190,10 +190,9 @@ def _ways_through_lds(target: Target) -> Iterator[Case]:
 
 def _rings() -> Iterator[Case]:
     """The lengths leave rows aligned to 16, 8 or 4 bytes, so that every way of filling a ring is met."""
-    for index, name in enumerate(each for each in builtin_names() if not builtin(each).tensors):
-        yield _linear(
-            f"ring-{name}", name, "bf16" if index % 4 == 3 else "f16", 2 + 11 * index, k=256 * (8, 10, 6)[index % 3]
-        )
+    for index, name in enumerate(builtin_names()):
+        activations, k = "bf16" if index % 4 == 3 else "f16", 256 * (8, 10, 6)[index % 3]
+        yield _linear(f"ring-{name}", name, activations, 2 + 11 * index, "regime = ring", k)
     for name in ("f16", "bf16", "prepacked(q4_0)", "prepacked(q6_k)"):
         source = _linear("", "f16", "bf16" if name == "bf16" else "f16", 1).source.replace("w: f16", f"w: {name}")
         yield Case(f"ring-{re.sub(r'[()]', '', name)}", source, {"M": 70, "N": 77, "K": 1536 if "(" in name else 1056})
@@ -206,6 +205,7 @@ def _rings() -> Iterator[Case]:
         ("most-tokens", 600, 1024, "tile_m = 256"),
     ):
         yield _linear(f"ring-{name}", "q4_0", "f16", tokens, f"regime = ring, {schedule}", k)
+    yield _linear("ring-odd-rows", "q4_0", "f16", 70, k=13 * 32)
     batched = """kernel linear(x: f16[B, S, K], w: q4_k[N, K], bias: f32[N], rest: f16[B, S, N]) -> f16[B, S, N] {
       return gelu(matmul(x, w) + bias) + rest
     }"""

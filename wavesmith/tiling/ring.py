@@ -77,7 +77,10 @@ def _is_well_formed(problem: Problem, weights: RingWeights, plan: RingPlan) -> b
 
 def _slices(problem: Problem, weights: RingWeights, tile_k: int) -> int:
     turn_k = max(tile_k, weights.span)
-    while turn_k < _TURN_K and turn_k // weights.span * weights.span_bytes < _TURN_BYTES:
+    while (
+        turn_k < (_TURN_K if weights.staged else _TURN_K // 2)
+        and turn_k // weights.span * weights.span_bytes < _TURN_BYTES
+    ):
         if problem.k % (2 * turn_k) and not weights.has_finite_zeros:
             break
         turn_k *= 2

@@ -35,6 +35,8 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
     tile, rates = RingTile(plan, problem.target, weights), problem.target.rates
     steps, stream = weights.count * tile.row_steps, tile.stream(problem.n, problem.k)
     registers = steps * (tile.accumulators + 2 * _ROW_REGISTERS) + OPERAND_REGISTERS + _OTHER_REGISTERS
+    if not weights.staged:
+        registers += weights.count * tile.turn_k // weights.span * problem.cost.registers_for(tile.rows_per_lane)
     workgroups, turns, parts = problem.workgroups(plan), math.ceil(stream.turns / plan.splits), plan.splits
     if plan.streamed:
         workgroups, turns = stream.workgroups, stream.share
@@ -49,6 +51,8 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
         "memory": problem.memory_cycles * (1 + _SHORT_BURST / (tile.turn_bytes * weights.band)),
         "latency": rounds * slices * rates.memory_latency_cycles / (plan.stages - 1),
     }
+    if not weights.staged:
+        limits["latency"] += rounds * turns * rates.memory_latency_cycles
     ends = rounds + (plan.streamed and stream.turns % stream.share > 0)
     results = weights.count * min(plan.tile_m, problem.tokens) * plan.tile_n * (4 if plan.splits > 1 else 2)
     storing = ends * (_PART_CYCLES + together * results / _STORE_BYTES_PER_CYCLE)
@@ -70,5 +74,5 @@ def _slice_cycles(problem: Problem, tile: RingTile, together: int) -> float:
     operations = steps * plan.tile_k * matrix.rows / problem.target.wave_size * (problem.cost.total + _SCALING)
     company = together * groups
     unpacking = (operations + _SLICE_OPERATIONS) * _OPERATION_CYCLES * (1 + _LONE_WAVE / company)
-    stalls = 1 + _COPYING * (not plan.boxed_weights)
+    stalls = 1 + _COPYING * tile.copies_weights
     return groups * (max(multiplying, unpacking) + _EXPOSED * min(multiplying, unpacking)) * stalls

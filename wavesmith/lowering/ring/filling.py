@@ -48,7 +48,7 @@ class Filler:
             if tile.plan.boxed_activations or tile.plan.boxed_weights:
                 with lane.when(self._thread.compare("==", 0) if tile.copies else lane.constant(1, I1)):
                     self._ask_for_boxes(slice, first_k, turn if index == 0 else None, start)
-            if index == 0 and not tile.plan.boxed_weights:
+            if index == 0 and tile.copies_weights:
                 self._copy_weights(turn, start)
             if not self.maps.activations:
                 self._copy_activations(ring.activations(slice), first_k)

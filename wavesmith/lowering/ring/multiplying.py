@@ -11,6 +11,7 @@ from wavesmith.ir.attention_tile import PANEL_BYTES
 from wavesmith.ir.lane_value import F32, I1, I32, Value
 from wavesmith.ir.ring_tile import PANEL_K
 from wavesmith.lowering.memory import Address
+from wavesmith.lowering.places import Walk
 from wavesmith.lowering.product import Product
 from wavesmith.lowering.ring.bands import staged_rows
 from wavesmith.lowering.ring.stages import Ring
@@ -66,6 +67,8 @@ class Multiplier:
         tile, rows = self.tile, []
         if self.program is None:
             return staged_rows(self.ring, product, turn, self._slot * tile.rows_per_lane, self._part)
+        if not tile.weights.staged:
+            return self._loaded_rows(product, self.program, turn_in_row)
         for which in range(tile.weights.count):
             own = self.ring.weights(turn, which).at(self._slot, tile.pitch)
             own = own.plus(self.ring.skew(turn_in_row), tile.skew_step)
@@ -75,6 +78,15 @@ class Multiplier:
                 words = (_StagedWords(self.program, self._part, start, first) for first in spans)
                 rows.append([PackedChunk(self.lane, self.program, each) for each in words])
         return [list(row) for row in rows]
+
+    def _loaded_rows(self, product: Product, program: Program, turn_in_row: Value) -> list[list[Chunk]]:
+        """Straight from memory. While a group waits for them, the others' steps run."""
+        tile, chunking = self.tile, program.chunking
+        walk = Walk(self.lane, chunking, product.k, tile.turn_k // chunking.size)
+        firsts = range(0, walk.per_turn, chunking.count)
+        places = [walk.place(turn_in_row, first, self._part, guarded=walk.is_ragged) for first in firsts]
+        rows = product.rows(self._slot * tile.rows_per_lane, tile.rows_per_lane)
+        return [[weights.unpack(weights.load(row, place), row, place) for place in places] for weights, row in rows]
 
     def _operands(self, rows: Sequence[Sequence[Chunk]], first_k: int) -> Value:
         matrix, words = self.tile.matrix, []
