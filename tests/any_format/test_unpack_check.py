@@ -7,10 +7,12 @@ import pytest
 
 import wavesmith as ws
 from wavesmith import targets
-from wavesmith.dsl import parse_format
+from wavesmith.dsl import parse, parse_format
 from wavesmith.formats.builtins import builtin
 from wavesmith.unpack import strategies
 from wavesmith.unpack.check import disagreement
+from wavesmith.unpack.in_place import rank_in_place
+from wavesmith.unpack.program import activation_programs
 from wavesmith.unpack.search import CODES, Use, rank
 from wavesmith.unpack.words import apply
 
@@ -84,3 +86,19 @@ def test_a_product_that_overflows_f32_is_no_fault():
     format = parse_format("format wide { block 32; d: f16; v: bf16[32]; value(i) = d * v[i] }")
     (candidate,) = rank(format, TARGET, Use("decode", "bf16", 1)).candidates
     assert disagreement(format, candidate.program, TARGET.selector_bits) is None
+
+
+@pytest.mark.parametrize("order", [(4, 8, 1, 2, 16), (1, 8, 2, 4, 16), (16, 2, 8, 1, 4)])
+def test_digits_in_base_3_come_in_any_order_that_the_weights_want(order):
+    found = activation_programs(builtin("tq1_0"), order, TARGET.selector_bits)
+    assert [disagreement(builtin("tq1_0"), found[type], TARGET.selector_bits) for type in ("i8", "f16")] == [None] * 2
+
+
+@pytest.mark.parametrize("name", ["q5_0", "iq4_nl", "mxfp4", "tq1_0", "prepacked(q8_0)", "prepacked(iq4_nl)"])
+def test_every_strategy_gives_a_lane_the_elements_that_a_ring_wants(name):
+    hopper = targets.load("sm_90")
+    format = (
+        parse(f"kernel k(w: {name}[N, K]) -> f32[N, K] {{ return dequantize(w) }}").kernel("k").values[0].type.format
+    )
+    candidates = rank_in_place(format, hopper, hopper.group_matrices[0]).candidates
+    assert {disagreement(format, each.program, hopper.selector_bits) for each in candidates} == {None}

@@ -41,11 +41,11 @@ def planned(*arguments, **options):
         ("f16", 2, {}, "ring"),
         ("q4_0", 40, {"result": "matmul(quantize(x, q8_1), w)"}, "prefill"),
         ("q4_0", 40, {"x": "f32[M, K]"}, "decode"),
-        ("q4_0", 20, {"k": 96}, "prefill"),
+        ("q4_0", 8, {"k": 96}, "decode"),
         ("q4_0", 40, {"k": 96}, "ring"),
         ("q4_0", 40, {"schedule": "waves = 2"}, "prefill"),
         ("q4_0", 40, {"schedule": "matrix = f16_16x8x16"}, "prefill"),
-        ("gptq_int4", 20, {}, "prefill"),
+        ("gptq_int4", 8, {}, "decode"),
         ("gptq_int4", 40, {}, "ring"),
     ],
 )

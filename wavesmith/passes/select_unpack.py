@@ -37,8 +37,6 @@ MOST_DECODE_TOKENS = 8
 _MOST_SHARING_TOKENS = 128
 # With weights of so many bytes, one token's dot products keep up with memory.
 _HEAVY_BYTES = 1.25
-# The steps for so few tokens are too short to hide loads of weights that a ring cannot stage.
-_UNHIDDEN_TOKENS = 32
 _SLOW = f"{GENERAL}: each element is evaluated from the declaration, which is slow"
 
 
@@ -124,7 +122,7 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
         return None
     try:
         matrix = ring_matrix(matmul)
-        if not (is_pinned or ring_weights(matmul).staged or matmul.tokens > _UNHIDDEN_TOKENS):
+        if not (is_pinned or ring_weights(matmul).staged or matmul.tokens > MOST_DECODE_TOKENS):
             return None
         ranking = Ranking() if has_patterns(matmul.format) else rank_in_place(matmul.format, matmul.target, matrix)
         allowed = [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]

@@ -43,16 +43,22 @@ def base3(codes: Codes) -> Iterator[Operands]:
         raise IrregularError("the codes are not digits in base 3")
     words = []
     for quad in codes.quads:
-        elements = codes.chunking.elements[quad : quad + 4]
-        multipliers = [{levels.multipliers[first + each] for each in elements} for first in codes.firsts]
-        if any(len(each) > 1 for each in multipliers):
-            raise IrregularError("neighbouring elements are different digits of their bytes")
-        packed, low_bytes = codes.whole(quad), 0xFF * _BOTH_HALVES
-        halves = (apply("and", apply("shr", packed, shift), low_bytes) for shift in (0, 8))
-        multiplier = constant(map(min, multipliers))
-        even, odd = (apply("mul", apply("and", apply("mul", half, multiplier), low_bytes), 3) for half in halves)
-        words.append(apply("permute", even, odd, codes.selectors([1, 5, 3, 7])))
+        elements, packed = codes.chunking.elements[quad : quad + 4], codes.whole(quad)
+        multipliers = [constant(levels.multipliers[first + each] for first in codes.firsts) for each in elements]
+        # Elements that are different digits of their bytes each take theirs from a word of their own.
+        word = _digits(codes, packed, multipliers[0])
+        for other in dict.fromkeys(each for each in multipliers if each != multipliers[0]):
+            choices = [slot + 4 * (each == other) for slot, each in enumerate(multipliers)]
+            word = apply("permute", word, _digits(codes, packed, other), codes.selectors(choices))
+        words.append(word)
     yield Operands("i8", tuple(words), bias=-levels.zero)
+
+
+def _digits(codes: Codes, packed: Word, multiplier: Word) -> Word:
+    low_bytes = 0xFF * _BOTH_HALVES
+    halves = (apply("and", apply("shr", packed, shift), low_bytes) for shift in (0, 8))
+    even, odd = (apply("mul", apply("and", apply("mul", half, multiplier), low_bytes), 3) for half in halves)
+    return apply("permute", even, odd, codes.selectors([1, 5, 3, 7]))
 
 
 def mantissa(codes: Codes) -> Iterator[Operands]:
