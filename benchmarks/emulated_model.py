@@ -38,6 +38,7 @@ ids = tokenizer(given.prompt, return_tensors="pt").input_ids
 cache = reference(ids[:, :-1]).past_key_values
 own_cache = DynamicCache([(layer.keys.to(dtype), layer.values.to(dtype)) for layer in cache.layers])
 expected = reference(ids[:, -1:], past_key_values=cache).logits
+rounded_cache = copy.deepcopy(own_cache)
 start = time.perf_counter()
 with wt.emulate(given.target):
     logits = model(ids[:, -1:], past_key_values=own_cache).logits.float()
@@ -46,4 +47,6 @@ error = float((logits - expected).norm() / expected.norm())
 ours, theirs = (tokenizer.decode(each.argmax()) for each in (logits, expected))
 print(f"{len(model.model.layers)} layers on the {given.target} emulator in {time.perf_counter() - start:.0f} s")
 print(f"top token {ours!r}, PyTorch's {theirs!r}; relative error of the logits {error:.1e}")
+rounded = reference.to(dtype)(ids[:, -1:], past_key_values=rounded_cache).logits.float()
+print(f"PyTorch's own error in {given.dtype} is {(rounded - expected).norm() / expected.norm():.1e}")
 sys.exit(not (logits.argmax() == expected.argmax() and error < BOUND))

@@ -131,9 +131,9 @@ def print_profile(graph):
         print(f"    {events[at].time_range.end - events[at - 1].time_range.end:7.1f} us  {events[at].name[:90]}")
 
 
-def build(folder):
+def build(folder, tuning):
     blocks = ws.quantize(np.random.default_rng(0).normal(0, 0.02, (POOL, BLOCK)), FORMAT)
-    with wt.precompile(folder, "sm_90", most_tokens=1):
+    with wt.precompile(folder, "sm_90", most_tokens=1, tuning=tuning):
         for options in SWAPS.values():
             decoder(wt.swap(skeleton(num_hidden_layers=1), FORMAT, **options), lambda function: function)()
     np.savez(folder / "pool.npz", blocks=blocks, values=ws.dequantize(blocks, FORMAT))
@@ -163,6 +163,7 @@ if __name__ == "__main__":
     parser.add_argument("action", choices=["build", "run"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--profile", action="store_true", help="list the launches of a layer")
+    parser.add_argument("--tuning", default=True, help="a table from `wavesmith tune` to build with")
     given = parser.parse_args()
     with torch.no_grad():
-        build(given.folder) if given.action == "build" else run(given.folder, given.profile)
+        build(given.folder, given.tuning) if given.action == "build" else run(given.folder, given.profile)
