@@ -37,7 +37,7 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
     registers = steps * (tile.accumulators + 2 * _ROW_REGISTERS) + OPERAND_REGISTERS + _OTHER_REGISTERS
     if not weights.staged:
         registers += weights.count * tile.turn_k // weights.span * problem.cost.registers_for(tile.rows_per_lane)
-    workgroups, turns, parts = problem.workgroups(plan), math.ceil(stream.turns / plan.splits), plan.splits
+    workgroups, turns, parts = problem.workgroups(plan), math.ceil(stream.turns / plan.splits), float(plan.splits)
     if plan.streamed:
         workgroups, turns = stream.workgroups, stream.share
         parts = 1 + (stream.turns - math.gcd(stream.turns, stream.share)) / stream.share

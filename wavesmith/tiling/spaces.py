@@ -19,8 +19,8 @@ from wavesmith.tiling.attention.tile import Tile
 from wavesmith.tiling.problem import Estimate, Pins, Problem, Refusal, ranked, resident_workgroups
 
 _MOST_SPLITS = 16
-# The cost of a second launch is a guess, so it must promise this many times the speed.
-_SPLIT_GAIN = 2
+# The cost of a second launch is the least certain of all, so it must promise this many times the target's doubt.
+_SPLIT_DOUBTS = 5
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class MatmulSpace:
             return [ring_estimates.estimate(problem, weights, plan) for plan in ring.plans(problem, weights, pins)]
         verdicts, units = self._verdicts(pins), self.product.target.rates.units
         fitting = ranked([each for each in verdicts if isinstance(each, Estimate)], self.doubt)
-        to_beat = fitting[0].cycles / _SPLIT_GAIN if fitting else 0
+        to_beat = fitting[0].cycles / (1 + _SPLIT_DOUBTS * self.doubt) if fitting else 0
         if "splits" in pins or to_beat < self._problem.combining_cycles(2):
             return verdicts
         room = min(units // self.workgroups(fitting[0]), _MOST_SPLITS)
