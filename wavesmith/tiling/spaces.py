@@ -57,7 +57,7 @@ class MatmulSpace:
         return f"a token count of {self._problem.tokens:,}{each}"
 
     def verdicts(self, pins: Pins) -> list[Estimate | Refusal]:
-        """Splits of k are weighed only where the best whole tile leaves half of the chip idle."""
+        """Splits of k are weighed only while all their workgroups would be resident at once."""
         if self.regime == "ring":
             problem, weights = self._problem, ring_weights(self.product)
             return [ring_estimates.estimate(problem, weights, plan) for plan in ring.plans(problem, weights, pins)]
@@ -66,7 +66,7 @@ class MatmulSpace:
         to_beat = fitting[0].cycles / (1 + _SPLIT_DOUBTS * self.doubt) if fitting else 0
         if "splits" in pins or to_beat < self._problem.combining_cycles(2):
             return verdicts
-        room = min(units // self.workgroups(fitting[0]), _MOST_SPLITS)
+        room = min(units * fitting[0].resident_workgroups // self.workgroups(fitting[0]), _MOST_SPLITS)
         split = (each for step in range(1, room.bit_length()) for each in self._verdicts({**pins, "splits": 1 << step}))
         return verdicts + [each for each in split if isinstance(each, Estimate) and each.cycles < to_beat]
 
