@@ -36,6 +36,8 @@ PASS_NAMES = tuple(each.name for each in PIPELINE)
 BACKENDS = ("llvm", "hip")
 # The token counts at which a new variant starts.
 _BREAKS = (2, 5, MOST_DECODE_TOKENS + 1, 17, 33, 129, 257, 513)
+# A ring's tiles are so large that their count, and the tokens that they waste, matter at these too.
+_RING_BREAKS = (65, 1025)
 
 
 @dataclass(frozen=True)
@@ -64,12 +66,16 @@ def graph(
     """With `whole_variant`, the bindings are a call's, and the variant that serves it is built for its whole range."""
     sizes = {name: size if isinstance(size, int) else size[0] for name, size in bindings.items()}
     if whole_variant:
-        module = dsl.build_variant(program, kernel, target, sizes, _BREAKS, override)
+        module = dsl.build_variant(program, kernel, target, sizes, _breaks(target), override)
     else:
-        module = dsl.build_module(program, kernel, target, bindings, _BREAKS, override)
+        module = dsl.build_module(program, kernel, target, bindings, _breaks(target), override)
     Graph(module).set("ws.sizes", {name: sizes[name] for name in program.kernel(kernel).static_dims})
     tuned.offer(Graph(module), program.tuning)
     return module
+
+
+def _breaks(target: str) -> Sequence[int]:
+    return sorted((*_BREAKS, *_RING_BREAKS)) if targets.load(target).group_matrices else _BREAKS
 
 
 def run_passes(

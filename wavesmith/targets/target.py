@@ -87,6 +87,8 @@ class Rates:
     """The share of vector work that can hide behind another wave's matrix instructions."""
     doubt: float
     """Estimates that differ by less than this share count as equal. It is small where the rates were measured."""
+    rescaling_stalls: float = 0.0
+    """For each cycle of work, those that a wave waits where every step's sums are rescaled, if that was measured."""
 
     @property
     def memory_bytes_per_cycle(self) -> float:

@@ -110,6 +110,9 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
     in_flight, own_rows = problem.weights * min(plan.unroll, steps), plan.rows_per_lane(target.wave_size)
     loaded = in_flight * cost.registers_for(own_rows)
     activations = plan.tile_m * (chunking.run_size // PER_WORD[problem.operand] + 4)
+    if plan.tile_m > 1 and not target.registers.readable:
+        # The assembler loads the later chunks' early too, and here no trial shows what that costs.
+        activations *= min(plan.unroll, steps)
     registers = problem.registers or loaded + 2 * activations + rows * (plan.tile_m + 4) + 16
     if refusal := refuse_registers(target, plan.waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
         return refusal

@@ -291,6 +291,8 @@ def estimate(problem: Problem, plan: PrefillPlan) -> Estimate | Refusal:
     # Barriers keep the waves of one workgroup in step, so it takes another's to fill their gaps.
     has_company = min(per_unit, resident) > 1 and min(per_unit, resident) * plan.waves > target.simds_per_unit
     hidden = min(matrix, vector) * rates.matrix_overlap * has_company
+    together = math.ceil(min(per_unit, resident) * plan.waves / target.simds_per_unit)
+    stalls = 1 + tile.rescales * rates.rescaling_stalls / max(1, together)
 
     read, write, conflicts = banks.cycles(_accesses(problem, tile), plan.pitch, plan.spread, plan.swizzle)
     reads = tile.token_steps * tile.lane_k // tile.piece * (1 + tile.swaps) * read
@@ -301,7 +303,7 @@ def estimate(problem: Problem, plan: PrefillPlan) -> Estimate | Refusal:
     # For the weights once a turn, and for activations, which come from the cache, once in as many slices as are ahead.
     waiting = rates.memory_latency_cycles * (1 / tile.slices + 1 / 2 / max(1, plan.stages - 1)) / 2
     limits = {
-        "matrix and vector": matrix + vector - hidden,
+        "matrix and vector": (matrix + vector - hidden) * stalls,
         "LDS": per_unit * slices * lds,
         "cache": per_unit * k * (plan.tile_m * problem.activation_bytes + weight_bytes) / rates.cache_bytes_per_cycle,
         "memory": _memory_cycles(problem, plan),
