@@ -139,6 +139,12 @@ def test_a_ring_gives_both_formats_one_tile_and_copies_whole_bands():
     assert tiles["nf12"] == tiles["bf16t"]
 
 
+def test_a_ring_of_long_rows_has_other_workgroups_to_run_while_one_waits_for_an_escape():
+    program = dsl.parse("kernel k(x: bf16[M, K], w: nf12[N, K]) -> f32[M, N] { return matmul(x, w) }")
+    build = compiler.build(compiler.graph(program, "k", "sm_90", {"M": 16, "N": 4096, "K": 14336}))
+    assert build.decisions[build.bundle.manifest.launches[0].symbol][-1].choice["resident"] > 1
+
+
 @pytest.mark.parametrize(
     ("schedule", "complaint"),
     [("tile_n = 8", "spans 16 rows, more than tile_n = 8"), ("unpack = direct", "unpack = splice fits")],

@@ -19,6 +19,9 @@ _OPERATION_CYCLES = 0.55
 _EXPOSED = 0.65
 # What unpacking loses with no other wave on its SIMD, and what all work loses to copies that threads make.
 _LONE_WAVE, _COPYING = 0.45, 0.25
+# What a wave waits for a side table, for each element of k. The waves of a workgroup hold each other up, as they
+# share its stages. Every spliced format is charged, so that those of one geometry get one tile.
+_ESCAPE_CYCLES = 1.5
 # Boxes come from the shared cache this many times as fast as loads do.
 _CACHE_RATE = 2.8
 # Each row's part of a turn costs memory so many bytes more.
@@ -53,6 +56,8 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
     }
     if not weights.staged:
         limits["latency"] += rounds * turns * rates.memory_latency_cycles
+    if weights.band > 1:
+        limits["escapes"] = rounds * slices * steps * plan.tile_k * _ESCAPE_CYCLES * math.sqrt(plan.waves)
     ends = rounds + (plan.streamed and stream.turns % stream.share > 0)
     results = weights.count * min(plan.tile_m, problem.tokens) * plan.tile_n * (4 if plan.splits > 1 else 2)
     storing = ends * (_PART_CYCLES + together * results / _STORE_BYTES_PER_CYCLE)
