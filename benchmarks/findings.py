@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 
 from wavesmith import compiler, dsl, targets
 from wavesmith.ir.graph import Graph
-from wavesmith.ir.matmul import Matmul, Unpacked
+from wavesmith.ir.matmul import Matmul
+from wavesmith.ir.unpacked import Unpacked
 from wavesmith.tiling import prefill
 from wavesmith.tiling.problem import Estimate
 from wavesmith.tiling.spaces import space_of

@@ -9,10 +9,12 @@ from dataclasses import replace
 
 from wavesmith.ir.graph import Tensor, error_at
 from wavesmith.ir.lane_value import I1, I32, Value
-from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
+from wavesmith.ir.matmul import Matmul
 from wavesmith.ir.plans import DecodePlan, PrefillPlan, RingPlan
+from wavesmith.ir.ring_matmul import ring_weights
 from wavesmith.ir.ring_tile import RingTile, Stream
 from wavesmith.ir.sharing import choice_sum
+from wavesmith.ir.unpacked import Unpacked
 from wavesmith.lowering.activations import Activations
 from wavesmith.lowering.choices import ChoiceSum
 from wavesmith.lowering.decode import lower_decode

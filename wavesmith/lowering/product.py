@@ -1,4 +1,4 @@
-"""What the two regimes of a matmul share: the workgroup's tile, its rows, and the way out through the epilogue."""
+"""What the regimes of a matmul share: the workgroup's tile, its rows, and the way out through the epilogue."""
 
 from __future__ import annotations
 

@@ -8,24 +8,23 @@ from typing import ClassVar
 from mlir import ir
 
 from wavesmith import targets
-from wavesmith.errors import CompileError, suggestion
-from wavesmith.formats.format import Format
 from wavesmith.ir.attention import Attention, CachePlan
-from wavesmith.ir.attention_op import MOST_DECODE_QUERIES
 from wavesmith.ir.editing import route_ids, stage_activations
 from wavesmith.ir.graph import Graph, Launch, error_at
-from wavesmith.ir.matmul import Matmul, Unpacked, ring_matrix, ring_weights
+from wavesmith.ir.matmul import Matmul
 from wavesmith.ir.plans import GENERAL, UnpackPlan
+from wavesmith.ir.ring_matmul import ring_matrix, ring_weights
+from wavesmith.ir.unpacked import Unpacked, splice_operand
 from wavesmith.passes import tuned
 from wavesmith.passes.decode_first import decode_first
+from wavesmith.passes.unpack_caches import choose_for_caches
+from wavesmith.passes.unpack_choice import SLOW, check_pins, comparison, is_allowed, own_fault, verify
 from wavesmith.targets.target import Target
 from wavesmith.tiling import ring
-from wavesmith.unpack.check import disagreement
 from wavesmith.unpack.chunks import ELEMENTWISE, NATURAL_ORDER
 from wavesmith.unpack.in_place import rank_in_place
 from wavesmith.unpack.patterns import has_patterns
-from wavesmith.unpack.pieces import PIECE, rank_pieces
-from wavesmith.unpack.search import CODES, Candidate, Ranking, matrices_for, rank
+from wavesmith.unpack.search import CODES, Ranking, rank
 from wavesmith.unpack.splice_check import splice_disagreement
 from wavesmith.unpack.splices import SPLICE, splice_refusal, usual_splice
 from wavesmith.unpack.strategies import STRATEGIES
@@ -37,7 +36,6 @@ MOST_DECODE_TOKENS = 8
 _MOST_SHARING_TOKENS = 128
 # With weights of so many bytes, one token's dot products keep up with memory.
 _HEAVY_BYTES = 1.25
-_SLOW = f"{GENERAL}: each element is evaluated from the declaration, which is slow"
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class SelectUnpack:
                 if unpacked.needs_stage:
                     stage_activations(launch, unpacked.layout)
             for launch in filter(Attention.is_in, function.launches):
-                plan, reasons = _choose_for_caches(Attention(launch, target, launch.products[0].is_batch_invariant))
+                plan, reasons = choose_for_caches(Attention(launch, target, launch.products[0].is_batch_invariant))
                 launch.set("unpack", plan)
                 launch.explain(self.name, reasons)
 
@@ -73,12 +71,12 @@ class SelectUnpack:
 def unpack_plan(launch: Launch, target: Target) -> UnpackPlan | CachePlan:
     """What this pass would leave on a launch."""
     if Attention.is_in(launch):
-        return _choose_for_caches(Attention(launch, target))[0]
+        return choose_for_caches(Attention(launch, target))[0]
     return _choose(Matmul(launch, target))[0].plan
 
 
 def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
-    _check_pins(matmul)
+    check_pins(matmul)
     pins = matmul.pins
     if through_ring := _choose_ring(matmul):
         return through_ring
@@ -94,14 +92,14 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
         if spliced := _spliced(matmul, regime):
             return spliced, [f"{regime}: {why}", *_splicing(spliced)]
         ranking = _rank(matmul, regime)
-        allowed = [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]
+        allowed = [each for each in ranking.candidates if is_allowed(matmul, each.plan.strategy)]
         if allowed:
-            _verify(matmul, matmul.format, allowed[0])
-            return Unpacked.of(matmul, allowed[0].plan), [f"{regime}: {why}", *_comparison(allowed[0], ranking)]
+            verify(matmul, matmul.format, allowed[0])
+            return Unpacked.of(matmul, allowed[0].plan), [f"{regime}: {why}", *comparison(allowed[0], ranking)]
         operand = matmul.general_operand(regime)
-        if operand and _is_allowed(matmul, GENERAL):
+        if operand and is_allowed(matmul, GENERAL):
             plan = UnpackPlan(regime, operand, GENERAL, 0, ELEMENTWISE.strides)
-            return Unpacked.of(matmul, plan), [f"{regime}: {why}", _SLOW, *_comparison(None, ranking)]
+            return Unpacked.of(matmul, plan), [f"{regime}: {why}", SLOW, *comparison(None, ranking)]
         why = f"no matrix instruction multiplies {matmul.format.name} with {_activations(matmul)} as the source asks"
     if pin := pins.get("unpack"):
         refusal = ranking.refusals.get(str(pin.value), f"it cannot be used in the {regime} regime here")
@@ -125,7 +123,7 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
         if not (is_pinned or ring_weights(matmul).staged or matmul.tokens > MOST_DECODE_TOKENS):
             return None
         ranking = Ranking() if has_patterns(matmul.format) else rank_in_place(matmul.format, matmul.target, matrix)
-        allowed = [each for each in ranking.candidates if _is_allowed(matmul, each.plan.strategy)]
+        allowed = [each for each in ranking.candidates if is_allowed(matmul, each.plan.strategy)]
         if not (unpacked := Unpacked.of(matmul, allowed[0].plan) if allowed else _spliced(matmul, "ring")):
             raise IrregularError(f"{pins['unpack'].value if 'unpack' in pins else 'no strategy'} cannot feed it")
     except IrregularError as reason:
@@ -138,20 +136,20 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     why = "as the schedule pins" if is_pinned else "the matrix instruction reads the activations from LDS itself"
     if unpacked.splice:
         return unpacked, [f"ring: {why}", *_splicing(unpacked)]
-    _verify(matmul, matmul.format, allowed[0])
-    return unpacked, [f"ring: {why}", *_comparison(allowed[0], ranking)]
+    verify(matmul, matmul.format, allowed[0])
+    return unpacked, [f"ring: {why}", *comparison(allowed[0], ranking)]
 
 
 def _spliced(matmul: Matmul, regime: str) -> Unpacked | None:
     """Values that are bit patterns have no scale, and so no other strategy to be ranked against."""
     try:
-        splice, operand = matmul.splice(regime), matmul.splice_operand(regime)
+        splice, operand = matmul.splice(regime), splice_operand(matmul, regime)
     except IrregularError:
         return None
-    if operand is None or not _is_allowed(matmul, SPLICE):
+    if operand is None or not is_allowed(matmul, SPLICE):
         return None
     if fault := splice_disagreement(splice, matmul.target.selector_bits):
-        raise _fault(matmul, SPLICE, matmul.format, fault)
+        raise own_fault(matmul, SPLICE, matmul.format, fault)
     return Unpacked.of(matmul, UnpackPlan(regime, operand, SPLICE, 0, splice.chunking.strides))
 
 
@@ -164,65 +162,6 @@ def _splicing(unpacked: Unpacked) -> list[str]:
         f"{splice.operations_to(unpacked.plan.operand):.2f} operations a weight"
     ]
     return lines + [f"one branch for {len(splice.groups)} groups keeps escapes off the fast path"] * bool(splice.groups)
-
-
-def _choose_for_caches(attention: Attention) -> tuple[CachePlan, list[str]]:
-    _check_pins(attention)
-    if (pin := attention.pins.get("regime")) and pin.value == "ring":
-        raise error_at(pin, "only a matmul has the ring regime", "regime = prefill fits")
-    if pin:
-        regime, why = str(pin.value), "as the schedule pins"
-    elif attention.has_few_queries:
-        regime, why = "decode", f"with at most {MOST_DECODE_QUERIES} queries a sequence, reading the keys is the work"
-    else:
-        regime, why = "prefill", f"over {MOST_DECODE_QUERIES} queries share each key"
-    reasons, plans = [f"{regime}: {why}"], {}
-    # In decode, the lanes of a wave share the chunks of a head. A large workgroup has hardly a piece for each thread.
-    matrices = matrices_for(attention.target, attention.operand, None)
-    sharers = {
-        "keys": max(each.k // each.k_per_lane for each in matrices),
-        "values": min(each.tokens for each in matrices),
-    }
-    for role, format in (("keys", attention.types.k.format), ("values", attention.types.v.format)):
-        if format:
-            most = attention.head_size // sharers[role] if regime == "decode" else PIECE
-            plans[role], lines = _choose_for_cache(attention, format, regime, most)
-            reasons += [f"{role}: {line}" for line in lines]
-    return CachePlan(regime, plans.get("keys"), plans.get("values")), reasons
-
-
-def _choose_for_cache(attention: Attention, format: Format, regime: str, most: int) -> tuple[UnpackPlan, list[str]]:
-    try:
-        if attention.head_size % (span := structure_of(format).span):
-            raise IrregularError(f"a head of {attention.head_size} elements is not a multiple of {span}")
-        ranking = rank_pieces(format, attention.target, regime, attention.operand, most)
-    except IrregularError as reason:
-        ranking = Ranking([], dict.fromkeys(STRATEGIES, str(reason)))
-    if allowed := [each for each in ranking.candidates if _is_allowed(attention, each.plan.strategy)]:
-        _verify(attention, format, allowed[0])
-        return allowed[0].plan, _comparison(allowed[0], ranking)
-    if not _is_allowed(attention, GENERAL):
-        pin, usable = attention.pins["unpack"], [*(each.plan.strategy for each in ranking.candidates), GENERAL]
-        message = f"{pin.value} cannot unpack {format.name}: {ranking.refusals[str(pin.value)]}"
-        raise error_at(pin, message, f"unpack = {usable[0]} fits")
-    plan = UnpackPlan(regime, attention.operand, GENERAL, 0, ELEMENTWISE.strides)
-    return plan, [_SLOW, *_comparison(None, ranking)]
-
-
-def _check_pins(product: Matmul | Attention) -> None:
-    matrices = *product.target.matrices, *product.target.group_matrices
-    choices = {
-        "unpack": [*STRATEGIES, *[SPLICE] * isinstance(product, Matmul), GENERAL],
-        "matrix": [matrix.name for matrix in matrices],
-    }
-    for field, known in choices.items():
-        if (pin := product.pins.get(field)) and pin.value not in known:
-            message = f"{product.target.name} has no {field} named '{pin.value}'{suggestion(str(pin.value), known)}"
-            raise error_at(pin, message, f"there are {', '.join(known)}")
-
-
-def _is_allowed(product: Matmul | Attention, strategy: str) -> bool:
-    return "unpack" not in product.pins or product.pins["unpack"].value == strategy
 
 
 def _rank(matmul: Matmul, regime: str) -> Ranking:
@@ -239,31 +178,6 @@ def _rank(matmul: Matmul, regime: str) -> Ranking:
         refusals = dict.fromkeys(STRATEGIES, str(reason))
         return Ranking([], refusals | splice_refusal(matmul.format, matmul.target.selector_bits))
     return ranking
-
-
-def _verify(product: Matmul | Attention, format: Format, candidate: Candidate) -> None:
-    if fault := disagreement(format, candidate.program, product.target.selector_bits):
-        raise _fault(product, candidate.plan.strategy, format, fault)
-
-
-def _fault(product: Matmul | Attention, strategy: str, format: Format, fault: str) -> CompileError:
-    message = f"the {strategy} unpacking of {format.name} differs from its declaration: {fault}"
-    return error_at(product.node, message, "this is a fault in Wavesmith", f"unpack = {GENERAL} avoids it")
-
-
-def _comparison(chosen: Candidate | None, ranking: Ranking) -> list[str]:
-    lines = []
-    for candidate in sorted(ranking.candidates, key=lambda candidate: candidate is not chosen):
-        plan, cost = candidate.plan, candidate.cost
-        lines.append(
-            f"{'chose' if candidate is chosen else 'rejected'} {plan.strategy} to {plan.operand}, "
-            f"{candidate.program.chunking.size} weights at a time: "
-            f"{cost.unpack:.2f} operations a weight for codes and {cost.scales:.2f} for scales"
-        )
-    by_reason: dict[str, list[str]] = {}
-    for strategy, reason in ranking.refusals.items():
-        by_reason.setdefault(reason, []).append(strategy)
-    return lines + [f"not {' or '.join(strategies)}: {reason}" for reason, strategies in by_reason.items()]
 
 
 def _activations(matmul: Matmul) -> str:

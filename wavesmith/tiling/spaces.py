@@ -9,8 +9,10 @@ from dataclasses import dataclass, replace
 
 from wavesmith.ir.attention import Attention, AttentionPlan, CachePlan
 from wavesmith.ir.graph import Launch
-from wavesmith.ir.matmul import Matmul, Unpacked, ring_weights
+from wavesmith.ir.matmul import Matmul
 from wavesmith.ir.plans import DecodePlan, PrefillPlan, RingPlan
+from wavesmith.ir.ring_matmul import ring_weights
+from wavesmith.ir.unpacked import Unpacked
 from wavesmith.targets.target import Target
 from wavesmith.tiling import decode, prefill, ring, ring_estimates
 from wavesmith.tiling.attention import estimates as attention_estimates
