@@ -66,7 +66,7 @@ def lower_matmul(matmul: Matmul, buffers: Mapping[Tensor, Buffer]) -> list[Lower
             for tensor in launch.epilogue_inputs:
                 epilogue.values(tensor, row, column, width)
 
-        reads_ahead = isinstance(plan, RingPlan) and launch.epilogue_inputs and not matmul.ids
+        reads_ahead = not isinstance(plan, DecodePlan) and launch.epilogue_inputs and not matmul.ids
         return [_multiply(kernel, unpacked, plan, buffers, finish, read_inputs=read if reads_ahead else None)]
 
     planes = Planes(matmul, plan.splits)

@@ -189,13 +189,15 @@ class _Wave:
     def finish(self, sums: Sums) -> None:
         lane, matrix = self.lane, self.matrix
         own = self.first_token + lane.lookup(matrix.accumulator.by_lane(matrix.token_axis), lane.id)
+        results = {}
         for token_step, steps in enumerate(sums):
             for token, offset in enumerate(sorted(set(matrix.accumulator.by_element(matrix.token_axis)))):
                 entries = sorted(
                     (row, entry) for entry, row in enumerate(self._row_of) if self._token_of[entry] == token
                 )
                 values = [step.entries()[entry * self._spacing].to(F32) for step in steps for _, entry in entries]
-                self.product.finish(own + (token_step * matrix.tokens + offset), self.first_row, values)
+                results[token_step * matrix.tokens + offset] = values
+        self.product.finish_tokens(own, self.first_row, results)
 
 
 def _table(items: Sequence[T], width: int) -> list[list[T]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from wavesmith.ir.lane import Lane
@@ -16,6 +16,8 @@ from wavesmith.lowering.rows import Row, Rows
 from wavesmith.lowering.weights import Weights
 from wavesmith.unpack.chunks import sums as sums_of
 
+# Results whose other inputs are in flight together.
+_READ_AHEAD = 32
 Epilogue = Callable[[Value, Value, Sequence[Sequence[Value]]], None]
 """Takes a token, a first column, and each weight's sums for the columns from that one on."""
 
@@ -86,12 +88,24 @@ class Product:
                     parts = [sums[first : first + width] for first in range(start, len(sums), count)]
                     self.epilogue(*self._within(token, column + row, width), parts)
 
-    def read_ahead(self, token_within: Value, first: Value, count: int) -> None:
-        """Loads what `finish` will want. Inside its branches, each token's loads would wait for the last one's."""
+    def finish_tokens(self, own: Value, first: Value, sums: Mapping[int, Sequence[Value]]) -> None:
+        """`sums` are by a token's distance from `own`.
+
+        Inside the branches of `finish`, each token's loads would wait for the last one's. So they are made before.
+        """
+        count = len(next(iter(sums.values()))) // len(self.weights)
+        offsets, at_once = list(sums), max(1, _READ_AHEAD // count)
+        for batch in (offsets[start : start + at_once] for start in range(0, len(offsets), at_once)):
+            for offset in batch if self.read_inputs else ():
+                self._read_ahead(own + offset, first, count)
+            for offset in batch:
+                self.finish(own + offset, first, sums[offset])
+
+    def _read_ahead(self, token_within: Value, first: Value, count: int) -> None:
+        assert self.read_inputs
         token, column, rows, width = self._results(token_within, first, count)
         for row in sorted(rows)[::width]:
-            if self.read_inputs:
-                self.read_inputs(*self._within(token, column + row, width), width)
+            self.read_inputs(*self._within(token, column + row, width), width)
 
     def _results(self, token_within: Value, first: Value, count: int) -> tuple[Value, Value, list[int], int]:
         """The token, a column, how far from it each of the rows is, and how many of those lie side by side."""

@@ -21,9 +21,6 @@ from wavesmith.targets.instruction import ranks
 from wavesmith.unpack.program import Program
 from wavesmith.unpack.words import Fetch, Word, reachable
 
-# Results whose other inputs are in flight together.
-_READ_AHEAD = 32
-
 
 class Multiplier:
     """Sums are by weight, and then by step of rows."""
@@ -111,18 +108,13 @@ class Multiplier:
         self.ring.free(turns_done * self.tile.plan.unroll - 1, has_work)
         # Otherwise every result's address would be worked out before the first tile, and held through all of them.
         own = lane.effect("lane.obscure", I32, lane.lookup(layout.by_lane(matrix.token_axis), lane.id))
-        first_row, count = self._slot * self.tile.rows_per_lane, self.tile.rows_per_lane
         places = zip(layout.by_element(matrix.weight_axis), layout.by_element(matrix.token_axis), strict=True)
         by_token: dict[int, list[int]] = {}
         for entry, (_, token) in sorted(enumerate(places), key=lambda each: each[1]):
             for step in range(self.tile.plan.tile_m // matrix.tokens):
                 by_token.setdefault(step * matrix.tokens + token, []).append(step * layout.elements + entry)
-        tokens, at_once = sorted(by_token), _READ_AHEAD // count
-        for batch in (tokens[first : first + at_once] for first in range(0, len(tokens), at_once)):
-            for token in batch:
-                product.read_ahead(own + token, first_row, count)
-            for token in batch:
-                product.finish(own + token, first_row, [each[entry] for each in entries for entry in by_token[token]])
+        results = {token: [each[at] for each in entries for at in by_token[token]] for token in sorted(by_token)}
+        product.finish_tokens(own, self._slot * self.tile.rows_per_lane, results)
 
 
 class _StagedWords(Words):
