@@ -37,6 +37,7 @@ def planned(*arguments, **options):
     ("weights", "m", "options", "regime"),
     [
         ("q4_0", 1, {}, "ring"),
+        ("q4_0", 1, {"x": "bf16[M, K]"}, "decode"),
         ("f16", 1, {}, "decode"),
         ("f16", 2, {}, "ring"),
         ("q4_0", 40, {"result": "matmul(quantize(x, q8_1), w)"}, "prefill"),

@@ -87,6 +87,7 @@ irdl.dialect @lane {
   }
 
   // Starts to copy a tensor map's box, from a word of a row on, into LDS. What lies outside the tensor arrives as zeros.
+  // With the form `once`, the shared cache gives up these lines before any others.
   irdl.operation @copy_box {
     %shared = irdl.is !llvm.ptr<3>
     %map = irdl.is !llvm.ptr
@@ -100,6 +101,13 @@ irdl.dialect @lane {
     %global = irdl.is !llvm.ptr<1>
     %word = irdl.is i32
     irdl.operands(to: %shared, from: %global, size: %word, signal: %shared)
+  }
+
+  // Has the shared cache fetch such a box.
+  irdl.operation @prefetch_box {
+    %map = irdl.is !llvm.ptr
+    %word = irdl.is i32
+    irdl.operands(map: %map, word: %word, row: %word)
   }
 
   // A group of waves goes on with only `count` registers a lane, a constant.

@@ -44,6 +44,11 @@ class Lane(Builder):
         if self.target.has("await_earlier"):
             self._waits = [self.emit(name, []) for name in ("lane.await_earlier", "lane.admit_next")]
 
+    def admit_at_once(self) -> None:
+        """For a short launch: the next may start, and prefetch, even while this one waits for the one before."""
+        if self._waits:
+            self._waits[1].move_before(self._waits[0])
+
     def _position(self, op: str) -> Value:
         index = self.pure(op, Type("index"), dimension=ir.Attribute.parse("#gpu<dim x>"))
         return self.pure("arith.index_castui", I32, index)

@@ -141,6 +141,8 @@ class RingPlan:
     splits: int = 1
     streamed: bool = False
     """Whether the workgroups take equal shares of all the tiles' turns. A tile then has up to `splits` parts."""
+    prefetch: int = 0
+    """As in decode, rounded up to whole turns."""
 
 
 @dataclass(frozen=True)

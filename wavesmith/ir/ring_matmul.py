@@ -55,16 +55,15 @@ def ring_weights(matmul: Matmul) -> RingWeights:
     format, placed, can_box = matmul.format, placements(matmul.launch.function), matmul.target.has("copy_box")
     x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
     boxes_x = can_box and not matmul.ids and len(x.type.shape) == 2 and x not in placed
-    _, most_tokens = matmul.launch.function.rows_range(x.type)
-    streams_from = None if matmul.ids or matmul.node.is_batch_invariant else most_tokens
+    most_tokens = None if matmul.ids or matmul.node.is_batch_invariant else matmul.launch.function.rows_range(x.type)[1]
     if has_patterns(format):
         # Stages have room for the patterns stored whole, so that formats of one geometry get one tile.
         sizes = len(weights), format.block, 2 * format.block, COPY_BYTES
-        return RingWeights(*sizes, True, True, boxes_x, streams_from, format.rows)
+        return RingWeights(*sizes, True, True, boxes_x, most_tokens, format.rows)
     structure = structure_of(format)
     if format.tensors or (alignment := matmul.weight_alignment) < 4:
         sizes = len(weights), structure.span, math.ceil(structure.span * structure.bytes_per_weight), 1
-        return RingWeights(*sizes, True, False, boxes_x, streams_from, staged=False)
+        return RingWeights(*sizes, True, False, boxes_x, most_tokens, staged=False)
     zeros = codec.Blocks(np.zeros((1, format.block_bytes), np.uint8), {INDEX.name: np.arange(format.block)[:, None]})
     with np.errstate(all="ignore"):
         has_finite_zeros = bool(np.isfinite(codec.evaluate(format.value, zeros)).all())
@@ -76,7 +75,7 @@ def ring_weights(matmul: Matmul) -> RingWeights:
         has_finite_zeros=has_finite_zeros,
         can_box_weights=can_box and not matmul.ids and alignment == COPY_BYTES and placed.keys().isdisjoint(weights),
         can_box_activations=boxes_x,
-        streams_from=streams_from,
+        most_tokens=most_tokens,
     )
 
 

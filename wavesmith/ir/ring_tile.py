@@ -34,8 +34,8 @@ class RingWeights:
     """Whether bytes of zero stand for finite values, so that they can pad a row."""
     can_box_weights: bool
     can_box_activations: bool
-    streams_from: int | None
-    """The `tile_m` that holds all the tokens of any call, if k may be streamed."""
+    most_tokens: int | None
+    """Of any call. None if they have no bound, are spread over experts, or must not affect a result's bits."""
     band: int = 1
     """The rows that a block spans, if it is spliced. Such blocks come as runs of bytes, and need no tensor map."""
     staged: bool = True
@@ -156,6 +156,15 @@ class RingTile:
     @property
     def copies_weights(self) -> bool:
         return self.weights.staged and not self.plan.boxed_weights
+
+    @property
+    def has_weight_maps(self) -> bool:
+        return self.plan.boxed_weights and self.weights.band == 1
+
+    @property
+    def holds_all_tokens(self) -> bool:
+        """Then each weight is read once."""
+        return self.weights.most_tokens is not None and self.weights.most_tokens <= self.plan.tile_m
 
     @property
     def launch_registers(self) -> int:

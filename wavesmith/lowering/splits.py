@@ -39,6 +39,7 @@ class Planes:
     def combine(self, kernel: Kernel, epilogue: Elementwise) -> Lowered:
         """Only here does the epilogue run, so a bias is added once."""
         lane, leading, width = kernel.lane, self.buffer.leading, math.gcd(self.matmul.n, _WIDE)
+        lane.admit_at_once()
         per_row, at_once = self.matmul.n // width, max(n for n in range(1, _AT_ONCE + 1) if self.splits % n == 0)
         item = (lane.workgroup * kernel.threads + lane.thread).named("item")
         row, column = (item // per_row).named("row"), (item % per_row * width).named("column")

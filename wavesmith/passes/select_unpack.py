@@ -115,7 +115,9 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     pins = matmul.pins
     is_pinned = "regime" in pins and pins["regime"].value == "ring"
     is_other = any(field in pins for field in ("regime", "lanes_per_row"))
-    needs_none = matmul.tokens == 1 and (matmul.ids or matmul.format.bytes_per_weight > _HEAVY_BYTES)
+    # Only f16 weights are scaled two at a time. In any other type, one token is quicker on dot products.
+    is_lean = matmul.x.element == "f16" and matmul.format.bytes_per_weight <= _HEAVY_BYTES
+    needs_none = matmul.tokens == 1 and (matmul.ids or not is_lean)
     if not is_pinned and (is_other or needs_none):
         return None
     try:

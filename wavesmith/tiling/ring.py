@@ -10,7 +10,19 @@ from wavesmith.ir.plans import RingPlan
 from wavesmith.ir.ring_tile import LONGEST_TURN, PANEL_K, RingTile, RingWeights
 from wavesmith.tiling.problem import LDS, REGISTERS, TOO_SMALL, Pins, Problem, Refusal, options
 
-FIELDS = ("waves", "tile_m", "tile_n", "tile_k", "stages", "unroll", "matrix", "splits", "streamed", "resident")
+FIELDS = (
+    "waves",
+    "tile_m",
+    "tile_n",
+    "tile_k",
+    "stages",
+    "unroll",
+    "matrix",
+    "splits",
+    "streamed",
+    "resident",
+    "prefetch",
+)
 # Of one matrix step, and of a box's rows and of the words in each.
 _MOST = 256
 _TOKENS = (8, 16, 32, 64, 128, 256)
@@ -18,6 +30,8 @@ _SPLITS = (1, 2, 3, 4, 6, 8)
 _MOST_STAGES, _WEIGHTS_IN_FLIGHT = 8, 96 << 10
 # A turn takes at least so many bytes of each row, if that many elements have them, so that it reads whole lines.
 _TURN_BYTES, _TURN_K = 128, 256
+# Bytes of each row. Memory idles while the launch that adds the splits runs, so the next call can start on its weights.
+_PREFETCH = 256
 # What a driver keeps of a unit's LDS for each workgroup.
 _RESERVED_LDS = 1024
 OPERAND_REGISTERS = 32
@@ -46,7 +60,9 @@ def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPl
                     yield plan
                     continue
                 tile = RingTile(plan, problem.target, weights)
-                yield from _splits(problem, tile if "stages" in pins else _deepened(tile), pins)
+                for split in _splits(problem, tile if "stages" in pins else _deepened(tile), pins):
+                    usual = _PREFETCH * (split.splits > 1 and tile.has_weight_maps)
+                    yield replace(split, prefetch=int(pins.get("prefetch", usual)))
 
 
 def _deepened(tile: RingTile) -> RingTile:
@@ -111,12 +127,14 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
     if tile.turn_k % weights.span or (problem.k % tile.turn_k and not weights.has_finite_zeros):
         return Refusal(f"a turn of {tile.turn_k} elements does not divide these rows into whole blocks", (TOO_SMALL, 1))
     stream = tile.stream(problem.n, problem.k)
-    if plan.streamed and (weights.streams_from is None or weights.streams_from > plan.tile_m):
+    if plan.streamed and not tile.holds_all_tokens:
         return Refusal(
             "k is streamed only where one tile holds all tokens, with no experts and no batch_invariant", (TOO_SMALL, 0)
         )
     if not (least := max(2, stream.most_parts) if plan.streamed else 1) <= plan.splits <= stream.turns:
         return Refusal(f"splits must be from {least} to {stream.turns}, the turns that a row has", (TOO_SMALL, 0))
+    if plan.prefetch and not tile.has_weight_maps:
+        return Refusal("a ring can prefetch only weights that come through a tensor map", (TOO_SMALL, 0))
     if plan.stages < 2:
         return Refusal("a ring has at least 2 stages", (TOO_SMALL, 0))
     if plan.boxed_weights > weights.can_box_weights or plan.boxed_activations > weights.can_box_activations:

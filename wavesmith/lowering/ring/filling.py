@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +15,7 @@ from wavesmith.ir.tiles import COPY_BYTES
 from wavesmith.lowering.memory import Address
 from wavesmith.lowering.product import Product
 from wavesmith.lowering.ring.bands import band_bytes, copy_bands
+from wavesmith.lowering.ring.shares import Part
 from wavesmith.lowering.ring.stages import Ring
 from wavesmith.lowering.rows import BlockRows
 
@@ -66,7 +69,8 @@ class Filler:
             copy_bands(ring, product, turn, first_k // tile.turn_k, ring.full(slice))
 
         def box(to: Address, map: Value, byte: Value, row: Value) -> None:
-            self.lane.emit("lane.copy_box", [], to.pointer, map, byte // 4, row, ring.full(slice))
+            form: dict[str, Any] = {"form": "once"} if tile.holds_all_tokens and map in weights else {}
+            self.lane.emit("lane.copy_box", [], to.pointer, map, byte // 4, row, ring.full(slice), **form)
 
         for which, map in enumerate(weights):
             for row in range(tile.rows_per_lane):
@@ -119,3 +123,13 @@ class Filler:
     def _copy(self, to: Address, source: Address, size: Value, width: int) -> None:
         form: dict[str, Any] = {} if width == COPY_BYTES else {"form": f"of_{width}"}
         self.lane.emit("lane.copy", [], to.pointer, source.pointer, size, **form)
+
+
+def prefetch_boxes(ring: Ring, maps: Maps, part: Part) -> None:
+    """Those of the part's first turns of weights."""
+    lane, tile = ring.lane, ring.tile
+    with lane.loop("ahead", part.turns.at_most(math.ceil(tile.plan.prefetch / tile.turn_bytes))) as loop:
+        turn = part.first + loop.index
+        word = (turn * tile.turn_bytes - ring.skew(turn)) // 4
+        for map, row in itertools.product(maps.weights, range(tile.rows_per_lane)):
+            lane.emit("lane.prefetch_box", [], map, word, part.product.first_row + row)

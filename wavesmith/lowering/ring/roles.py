@@ -10,9 +10,9 @@ from wavesmith.ir.lane_builder import MOST_REGISTERS
 from wavesmith.ir.lane_value import I1
 from wavesmith.ir.ring_tile import RingTile
 from wavesmith.lowering.kernel import Buffer, Kernel
-from wavesmith.lowering.ring.filling import Filler, Maps
+from wavesmith.lowering.ring.filling import Filler, Maps, prefetch_boxes
 from wavesmith.lowering.ring.multiplying import Multiplier
-from wavesmith.lowering.ring.shares import Tiles, each_part
+from wavesmith.lowering.ring.shares import Tiles, each_part, first_part
 from wavesmith.lowering.ring.stages import Ring
 from wavesmith.unpack.program import Program
 
@@ -23,12 +23,14 @@ def lower_ring(
     """Weights that are spliced have no program."""
     lane, plan = kernel.lane, tile.plan
     kernel.function.attributes[MOST_REGISTERS] = to_attribute(tile.launch_registers)
-    has_maps = plan.boxed_weights and tile.weights.band == 1
     maps = Maps(
         kernel.tensor_map(x, plan.tile_m, PANEL_BYTES, swizzled=True) if plan.boxed_activations else None,
-        [kernel.tensor_map(w, plan.tile_n, tile.pitch, tile.rows_per_lane) for w in weights if has_maps],
+        [kernel.tensor_map(w, plan.tile_n, tile.pitch, tile.rows_per_lane) for w in weights if tile.has_weight_maps],
     )
     ring = Ring(lane, tile)
+    if plan.prefetch:
+        with lane.when(lane.thread.compare("==", 0)):
+            prefetch_boxes(ring, maps, first_part(lane, tile, tiles))
     lane.await_earlier()
     # Read from one lane, the role is known to be the same in all, so what follows may use the wave's own registers.
     fills, multiplies = lane.either(lane.exchange(lane.wave, "first") >= plan.waves)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from wavesmith.ir.lane import Lane
@@ -29,9 +29,22 @@ class Part:
     turns: Value
 
 
-def each_part(lane: Lane, tile: RingTile, tiles: Tiles) -> AbstractContextManager[Part]:
+@contextmanager
+def each_part(lane: Lane, tile: RingTile, tiles: Tiles) -> Iterator[Part]:
     """A loop over them."""
-    return _of_stream(lane, tiles) if tile.plan.streamed else _in_rounds(lane, tiles, tile.most_workgroups)
+    if tile.plan.streamed:
+        (start, end), turns = _share(lane, tiles.stream), tiles.stream.turns
+        count = (end - 1) // turns - start // turns + 1
+    else:
+        count = (tiles.count - lane.workgroup + (tile.most_workgroups - 1)) // tile.most_workgroups
+    with lane.loop("part", count, [lane.constant(0)], ["turns_done"]) as loop:
+        part = _part(lane, tile, tiles, loop.index, loop.carry[0])
+        yield part
+        loop.carry = [part.done + part.turns]
+
+
+def first_part(lane: Lane, tile: RingTile, tiles: Tiles) -> Part:
+    return _part(lane, tile, tiles, lane.constant(0), lane.constant(0))
 
 
 def parts_of(stream: Stream, tile: Value) -> Value:
@@ -39,28 +52,23 @@ def parts_of(stream: Stream, tile: Value) -> Value:
     return ((tile + 1) * stream.turns - 1) // stream.share - tile * stream.turns // stream.share + 1
 
 
-@contextmanager
-def _in_rounds(lane: Lane, tiles: Tiles, workgroups: int) -> Iterator[Part]:
-    rounds, whole = (tiles.count - lane.workgroup + (workgroups - 1)) // workgroups, tiles.stream.turns
-    with lane.loop("round", rounds, [lane.constant(0)], ["turns_done"]) as loop:
-        product, (done,) = tiles.product(loop.index * workgroups + lane.workgroup), loop.carry
+def _part(lane: Lane, tile: RingTile, tiles: Tiles, index: Value, done: Value) -> Part:
+    stream, whole = tiles.stream, tiles.stream.turns
+    if tile.plan.streamed:
+        start, end = _share(lane, stream)
+        which = start // whole + index
+        origin = which * whole
+        product = tiles.product((lane.workgroup - origin // stream.share) * stream.tiles + which)
+        first = start.apply("maxsi", origin) - origin
+        turns = (end - origin).at_most(whole) - first
+    else:
+        product = tiles.product(index * tile.most_workgroups + lane.workgroup)
         first, end = ((product.split + next) * whole // product.splits for next in (0, 1))
         turns = end - first if whole % product.splits else lane.constant(whole // product.splits)
-        turns = product.has_work.select(turns, 0).named("turns")
-        yield Part(product, done, first.named("first_turn"), turns)
-        loop.carry = [done + turns]
+    return Part(product, done, first.named("first_turn"), product.has_work.select(turns, 0).named("turns"))
 
 
-@contextmanager
-def _of_stream(lane: Lane, tiles: Tiles) -> Iterator[Part]:
-    stream = tiles.stream
+def _share(lane: Lane, stream: Stream) -> tuple[Value, Value]:
+    """The workgroup's first turn, and the one after its last."""
     start = lane.workgroup * stream.share
-    end = (start + stream.share).at_most(stream.tiles * stream.turns)
-    with lane.loop("part", (end - 1) // stream.turns - start // stream.turns + 1) as loop:
-        tile = start // stream.turns + loop.index
-        origin = tile * stream.turns
-        first, split = start.apply("maxsi", origin), lane.workgroup - origin // stream.share
-        turns = (end.at_most(origin + stream.turns) - first).named("turns")
-        yield Part(
-            tiles.product(split * stream.tiles + tile), first - start, (first - origin).named("first_turn"), turns
-        )
+    return start, (start + stream.share).at_most(stream.tiles * stream.turns)
