@@ -11,17 +11,8 @@ from wavesmith.ir.ring_tile import LONGEST_TURN, PANEL_K, RingTile, RingWeights
 from wavesmith.tiling.problem import LDS, REGISTERS, TOO_SMALL, Pins, Problem, Refusal, options
 
 FIELDS = (
-    "waves",
-    "tile_m",
-    "tile_n",
-    "tile_k",
-    "stages",
-    "unroll",
-    "matrix",
-    "splits",
-    "streamed",
-    "resident",
-    "prefetch",
+    *("waves", "tile_m", "tile_n", "tile_k", "stages", "unroll", "matrix"),
+    *("splits", "streamed", "resident", "prefetch"),
 )
 # Of one matrix step, and of a box's rows and of the words in each.
 _MOST = 256
