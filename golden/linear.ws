@@ -75,3 +75,11 @@ kernel mxfp4_mxfp4(x: f16[M, K], w: mxfp4[N, K]) -> f32[M, N] {
 kernel rows(w: q6_k[N, K], ids: i32[M]) -> f16[M, K] {
   return gather(w, ids)
 }
+
+kernel nf12_bf16(x: bf16[M, K], w: nf12[N, K]) -> f32[M, N] {
+  return matmul(x, w)
+}
+
+kernel prepacked_f16(x: f16[M, K], w: prepacked(q4_0)[N, K], rest: f16[M, N]) -> f32[M, N] {
+  return matmul(x, w) + rest
+}

@@ -81,6 +81,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx1
       scf.yield %6 : tensor<?x1536xf16, {dims = ["M"]}>
     } {
       tile = {
+        accumulate = "f32",
         direct = false,
         lanes_per_row = 2 : i64,
         matrix = "f16_16x16x16",
@@ -88,6 +89,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx1
         splits = 1 : i64,
         spread = 4 : i64,
         stages = 2 : i64,
+        swizzle = 0 : i64,
         tile_k = 64 : i64,
         tile_m = 64 : i64,
         tile_n = 128 : i64,
@@ -109,6 +111,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx1
       scf.yield %3 : tensor<?x576xf16, {dims = ["M"]}>
     } {
       tile = {
+        accumulate = "f32",
         direct = false,
         lanes_per_row = 2 : i64,
         matrix = "f16_16x16x16",
@@ -116,6 +119,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx1
         splits = 1 : i64,
         spread = 8 : i64,
         stages = 2 : i64,
+        swizzle = 0 : i64,
         tile_k = 128 : i64,
         tile_m = 32 : i64,
         tile_n = 64 : i64,

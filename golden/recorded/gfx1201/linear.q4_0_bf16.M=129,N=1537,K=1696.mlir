@@ -47,13 +47,15 @@ module attributes {ws.sizes = {K = 1696 : i64, N = 1537 : i64}, ws.target = "gfx
       scf.yield %2 : tensor<?x1537xbf16, {dims = ["M"]}>
     } {
       tile = {
+        accumulate = "f32",
         direct = false,
         lanes_per_row = 2 : i64,
         matrix = "bf16_16x16x16",
-        pitch = 272 : i64,
+        pitch = 256 : i64,
         splits = 1 : i64,
         spread = 1 : i64,
-        stages = 1 : i64,
+        stages = 2 : i64,
+        swizzle = 7 : i64,
         tile_k = 128 : i64,
         tile_m = 128 : i64,
         tile_n = 128 : i64,

@@ -47,6 +47,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       scf.yield %2 : tensor<?x12288xf16, {dims = ["M"]}>
     } {
       tile = {
+        accumulate = "f32",
         direct = false,
         lanes_per_row = 4 : i64,
         matrix = "f16_16x16x16",
@@ -54,6 +55,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
+        swizzle = 0 : i64,
         tile_k = 128 : i64,
         tile_m = 16 : i64,
         tile_n = 64 : i64,

@@ -60,6 +60,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
     } {
       tile = {
         lanes_per_row = 32 : i64,
+        prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
         tile_n = 16 : i64,

@@ -44,6 +44,7 @@ module attributes {ws.sizes = {K = 1696 : i64, N = 1537 : i64}, ws.target = "gfx
     } {
       tile = {
         lanes_per_row = 2 : i64,
+        prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 2 : i64,
         tile_n = 128 : i64,

@@ -54,12 +54,12 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx950"} {
         tile_m = 128 : i64,
         tile_n = 64 : i64,
         values = {
-          across = 8 : i64,
-          across_rest = 8 : i64,
-          bundle = 4 : i64,
-          pitch = 144 : i64,
-          skew = 64 : i64,
-          spread = 1 : i64
+          across = 16 : i64,
+          across_rest = 16 : i64,
+          bundle = 1 : i64,
+          pitch = 320 : i64,
+          skew = 0 : i64,
+          spread = 16 : i64
         },
         waves = 4 : i64
       },

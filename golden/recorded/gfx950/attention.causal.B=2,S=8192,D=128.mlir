@@ -56,10 +56,10 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx950"} {
         values = {
           across = 16 : i64,
           across_rest = 16 : i64,
-          bundle = 2 : i64,
-          pitch = 144 : i64,
-          skew = 64 : i64,
-          spread = 1 : i64
+          bundle = 1 : i64,
+          pitch = 320 : i64,
+          skew = 0 : i64,
+          spread = 16 : i64
         },
         waves = 8 : i64
       },

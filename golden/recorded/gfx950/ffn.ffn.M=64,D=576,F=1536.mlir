@@ -81,6 +81,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx9
       scf.yield %6 : tensor<?x1536xf16, {dims = ["M"]}>
     } {
       tile = {
+        accumulate = "f32",
         direct = false,
         lanes_per_row = 4 : i64,
         matrix = "f16_16x16x32",
@@ -88,6 +89,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx9
         splits = 1 : i64,
         spread = 8 : i64,
         stages = 2 : i64,
+        swizzle = 0 : i64,
         tile_k = 128 : i64,
         tile_m = 32 : i64,
         tile_n = 32 : i64,
@@ -109,15 +111,17 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx9
       scf.yield %3 : tensor<?x576xf16, {dims = ["M"]}>
     } {
       tile = {
-        direct = false,
+        accumulate = "f32",
+        direct = true,
         lanes_per_row = 4 : i64,
         matrix = "f16_16x16x32",
-        pitch = 288 : i64,
+        pitch = 256 : i64,
         splits = 1 : i64,
-        spread = 8 : i64,
+        spread = 1 : i64,
         stages = 2 : i64,
+        swizzle = 15 : i64,
         tile_k = 128 : i64,
-        tile_m = 64 : i64,
+        tile_m = 32 : i64,
         tile_n = 32 : i64,
         waves = 2 : i64,
         waves_along_m = 1 : i64

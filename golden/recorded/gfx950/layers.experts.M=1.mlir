@@ -77,6 +77,7 @@ module attributes {ws.sizes = {}, ws.target = "gfx950"} {
     } {
       tile = {
         lanes_per_row = 32 : i64,
+        prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
         tile_n = 8 : i64,

@@ -58,13 +58,15 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
-        direct = false,
+        accumulate = "f32",
+        direct = true,
         lanes_per_row = 4 : i64,
         matrix = "e2m1_16x16x128",
-        pitch = 160 : i64,
+        pitch = 128 : i64,
         splits = 1 : i64,
-        spread = 4 : i64,
+        spread = 1 : i64,
         stages = 2 : i64,
+        swizzle = 7 : i64,
         tile_k = 256 : i64,
         tile_m = 32 : i64,
         tile_n = 64 : i64,

@@ -47,13 +47,15 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       scf.yield %2 : tensor<?x12288xf16, {dims = ["M"]}>
     } {
       tile = {
-        direct = false,
+        accumulate = "f32",
+        direct = true,
         lanes_per_row = 4 : i64,
         matrix = "f16_16x16x32",
-        pitch = 288 : i64,
+        pitch = 256 : i64,
         splits = 1 : i64,
-        spread = 8 : i64,
+        spread = 1 : i64,
         stages = 2 : i64,
+        swizzle = 15 : i64,
         tile_k = 128 : i64,
         tile_m = 128 : i64,
         tile_n = 64 : i64,

@@ -43,13 +43,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "sm_9
       %6 = "ws.cast"(%5) : (tensor<?x1536xf32, {dims = ["M"]}>) -> tensor<?x1536xf16, {dims = ["M"]}>
       scf.yield %6 : tensor<?x1536xf16, {dims = ["M"]}>
     } {
-      unpack = {
-        alternative = 0 : i64,
-        operand = "f16",
-        regime = "prefill",
-        strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16]
-      },
+      unpack = {alternative = 0 : i64, operand = "f16", regime = "ring", strategy = "mantissa", strides = [1, 8, 16]},
       ws.launch = "ffn_m64_h"
     }
     %1 = scf.execute_region -> tensor<?x576xf16, {dims = ["M"]}> {
@@ -60,9 +54,9 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "sm_9
       unpack = {
         alternative = 0 : i64,
         operand = "f16",
-        regime = "prefill",
+        regime = "ring",
         strategy = "mantissa",
-        strides = [1, 2, 4, 32, 64]
+        strides = [1, 8, 16, 32, 64, 128]
       },
       ws.launch = "ffn_m64_matmul"
     }
@@ -81,26 +75,21 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "sm_9
       scf.yield %6 : tensor<?x1536xf16, {dims = ["M"]}>
     } {
       tile = {
-        direct = true,
-        lanes_per_row = 4 : i64,
-        matrix = "f16_16x8x16",
-        pitch = 320 : i64,
-        splits = 1 : i64,
-        spread = 1 : i64,
+        boxed_activations = true,
+        boxed_weights = false,
+        matrix = "f16_64xnx16",
+        prefetch = 0 : i64,
+        resident = 1 : i64,
+        splits = 3 : i64,
         stages = 4 : i64,
-        tile_k = 128 : i64,
-        tile_m = 16 : i64,
+        streamed = false,
+        tile_k = 256 : i64,
+        tile_m = 64 : i64,
         tile_n = 64 : i64,
-        waves = 4 : i64,
-        waves_along_m = 1 : i64
+        unroll = 1 : i64,
+        waves = 4 : i64
       },
-      unpack = {
-        alternative = 0 : i64,
-        operand = "f16",
-        regime = "prefill",
-        strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16]
-      },
+      unpack = {alternative = 0 : i64, operand = "f16", regime = "ring", strategy = "mantissa", strides = [1, 8, 16]},
       ws.launch = "ffn_m64_h"
     }
     %1 = scf.execute_region -> tensor<?x576xf16, {dims = ["M"]}> {
@@ -109,25 +98,26 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "sm_9
       scf.yield %3 : tensor<?x576xf16, {dims = ["M"]}>
     } {
       tile = {
-        direct = true,
-        lanes_per_row = 4 : i64,
-        matrix = "f16_16x8x16",
-        pitch = 320 : i64,
-        splits = 1 : i64,
-        spread = 1 : i64,
-        stages = 4 : i64,
-        tile_k = 128 : i64,
-        tile_m = 16 : i64,
-        tile_n = 32 : i64,
-        waves = 2 : i64,
-        waves_along_m = 1 : i64
+        boxed_activations = true,
+        boxed_weights = true,
+        matrix = "f16_64xnx16",
+        prefetch = 256 : i64,
+        resident = 1 : i64,
+        splits = 6 : i64,
+        stages = 8 : i64,
+        streamed = false,
+        tile_k = 256 : i64,
+        tile_m = 32 : i64,
+        tile_n = 64 : i64,
+        unroll = 1 : i64,
+        waves = 4 : i64
       },
       unpack = {
         alternative = 0 : i64,
         operand = "f16",
-        regime = "prefill",
+        regime = "ring",
         strategy = "mantissa",
-        strides = [1, 2, 4, 32, 64]
+        strides = [1, 8, 16, 32, 64, 128]
       },
       ws.launch = "ffn_m64_matmul"
     }

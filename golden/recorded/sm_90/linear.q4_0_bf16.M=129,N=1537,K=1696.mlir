@@ -29,9 +29,9 @@ module attributes {ws.sizes = {K = 1696 : i64, N = 1537 : i64}, ws.target = "sm_
       unpack = {
         alternative = 0 : i64,
         operand = "bf16",
-        regime = "prefill",
-        strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16]
+        regime = "ring",
+        strategy = "borrow_free",
+        strides = [1, 8, 16]
       },
       ws.launch = "q4_0_bf16_m129_matmul"
     }
@@ -47,25 +47,26 @@ module attributes {ws.sizes = {K = 1696 : i64, N = 1537 : i64}, ws.target = "sm_
       scf.yield %2 : tensor<?x1537xbf16, {dims = ["M"]}>
     } {
       tile = {
-        direct = true,
-        lanes_per_row = 4 : i64,
-        matrix = "bf16_16x8x16",
-        pitch = 320 : i64,
-        splits = 1 : i64,
-        spread = 1 : i64,
-        stages = 4 : i64,
-        tile_k = 128 : i64,
-        tile_m = 32 : i64,
-        tile_n = 64 : i64,
-        waves = 4 : i64,
-        waves_along_m = 1 : i64
+        boxed_activations = true,
+        boxed_weights = false,
+        matrix = "bf16_64xnx16",
+        prefetch = 0 : i64,
+        resident = 1 : i64,
+        splits = 3 : i64,
+        stages = 7 : i64,
+        streamed = false,
+        tile_k = 256 : i64,
+        tile_m = 64 : i64,
+        tile_n = 128 : i64,
+        unroll = 1 : i64,
+        waves = 8 : i64
       },
       unpack = {
         alternative = 0 : i64,
         operand = "bf16",
-        regime = "prefill",
-        strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16]
+        regime = "ring",
+        strategy = "borrow_free",
+        strides = [1, 8, 16]
       },
       ws.launch = "q4_0_bf16_m129_matmul"
     }

@@ -28,10 +28,10 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
     } {
       unpack = {
         alternative = 0 : i64,
-        operand = "f32",
-        regime = "decode",
+        operand = "f16",
+        regime = "ring",
         strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16, 32]
+        strides = [1, 8, 16, 32, 64, 128]
       },
       ws.launch = "q4_k_f16_m1_matmul"
     }
@@ -47,19 +47,26 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       scf.yield %2 : tensor<?x12288xf16, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 32 : i64,
-        splits = 1 : i64,
-        tile_m = 1 : i64,
-        tile_n = 16 : i64,
+        boxed_activations = true,
+        boxed_weights = true,
+        matrix = "f16_64xnx16",
+        prefetch = 256 : i64,
+        resident = 1 : i64,
+        splits = 2 : i64,
+        stages = 3 : i64,
+        streamed = false,
+        tile_k = 256 : i64,
+        tile_m = 8 : i64,
+        tile_n = 192 : i64,
         unroll = 1 : i64,
-        waves = 4 : i64
+        waves = 12 : i64
       },
       unpack = {
         alternative = 0 : i64,
-        operand = "f32",
-        regime = "decode",
+        operand = "f16",
+        regime = "ring",
         strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16, 32]
+        strides = [1, 8, 16, 32, 64, 128]
       },
       ws.launch = "q4_k_f16_m1_matmul"
     }

@@ -59,6 +59,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
+        accumulate = "f32",
         direct = true,
         lanes_per_row = 4 : i64,
         matrix = "i8_16x8x32",
@@ -66,6 +67,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 4 : i64,
+        swizzle = 0 : i64,
         tile_k = 128 : i64,
         tile_m = 64 : i64,
         tile_n = 64 : i64,

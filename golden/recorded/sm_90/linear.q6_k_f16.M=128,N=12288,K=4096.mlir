@@ -29,9 +29,9 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       unpack = {
         alternative = 0 : i64,
         operand = "f16",
-        regime = "prefill",
+        regime = "ring",
         strategy = "mantissa",
-        strides = [1, 2, 4, 32, 64]
+        strides = [1, 8, 16, 32, 64, 128]
       },
       ws.launch = "q6_k_f16_m128_matmul"
     }
@@ -47,25 +47,26 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       scf.yield %2 : tensor<?x12288xf16, {dims = ["M"]}>
     } {
       tile = {
-        direct = true,
-        lanes_per_row = 4 : i64,
-        matrix = "f16_16x8x16",
-        pitch = 192 : i64,
+        boxed_activations = true,
+        boxed_weights = true,
+        matrix = "f16_64xnx16",
+        prefetch = 0 : i64,
+        resident = 1 : i64,
         splits = 1 : i64,
-        spread = 1 : i64,
         stages = 4 : i64,
-        tile_k = 64 : i64,
+        streamed = false,
+        tile_k = 128 : i64,
         tile_m = 64 : i64,
-        tile_n = 128 : i64,
-        waves = 4 : i64,
-        waves_along_m = 1 : i64
+        tile_n = 192 : i64,
+        unroll = 2 : i64,
+        waves = 12 : i64
       },
       unpack = {
         alternative = 0 : i64,
         operand = "f16",
-        regime = "prefill",
+        regime = "ring",
         strategy = "mantissa",
-        strides = [1, 2, 4, 32, 64]
+        strides = [1, 8, 16, 32, 64, 128]
       },
       ws.launch = "q6_k_f16_m128_matmul"
     }

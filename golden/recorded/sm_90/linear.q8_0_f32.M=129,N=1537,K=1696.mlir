@@ -43,11 +43,12 @@ module attributes {ws.sizes = {K = 1696 : i64, N = 1537 : i64}, ws.target = "sm_
       scf.yield %1 : tensor<?x1537xf32, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 2 : i64,
+        lanes_per_row = 8 : i64,
+        prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 2 : i64,
         tile_n = 64 : i64,
-        unroll = 4 : i64,
+        unroll = 1 : i64,
         waves = 4 : i64
       },
       unpack = {

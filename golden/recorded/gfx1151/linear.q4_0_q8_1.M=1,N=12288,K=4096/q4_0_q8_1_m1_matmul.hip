@@ -4,7 +4,7 @@
 // Start mul(M, 384) workgroups of 128 threads, with no dynamic LDS.
 // Strides count bytes. Addresses and strides must be multiples of: x 16, w 16, result 16.
 // alternative = 0, operand = i8, regime = decode, strategy = shift_mask, strides = [1, 2, 4, 8, 16]
-// lanes_per_row = 32, splits = 1, tile_m = 1, tile_n = 32, unroll = 2, waves = 4
+// lanes_per_row = 32, prefetch = 0, splits = 1, tile_m = 1, tile_n = 32, unroll = 2, waves = 4
 
 // Fusing a multiplication and an addition where the source does not would change the results.
 #pragma clang fp contract(off)

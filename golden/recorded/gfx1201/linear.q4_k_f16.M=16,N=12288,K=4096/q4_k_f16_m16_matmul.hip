@@ -4,7 +4,7 @@
 // Start mul(ceildiv(M, 16), 96) workgroups of 128 threads, with no dynamic LDS.
 // Strides count bytes. Addresses and strides must be multiples of: x 16, w 16, result 16.
 // alternative = 0, operand = f16, regime = prefill, strategy = mantissa, strides = [1, 2, 4, 8, 16, 32]
-// direct = False, lanes_per_row = 2, matrix = f16_16x16x16, pitch = 272, splits = 1, spread = 1, stages = 2, tile_k = 128, tile_m = 16, tile_n = 128, waves = 4, waves_along_m = 1
+// accumulate = f32, direct = False, lanes_per_row = 2, matrix = f16_16x16x16, pitch = 272, splits = 1, spread = 1, stages = 2, swizzle = 0, tile_k = 128, tile_m = 16, tile_n = 128, waves = 4, waves_along_m = 1
 
 // Fusing a multiplication and an addition where the source does not would change the results.
 #pragma clang fp contract(off)

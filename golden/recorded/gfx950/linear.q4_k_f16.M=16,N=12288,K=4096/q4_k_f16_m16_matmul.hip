@@ -4,7 +4,7 @@
 // Start mul(ceildiv(M, 16), 192) workgroups of 256 threads, with no dynamic LDS.
 // Strides count bytes. Addresses and strides must be multiples of: x 16, w 16, result 16.
 // alternative = 0, operand = f16, regime = prefill, strategy = mantissa, strides = [1, 2, 4, 8, 16, 32]
-// direct = False, lanes_per_row = 4, matrix = f16_16x16x32, pitch = 288, splits = 1, spread = 8, stages = 2, tile_k = 128, tile_m = 16, tile_n = 64, waves = 4, waves_along_m = 1
+// accumulate = f32, direct = True, lanes_per_row = 4, matrix = f16_16x16x32, pitch = 256, splits = 1, spread = 1, stages = 2, swizzle = 15, tile_k = 128, tile_m = 16, tile_n = 64, waves = 4, waves_along_m = 1
 
 // Fusing a multiplication and an addition where the source does not would change the results.
 #pragma clang fp contract(off)
@@ -46,6 +46,14 @@ DEVICE u32 uniform(u32 a) {
   return __builtin_amdgcn_readfirstlane(a);
 }
 
+DEVICE void fill_16(u8* a, const u8* b) {
+  return __builtin_amdgcn_global_load_lds((__attribute__((address_space(1))) void*)b, (__attribute__((address_space(3))) void*)a, 0x10, 0, 0);
+}
+
+DEVICE void await_fills() {
+  return __builtin_amdgcn_s_waitcnt(0xf70);
+}
+
 DEVICE void fence() {
   return __builtin_amdgcn_sched_barrier(0);
 }
@@ -73,46 +81,45 @@ void q4_k_f16_m16_matmul(
   u32 wave = uniform(thread / 64u);
   u32 first_row = workgroup % 192u * 64u;
   const u8* t = arg_w + u64(first_row) * arg_w_stride0;
-  static __attribute__((shared, aligned(16))) u8 lds[9216];
+  static __attribute__((shared, aligned(16))) u8 stage0[4096];
+  static __attribute__((shared, aligned(16))) u8 stage1[4096];
   u32 t1 = lane % 16u;
   u32 part = lane / 16u;
   u32 t2 = wave * 16u + t1;
   u32 row_offset = t2 * u32(arg_w_stride0);
-  u32 t3 = thread % 16u;
-  u32 t4 = thread / 16u;
-  u32 t5 = t4 % 16u;
-  u32 t6 = t4 / 16u * 16u + (t5 % 2u * 8u + t5 / 2u);
-  const u8* t7 = arg_x + u64(__builtin_elementwise_min(t6, 15u)) * arg_x_stride0;
-  u32 operands_at = t1 * 288u + part * 16u;
+  u32 t3 = thread / 16u;
+  u32 t4 = (thread % 16u) ^ ((t3 & 15u) * 16u / 16u);
+  u64 t5 = u64(__builtin_elementwise_min(t3 / 16u * 16u + t3 % 16u, 15u)) * arg_x_stride0;
+  const u8* t6 = arg_x + t5;
+  u32 operands_at = t1 * 256u + ((part * 16u) ^ ((t1 & 15u) * 16u));
   u32 token = part * 4u;
-  u32 t8 = part % 4u;
-  u32 t9 = part / 4u * 144u;
-  u32x4 loaded = load<u32x4, 16>(t + u64(row_offset + t9));
+  u32 t7 = part % 4u;
+  u32 t8 = part / 4u * 144u;
+  u32x4 loaded = load<u32x4, 16>(t + u64(row_offset + t8));
   u32 packed = loaded[0];
   u32 packed1 = loaded[1];
   u32 packed2 = loaded[2];
   u32 packed3 = loaded[3];
-  u32 t10 = t9 + t8 * 32u;
-  const u8* t11 = t + u64(row_offset + t10) + 16u;
-  u32x4 loaded1 = load<u32x4, 16>(t11);
+  u32 t9 = t8 + t7 * 32u;
+  const u8* t10 = t + u64(row_offset + t9) + 16u;
+  u32x4 loaded1 = load<u32x4, 16>(t10);
   u32 packed4 = loaded1[0];
   u32 packed5 = loaded1[1];
   u32 packed6 = loaded1[2];
   u32 packed7 = loaded1[3];
-  u32x4 loaded2 = load<u32x4, 16>(t11 + 16u);
+  u32x4 loaded2 = load<u32x4, 16>(t10 + 16u);
   u32 packed8 = loaded2[0];
   u32 packed9 = loaded2[1];
   u32 packed10 = loaded2[2];
   u32 packed11 = loaded2[3];
-  u32 t12 = t3 % 4u;
-  u32 t13 = t3 / 4u % 4u * 8u;
-  u32 t14 = t12 / 4u * 512u + t12 % 4u * 128u;
-  u64 t15 = u64(t13 * 4u / 2u);
-  u32x4 loaded3 = load<u32x4, 16>(t7 + u64(t14) + t15);
-  u32 t16 = t6 * 288u;
-  u32 t17 = t3 * 16u;
-  u8* t18 = lds + t16 + t17;
-  store<16>(t18, u32x4{loaded3[0], loaded3[1], loaded3[2], loaded3[3]});
+  u32 t11 = t4 % 4u;
+  u32 t12 = t4 / 4u % 4u * 8u;
+  u32 t13 = t11 / 4u * 512u + t11 % 4u * 128u;
+  u64 t14 = u64(t12 * 4u / 2u);
+  u32 t15 = wave * 1024u;
+  u8* t16 = stage0 + t15;
+  fill_16(t16, t6 + u64(t13) + t14);
+  await_fills();
   lds_barrier();
   f32x4 sums = f32x4(0.0f);
   u32 packed12 = packed;
@@ -129,164 +136,164 @@ void q4_k_f16_m16_matmul(
   u32 packed23 = packed11;
   #pragma clang loop unroll(disable)
   for (u32 turn = 0u; turn < 16u; turn += 1u) {
-    u8* t19 = lds + 4608u;
-    u32x4 loaded4 = load<u32x4, 16>(t7 + u64(t14 + turn * 512u) + u64((t13 + 32u) * 4u / 2u));
+    fill_16(stage1 + t15, t6 + u64(t13 + turn * 512u) + u64((t12 + 32u) * 4u / 2u));
     fence();
-    f32 t20 = f32(as<f16>(u16(packed12 & 65535u)));
-    u32 t21 = ((8u >> t8) & 1u) * 16u + 2u;
-    u32 t22 = t8 / 2u;
-    u32 t23 = t22 * 12336u;
-    bool t24 = t22 != 0u;
-    u32 t25 = t8 % 2u * 16u;
-    u32 t26 = t22 * 0xffffcfd0u + 16191u;
-    u32 t27 = ((packed13 >> t21) & t23) | (((t24 ? packed15 : packed13) >> t25) & t26);
-    f32 scale = t20 * f32(t27 & 255u);
-    f32 t28 = f32(as<f16>(u16((packed12 >> 16u) & 65535u)));
-    u32 t29 = ((packed14 >> t21) & t23) | (((t24 ? packed15 : packed14) >> (t25 + t22 * 4u)) & t26);
-    f32 offset = -(t28 * f32(t29 & 255u));
-    u32 t30 = packed16 & 0x0f0f0f0fu;
-    f16x2 t31 = as<f16x2>(0x64006400u);
-    u32 t32 = packed17 & 0x0f0f0f0fu;
-    f16 t33 = f16(scale);
-    f16x2 t34 = f16x2{t33, t33};
-    f16 t35 = f16(offset);
-    f16x2 t36 = f16x2{t35, t35};
-    f16x2 t37 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t30, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights = as<u32>(t37);
-    f16x2 t38 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t30, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights1 = as<u32>(t38);
-    f16x2 t39 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t32, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights2 = as<u32>(t39);
-    f16x2 t40 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t32, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights3 = as<u32>(t40);
-    u8* t41 = lds + operands_at;
-    u32x4 loaded5 = load<u32x4, 16>(t41);
-    f32x4 sums1 = matrix_f16_16x16x32(u32x4{loaded5[0], loaded5[1], loaded5[2], loaded5[3]}, u32x4{weights, weights1,
+    f32 t17 = f32(as<f16>(u16(packed12 & 65535u)));
+    u32 t18 = ((8u >> t7) & 1u) * 16u + 2u;
+    u32 t19 = t7 / 2u;
+    u32 t20 = t19 * 12336u;
+    bool t21 = t19 != 0u;
+    u32 t22 = t7 % 2u * 16u;
+    u32 t23 = t19 * 0xffffcfd0u + 16191u;
+    u32 t24 = ((packed13 >> t18) & t20) | (((t21 ? packed15 : packed13) >> t22) & t23);
+    f32 scale = t17 * f32(t24 & 255u);
+    f32 t25 = f32(as<f16>(u16((packed12 >> 16u) & 65535u)));
+    u32 t26 = ((packed14 >> t18) & t20) | (((t21 ? packed15 : packed14) >> (t22 + t19 * 4u)) & t23);
+    f32 offset = -(t25 * f32(t26 & 255u));
+    u32 t27 = packed16 & 0x0f0f0f0fu;
+    f16x2 t28 = as<f16x2>(0x64006400u);
+    u32 t29 = packed17 & 0x0f0f0f0fu;
+    f16 t30 = f16(scale);
+    f16x2 t31 = f16x2{t30, t30};
+    f16 t32 = f16(offset);
+    f16x2 t33 = f16x2{t32, t32};
+    f16x2 t34 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t27, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights = as<u32>(t34);
+    f16x2 t35 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t27, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights1 = as<u32>(t35);
+    f16x2 t36 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t29, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights2 = as<u32>(t36);
+    f16x2 t37 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t29, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights3 = as<u32>(t37);
+    u32x4 loaded3 = load<u32x4, 16>(stage0 + operands_at);
+    f32x4 sums1 = matrix_f16_16x16x32(u32x4{loaded3[0], loaded3[1], loaded3[2], loaded3[3]}, u32x4{weights, weights1,
         weights2, weights3}, sums);
-    u32 t42 = packed18 & 0x0f0f0f0fu;
-    u32 t43 = packed19 & 0x0f0f0f0fu;
-    f16x2 t44 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t42, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights4 = as<u32>(t44);
-    f16x2 t45 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t42, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights5 = as<u32>(t45);
-    f16x2 t46 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t43, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights6 = as<u32>(t46);
-    f16x2 t47 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t43, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights7 = as<u32>(t47);
-    u32x4 loaded6 = load<u32x4, 16>(t41 + 64u);
-    f32x4 sums2 = matrix_f16_16x16x32(u32x4{loaded6[0], loaded6[1], loaded6[2], loaded6[3]}, u32x4{weights4, weights5,
+    u32 t38 = packed18 & 0x0f0f0f0fu;
+    u32 t39 = packed19 & 0x0f0f0f0fu;
+    f16x2 t40 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t38, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights4 = as<u32>(t40);
+    f16x2 t41 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t38, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights5 = as<u32>(t41);
+    f16x2 t42 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t39, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights6 = as<u32>(t42);
+    f16x2 t43 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t39, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights7 = as<u32>(t43);
+    u32 t44 = operands_at ^ 64u;
+    u32x4 loaded4 = load<u32x4, 16>(stage0 + t44);
+    f32x4 sums2 = matrix_f16_16x16x32(u32x4{loaded4[0], loaded4[1], loaded4[2], loaded4[3]}, u32x4{weights4, weights5,
         weights6, weights7}, sums1);
-    u32 t48 = packed20 & 0x0f0f0f0fu;
-    u32 t49 = packed21 & 0x0f0f0f0fu;
-    f16x2 t50 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t48, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights8 = as<u32>(t50);
-    f16x2 t51 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t48, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights9 = as<u32>(t51);
-    f16x2 t52 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t49, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights10 = as<u32>(t52);
-    f16x2 t53 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t49, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights11 = as<u32>(t53);
-    u32x4 loaded7 = load<u32x4, 16>(t41 + 128u);
-    f32x4 sums3 = matrix_f16_16x16x32(u32x4{loaded7[0], loaded7[1], loaded7[2], loaded7[3]}, u32x4{weights8, weights9,
+    u32 t45 = packed20 & 0x0f0f0f0fu;
+    u32 t46 = packed21 & 0x0f0f0f0fu;
+    f16x2 t47 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t45, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights8 = as<u32>(t47);
+    f16x2 t48 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t45, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights9 = as<u32>(t48);
+    f16x2 t49 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t46, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights10 = as<u32>(t49);
+    f16x2 t50 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t46, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights11 = as<u32>(t50);
+    u32 t51 = operands_at ^ 128u;
+    u32x4 loaded5 = load<u32x4, 16>(stage0 + t51);
+    f32x4 sums3 = matrix_f16_16x16x32(u32x4{loaded5[0], loaded5[1], loaded5[2], loaded5[3]}, u32x4{weights8, weights9,
         weights10, weights11}, sums2);
-    u32 t54 = packed22 & 0x0f0f0f0fu;
-    u32 t55 = packed23 & 0x0f0f0f0fu;
-    f16x2 t56 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t54, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights12 = as<u32>(t56);
-    f16x2 t57 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t54, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights13 = as<u32>(t57);
-    f16x2 t58 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t55, 0x64646464u, 0x05010400u)) - t31, t34, t36);
-    u32 weights14 = as<u32>(t58);
-    f16x2 t59 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t55, 0x64646464u, 0x07030602u)) - t31, t34, t36);
-    u32 weights15 = as<u32>(t59);
-    u32x4 loaded8 = load<u32x4, 16>(t41 + 192u);
-    f32x4 sums4 = matrix_f16_16x16x32(u32x4{loaded8[0], loaded8[1], loaded8[2], loaded8[3]}, u32x4{weights12, weights13,
+    u32 t52 = packed22 & 0x0f0f0f0fu;
+    u32 t53 = packed23 & 0x0f0f0f0fu;
+    f16x2 t54 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t52, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights12 = as<u32>(t54);
+    f16x2 t55 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t52, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights13 = as<u32>(t55);
+    f16x2 t56 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t53, 0x64646464u, 0x05010400u)) - t28, t31, t33);
+    u32 weights14 = as<u32>(t56);
+    f16x2 t57 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t53, 0x64646464u, 0x07030602u)) - t28, t31, t33);
+    u32 weights15 = as<u32>(t57);
+    u32 t58 = operands_at ^ 192u;
+    u32x4 loaded6 = load<u32x4, 16>(stage0 + t58);
+    f32x4 sums4 = matrix_f16_16x16x32(u32x4{loaded6[0], loaded6[1], loaded6[2], loaded6[3]}, u32x4{weights12, weights13,
         weights14, weights15}, sums3);
     fence();
-    store<16>(t19 + t16 + t17, u32x4{loaded4[0], loaded4[1], loaded4[2], loaded4[3]});
+    await_fills();
     lds_barrier();
     u32 next_turn = __builtin_elementwise_min(turn + 1u, 15u);
-    u32x4 loaded9 = load<u32x4, 16>(t7 + u64(t14 + next_turn * 512u) + t15);
-    u32 t60 = next_turn * 144u;
-    u32x4 loaded10 = load<u32x4, 16>(t + u64(row_offset + (t9 + t60)));
-    u32 packed24 = loaded10[0];
-    u32 packed25 = loaded10[1];
-    u32 packed26 = loaded10[2];
-    u32 packed27 = loaded10[3];
-    const u8* t61 = t + u64(row_offset + (t10 + t60)) + 16u;
-    u32x4 loaded11 = load<u32x4, 16>(t61);
-    u32 packed28 = loaded11[0];
-    u32 packed29 = loaded11[1];
-    u32 packed30 = loaded11[2];
-    u32 packed31 = loaded11[3];
-    u32x4 loaded12 = load<u32x4, 16>(t61 + 16u);
-    u32 packed32 = loaded12[0];
-    u32 packed33 = loaded12[1];
-    u32 packed34 = loaded12[2];
-    u32 packed35 = loaded12[3];
+    fill_16(t16, t6 + u64(t13 + next_turn * 512u) + t14);
+    u32 t59 = next_turn * 144u;
+    u32x4 loaded7 = load<u32x4, 16>(t + u64(row_offset + (t8 + t59)));
+    u32 packed24 = loaded7[0];
+    u32 packed25 = loaded7[1];
+    u32 packed26 = loaded7[2];
+    u32 packed27 = loaded7[3];
+    const u8* t60 = t + u64(row_offset + (t9 + t59)) + 16u;
+    u32x4 loaded8 = load<u32x4, 16>(t60);
+    u32 packed28 = loaded8[0];
+    u32 packed29 = loaded8[1];
+    u32 packed30 = loaded8[2];
+    u32 packed31 = loaded8[3];
+    u32x4 loaded9 = load<u32x4, 16>(t60 + 16u);
+    u32 packed32 = loaded9[0];
+    u32 packed33 = loaded9[1];
+    u32 packed34 = loaded9[2];
+    u32 packed35 = loaded9[3];
     fence();
-    f32 scale1 = t20 * f32((t27 >> 8u) & 255u);
-    f32 offset1 = -(t28 * f32((t29 >> 8u) & 255u));
-    u32 t62 = packed16 & 0xf0f0f0f0u;
-    f16x2 t63 = as<f16x2>(0x54005400u);
-    u32 t64 = packed17 & 0xf0f0f0f0u;
-    f16 t65 = f16(scale1);
-    f16x2 t66 = f16x2{t65, t65};
-    f16 t67 = f16(offset1);
-    f16x2 t68 = f16x2{t67, t67};
-    f16x2 t69 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t62, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights16 = as<u32>(t69);
-    f16x2 t70 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t62, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights17 = as<u32>(t70);
-    f16x2 t71 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t64, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights18 = as<u32>(t71);
-    f16x2 t72 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t64, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights19 = as<u32>(t72);
-    u8* t73 = t19 + operands_at;
-    u32x4 loaded13 = load<u32x4, 16>(t73);
-    f32x4 sums5 = matrix_f16_16x16x32(u32x4{loaded13[0], loaded13[1], loaded13[2], loaded13[3]}, u32x4{weights16,
+    f32 scale1 = t17 * f32((t24 >> 8u) & 255u);
+    f32 offset1 = -(t25 * f32((t26 >> 8u) & 255u));
+    u32 t61 = packed16 & 0xf0f0f0f0u;
+    f16x2 t62 = as<f16x2>(0x54005400u);
+    u32 t63 = packed17 & 0xf0f0f0f0u;
+    f16 t64 = f16(scale1);
+    f16x2 t65 = f16x2{t64, t64};
+    f16 t66 = f16(offset1);
+    f16x2 t67 = f16x2{t66, t66};
+    f16x2 t68 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t61, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights16 = as<u32>(t68);
+    f16x2 t69 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t61, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights17 = as<u32>(t69);
+    f16x2 t70 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t63, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights18 = as<u32>(t70);
+    f16x2 t71 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t63, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights19 = as<u32>(t71);
+    u32x4 loaded10 = load<u32x4, 16>(stage1 + operands_at);
+    f32x4 sums5 = matrix_f16_16x16x32(u32x4{loaded10[0], loaded10[1], loaded10[2], loaded10[3]}, u32x4{weights16,
         weights17, weights18, weights19}, sums4);
-    u32 t74 = packed18 & 0xf0f0f0f0u;
-    u32 t75 = packed19 & 0xf0f0f0f0u;
-    f16x2 t76 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t74, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights20 = as<u32>(t76);
-    f16x2 t77 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t74, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights21 = as<u32>(t77);
-    f16x2 t78 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t75, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights22 = as<u32>(t78);
-    f16x2 t79 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t75, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights23 = as<u32>(t79);
-    u32x4 loaded14 = load<u32x4, 16>(t73 + 64u);
-    f32x4 sums6 = matrix_f16_16x16x32(u32x4{loaded14[0], loaded14[1], loaded14[2], loaded14[3]}, u32x4{weights20,
+    u32 t72 = packed18 & 0xf0f0f0f0u;
+    u32 t73 = packed19 & 0xf0f0f0f0u;
+    f16x2 t74 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t72, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights20 = as<u32>(t74);
+    f16x2 t75 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t72, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights21 = as<u32>(t75);
+    f16x2 t76 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t73, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights22 = as<u32>(t76);
+    f16x2 t77 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t73, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights23 = as<u32>(t77);
+    u32x4 loaded11 = load<u32x4, 16>(stage1 + t44);
+    f32x4 sums6 = matrix_f16_16x16x32(u32x4{loaded11[0], loaded11[1], loaded11[2], loaded11[3]}, u32x4{weights20,
         weights21, weights22, weights23}, sums5);
-    u32 t80 = packed20 & 0xf0f0f0f0u;
-    u32 t81 = packed21 & 0xf0f0f0f0u;
-    f16x2 t82 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t80, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights24 = as<u32>(t82);
-    f16x2 t83 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t80, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights25 = as<u32>(t83);
-    f16x2 t84 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t81, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights26 = as<u32>(t84);
-    f16x2 t85 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t81, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights27 = as<u32>(t85);
-    u32x4 loaded15 = load<u32x4, 16>(t73 + 128u);
-    f32x4 sums7 = matrix_f16_16x16x32(u32x4{loaded15[0], loaded15[1], loaded15[2], loaded15[3]}, u32x4{weights24,
+    u32 t78 = packed20 & 0xf0f0f0f0u;
+    u32 t79 = packed21 & 0xf0f0f0f0u;
+    f16x2 t80 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t78, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights24 = as<u32>(t80);
+    f16x2 t81 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t78, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights25 = as<u32>(t81);
+    f16x2 t82 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t79, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights26 = as<u32>(t82);
+    f16x2 t83 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t79, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights27 = as<u32>(t83);
+    u32x4 loaded12 = load<u32x4, 16>(stage1 + t51);
+    f32x4 sums7 = matrix_f16_16x16x32(u32x4{loaded12[0], loaded12[1], loaded12[2], loaded12[3]}, u32x4{weights24,
         weights25, weights26, weights27}, sums6);
-    u32 t86 = packed22 & 0xf0f0f0f0u;
-    u32 t87 = packed23 & 0xf0f0f0f0u;
-    f16x2 t88 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t86, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights28 = as<u32>(t88);
-    f16x2 t89 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t86, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights29 = as<u32>(t89);
-    f16x2 t90 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t87, 0x54545454u, 0x05010400u)) - t63, t66, t68);
-    u32 weights30 = as<u32>(t90);
-    f16x2 t91 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t87, 0x54545454u, 0x07030602u)) - t63, t66, t68);
-    u32 weights31 = as<u32>(t91);
-    u32x4 loaded16 = load<u32x4, 16>(t73 + 192u);
-    f32x4 sums8 = matrix_f16_16x16x32(u32x4{loaded16[0], loaded16[1], loaded16[2], loaded16[3]}, u32x4{weights28,
+    u32 t84 = packed22 & 0xf0f0f0f0u;
+    u32 t85 = packed23 & 0xf0f0f0f0u;
+    f16x2 t86 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t84, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights28 = as<u32>(t86);
+    f16x2 t87 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t84, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights29 = as<u32>(t87);
+    f16x2 t88 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t85, 0x54545454u, 0x05010400u)) - t62, t65, t67);
+    u32 weights30 = as<u32>(t88);
+    f16x2 t89 = __builtin_elementwise_fma(as<f16x2>(permute_bytes(t85, 0x54545454u, 0x07030602u)) - t62, t65, t67);
+    u32 weights31 = as<u32>(t89);
+    u32x4 loaded13 = load<u32x4, 16>(stage1 + t58);
+    f32x4 sums8 = matrix_f16_16x16x32(u32x4{loaded13[0], loaded13[1], loaded13[2], loaded13[3]}, u32x4{weights28,
         weights29, weights30, weights31}, sums7);
     fence();
-    store<16>(t18, u32x4{loaded9[0], loaded9[1], loaded9[2], loaded9[3]});
+    await_fills();
     lds_barrier();
     sums = sums8;
     packed12 = packed24;
@@ -303,17 +310,17 @@ void q4_k_f16_m16_matmul(
     packed23 = packed35;
   }
   u32 column = first_row + t2;
-  u64 t92 = u64(column * 2u);
-  store<2>(arg_result + u64(token) * arg_result_stride0 + t92,
+  u64 t90 = u64(column * 2u);
+  store<2>(arg_result + u64(token) * arg_result_stride0 + t90,
       u16(u32(as<u16>(f16(f32(as<f16x2>(u32(as<u16>(f16(sums[0]))))[0]))))));
   u32 token1 = token + 1u;
-  store<2>(arg_result + u64(token1) * arg_result_stride0 + t92,
+  store<2>(arg_result + u64(token1) * arg_result_stride0 + t90,
       u16(u32(as<u16>(f16(f32(as<f16x2>(u32(as<u16>(f16(sums[1]))))[0]))))));
   u32 token2 = token + 2u;
-  store<2>(arg_result + u64(token2) * arg_result_stride0 + t92,
+  store<2>(arg_result + u64(token2) * arg_result_stride0 + t90,
       u16(u32(as<u16>(f16(f32(as<f16x2>(u32(as<u16>(f16(sums[2]))))[0]))))));
   u32 token3 = token + 3u;
-  store<2>(arg_result + u64(token3) * arg_result_stride0 + t92,
+  store<2>(arg_result + u64(token3) * arg_result_stride0 + t90,
       u16(u32(as<u16>(f16(f32(as<f16x2>(u32(as<u16>(f16(sums[3]))))[0]))))));
 }
 

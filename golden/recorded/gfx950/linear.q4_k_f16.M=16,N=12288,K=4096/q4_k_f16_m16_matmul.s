@@ -10,291 +10,288 @@ q4_k_f16_m16_matmul:                    ; @q4_k_f16_m16_matmul
 	s_load_dwordx2 s[14:15], s[0:1], 0x10
 	s_load_dwordx4 s[8:11], s[0:1], 0x18
 	s_load_dwordx2 s[12:13], s[0:1], 0x28
+	v_readfirstlane_b32 s0, v0
+	s_lshr_b32 s17, s0, 6
 	s_mul_hi_u32 s0, s2, 0xaaaaaaab
 	s_lshr_b32 s0, s0, 7
 	s_mulk_i32 s0, 0xc0
 	s_sub_i32 s0, s2, s0
 	s_lshl_b32 s16, s0, 6
+	v_lshrrev_b32_e32 v36, 4, v0
 	s_waitcnt lgkmcnt(0)
 	s_mul_i32 s0, s11, s16
 	s_mul_hi_u32 s1, s10, s16
+	v_bitop3_b32 v16, v0, v36, 15 bitop3:0x6c
+	v_mov_b64_e32 v[2:3], s[4:5]
 	s_add_i32 s1, s1, s0
 	s_mul_i32 s0, s10, s16
-	v_readfirstlane_b32 s3, v0
-	s_add_u32 s0, s6, s0
-	s_addc_u32 s1, s7, s1
-	s_lshr_b32 s2, s3, 2
-	v_lshrrev_b32_e32 v1, 1, v0
-	v_lshrrev_b32_e32 v2, 5, v0
-	v_and_b32_e32 v30, 15, v0
-	s_and_b32 s2, s2, 0x3ffffff0
-	v_and_or_b32 v36, v1, 8, v2
-	v_mov_b64_e32 v[2:3], s[4:5]
-	v_lshlrev_b32_e32 v1, 2, v0
-	v_or_b32_e32 v24, s2, v30
-	v_mad_u64_u32 v[22:23], s[2:3], s8, v36, v[2:3]
+	v_mad_u64_u32 v[14:15], s[2:3], s8, v36, v[2:3]
 	v_mul_lo_u32 v37, s9, v36
-	v_and_b32_e32 v18, 48, v1
-	v_lshlrev_b32_e32 v1, 7, v0
+	v_lshlrev_b32_e32 v17, 2, v16
+	v_lshlrev_b32_e32 v16, 7, v16
 	v_mov_b32_e32 v19, 0
-	v_add_u32_e32 v23, v37, v23
-	v_and_b32_e32 v20, 0x180, v1
+	s_add_u32 s0, s6, s0
+	v_and_b32_e32 v1, 15, v0
+	v_add_u32_e32 v15, v37, v15
+	v_and_b32_e32 v20, 0x180, v16
 	v_mov_b32_e32 v21, v19
-	v_lshl_add_u64 v[2:3], v[22:23], 0, v[20:21]
+	s_addc_u32 s1, s7, s1
+	v_lshl_or_b32 v24, s17, 4, v1
+	v_and_b32_e32 v18, 48, v17
+	v_lshl_add_u64 v[16:17], v[14:15], 0, v[20:21]
+	s_lshl_b32 s6, s17, 10
 	v_bfe_u32 v25, v0, 4, 2
 	v_mul_lo_u32 v26, v24, s10
-	v_lshl_add_u64 v[14:15], v[2:3], 0, v[18:19]
+	v_lshl_add_u64 v[16:17], v[16:17], 0, v[18:19]
+	s_mov_b32 m0, s6
 	v_lshl_add_u32 v27, v25, 5, v26
 	global_load_dwordx4 v[10:13], v26, s[0:1]
 	global_load_dwordx4 v[6:9], v27, s[0:1] offset:16
-	global_load_dwordx4 v[42:45], v[14:15], off
 	global_load_dwordx4 v[2:5], v27, s[0:1] offset:32
-	v_lshrrev_b32_e32 v31, 4, v0
-	v_lshlrev_b32_e32 v32, 4, v0
-	v_and_b32_e32 v29, 16, v0
-	v_and_b32_e32 v0, 3, v0
-	s_movk_i32 s18, 0xcfd0
-	v_mov_b32_e32 v33, 0x3f3f
-	v_mov_b32_e32 v1, v19
-	v_bfe_u32 v38, v31, 1, 1
+	v_lshl_add_u64 v[22:23], v[14:15], 0, v[18:19]
+	global_load_lds_dwordx4 v[16:17], off
+	v_bfe_u32 v14, v36, 1, 1
+	v_and_b32_e32 v30, 16, v0
+	s_movk_i32 s3, 0xcfd0
+	v_mov_b32_e32 v0, 0x3f3f
+	v_bitop3_b32 v16, v36, v1, 3 bitop3:0x6c
+	v_mad_i32_i24 v31, v14, s3, v0
+	v_bitop3_b32 v0, v1, 3, v36 bitop3:0x48
+	s_movk_i32 s2, 0xc0
+	v_lshlrev_b32_e32 v16, 4, v16
+	v_lshlrev_b32_e32 v17, 8, v1
+	s_movk_i32 s3, 0x80
 	v_lshlrev_b32_e32 v0, 7, v0
-	v_mad_i32_i24 v33, v38, s18, v33
-	v_mad_u64_u32 v[0:1], s[18:19], s8, v36, v[0:1]
-	s_movk_i32 s17, 0x120
-	v_and_b32_e32 v35, 0xf0, v32
+	v_mov_b32_e32 v1, v19
+	v_bitop3_b32 v34, v16, s3, v17 bitop3:0x36
+	v_bitop3_b32 v35, v16, s2, v17 bitop3:0x36
+	v_mad_u64_u32 v[0:1], s[2:3], s8, v36, v[0:1]
 	v_add_u32_e32 v1, v37, v1
-	v_mul_u32_u24_e32 v39, 0x120, v36
-	v_mad_u32_u24 v40, v36, s17, v35
-	v_lshl_add_u64 v[36:37], v[0:1], 0, v[18:19]
-	v_mul_u32_u24_e32 v34, 0x120, v30
+	v_lshl_add_u64 v[0:1], v[0:1], 0, v[18:19]
 	v_cmp_eq_u32_e32 vcc, 3, v25
-	v_lshl_add_u64 v[0:1], v[22:23], 0, v[18:19]
-	v_lshl_add_u64 v[22:23], s[4:5], 0, v[36:37]
-	s_mov_b32 s6, 1
+	v_lshl_add_u64 v[0:1], s[4:5], 0, v[0:1]
+	v_or_b32_e32 v21, v16, v17
+	v_cndmask_b32_e64 v28, 2, 18, vcc
+	v_mul_u32_u24_e32 v29, 0x3030, v14
+	v_cmp_eq_u32_e32 vcc, 0, v14
+	v_lshl_or_b32 v32, v14, 2, v30
+	v_bitop3_b32 v33, v16, 64, v17 bitop3:0x36
+	v_lshl_add_u64 v[0:1], v[0:1], 0, 64
+	s_mov_b32 s4, 1
 	v_mov_b32_e32 v14, 0
 	v_mov_b32_e32 v15, 0
 	v_mov_b32_e32 v16, 0
 	v_mov_b32_e32 v17, 0
+	s_add_i32 s5, s6, 0x1000
 	s_mov_b32 s7, 0x64646464
-	v_mov_b32_e32 v21, 0x5010400
-	s_mov_b32 s9, 0xe400
-	v_mov_b32_e32 v28, 0x7030602
-	s_mov_b32 s10, 0x54545454
-	s_mov_b32 s11, 0xd400
+	v_mov_b32_e32 v36, 0x5010400
+	s_mov_b32 s8, 0xe400
+	v_mov_b32_e32 v37, 0x7030602
+	s_mov_b32 s9, 0x54545454
+	s_mov_b32 s10, 0xd400
 	s_mov_b64 s[2:3], 0x200
-	v_cndmask_b32_e64 v30, 2, 18, vcc
-	v_lshl_add_u32 v31, v25, 4, v34
-	v_mul_u32_u24_e32 v32, 0x3030, v38
-	v_cmp_eq_u32_e32 vcc, 0, v38
-	v_lshl_or_b32 v34, v38, 2, v29
-	v_add_u32_e32 v35, v39, v35
-	v_lshl_add_u64 v[22:23], v[22:23], 0, 64
-	s_waitcnt vmcnt(3)
-	v_mov_b32_e32 v36, v10
-	s_waitcnt vmcnt(1)
-	ds_write_b128 v40, v[42:45]
-	s_waitcnt lgkmcnt(0)
+	s_waitcnt vmcnt(0) lgkmcnt(0)
 	s_barrier
+	v_mov_b32_e32 v38, v10
 .LBB0_1:                                ; =>This Inner Loop Header: Depth=1
-	global_load_dwordx4 v[42:45], v[22:23], off
+	s_mov_b32 m0, s5
+	s_nop 0
+	global_load_lds_dwordx4 v[0:1], off
 	; sched_barrier mask(0x00000000)
-	ds_read_b128 v[48:51], v31
-	ds_read_b128 v[52:55], v31 offset:64
-	v_lshrrev_b32_e32 v10, v30, v11
+	ds_read_b128 v[44:47], v21
+	ds_read_b128 v[50:53], v33
+	v_lshrrev_b32_e32 v10, v28, v11
 	v_cndmask_b32_e32 v11, v13, v11, vcc
-	v_and_b32_e32 v10, v10, v32
-	v_lshrrev_b32_e32 v11, v29, v11
-	v_and_or_b32 v37, v11, v33, v10
-	v_lshrrev_b32_e32 v11, v30, v12
+	v_and_b32_e32 v10, v10, v29
+	v_lshrrev_b32_e32 v11, v30, v11
+	v_and_or_b32 v39, v11, v31, v10
+	v_lshrrev_b32_e32 v11, v28, v12
 	v_cndmask_b32_e32 v12, v13, v12, vcc
-	v_and_b32_e32 v11, v11, v32
-	v_lshrrev_b32_e32 v12, v34, v12
-	v_and_or_b32 v46, v12, v33, v11
+	v_and_b32_e32 v11, v11, v29
+	v_lshrrev_b32_e32 v12, v32, v12
+	v_and_or_b32 v48, v12, v31, v11
 	v_and_b32_e32 v12, 0xf0f0f0f, v6
 	v_and_b32_e32 v18, 0xf0f0f0f, v7
-	v_cvt_f32_ubyte0_e32 v10, v37
-	v_cvt_f32_ubyte0_e32 v11, v46
-	v_perm_b32 v13, s7, v12, v21
-	v_perm_b32 v12, s7, v12, v28
-	v_perm_b32 v38, s7, v18, v21
-	v_perm_b32 v18, s7, v18, v28
-	v_pk_add_f16 v13, v13, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v12, v12, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v38, v38, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v18, v18, s9 op_sel_hi:[1,0]
-	v_fma_mixlo_f16 v39, v36, v10, 0 op_sel_hi:[1,0,0]
-	v_fma_mixlo_f16 v40, v36, -v11, 0 op_sel:[1,0,0] op_sel_hi:[1,0,0]
+	v_cvt_f32_ubyte0_e32 v10, v39
+	v_cvt_f32_ubyte0_e32 v11, v48
+	v_perm_b32 v13, s7, v12, v36
+	v_perm_b32 v12, s7, v12, v37
+	v_perm_b32 v40, s7, v18, v36
+	v_perm_b32 v18, s7, v18, v37
+	v_pk_add_f16 v13, v13, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v12, v12, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v40, v40, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v18, v18, s8 op_sel_hi:[1,0]
+	v_fma_mixlo_f16 v41, v38, v10, 0 op_sel_hi:[1,0,0]
+	v_fma_mixlo_f16 v42, v38, -v11, 0 op_sel:[1,0,0] op_sel_hi:[1,0,0]
 	s_nop 0
-	v_pk_fma_f16 v10, v13, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v11, v12, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v12, v38, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v13, v18, v39, v40 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v10, v13, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v11, v12, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v12, v40, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v13, v18, v41, v42 op_sel_hi:[1,0,0]
 	s_waitcnt lgkmcnt(1)
 	s_nop 0
-	v_mfma_f32_16x16x32_f16 v[10:13], v[48:51], v[10:13], v[14:17]
-	ds_read_b128 v[48:51], v31 offset:128
+	v_mfma_f32_16x16x32_f16 v[10:13], v[44:47], v[10:13], v[14:17]
+	ds_read_b128 v[44:47], v34
 	s_nop 1
 	v_and_b32_e32 v14, 0xf0f0f0f, v8
-	v_perm_b32 v15, s7, v14, v21
-	v_perm_b32 v14, s7, v14, v28
-	v_pk_add_f16 v16, v14, s9 op_sel_hi:[1,0]
+	v_perm_b32 v15, s7, v14, v36
+	v_perm_b32 v14, s7, v14, v37
+	v_pk_add_f16 v16, v14, s8 op_sel_hi:[1,0]
 	v_and_b32_e32 v14, 0xf0f0f0f, v9
-	v_perm_b32 v17, s7, v14, v21
-	v_perm_b32 v14, s7, v14, v28
-	v_pk_add_f16 v15, v15, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v17, v17, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v18, v14, s9 op_sel_hi:[1,0]
-	v_pk_fma_f16 v14, v15, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v15, v16, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v16, v17, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v17, v18, v39, v40 op_sel_hi:[1,0,0]
+	v_perm_b32 v17, s7, v14, v36
+	v_perm_b32 v14, s7, v14, v37
+	v_pk_add_f16 v15, v15, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v17, v17, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v18, v14, s8 op_sel_hi:[1,0]
+	v_pk_fma_f16 v14, v15, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v15, v16, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v16, v17, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v17, v18, v41, v42 op_sel_hi:[1,0,0]
 	s_waitcnt lgkmcnt(1)
 	s_nop 0
-	v_mfma_f32_16x16x32_f16 v[10:13], v[52:55], v[14:17], v[10:13]
-	s_waitcnt vmcnt(1)
+	v_mfma_f32_16x16x32_f16 v[10:13], v[50:53], v[14:17], v[10:13]
 	v_and_b32_e32 v14, 0xf0f0f0f, v2
-	v_perm_b32 v15, s7, v14, v21
-	v_perm_b32 v14, s7, v14, v28
-	v_pk_add_f16 v16, v14, s9 op_sel_hi:[1,0]
+	v_perm_b32 v15, s7, v14, v36
+	v_perm_b32 v14, s7, v14, v37
+	v_pk_add_f16 v16, v14, s8 op_sel_hi:[1,0]
 	v_and_b32_e32 v14, 0xf0f0f0f, v3
-	v_perm_b32 v17, s7, v14, v21
-	v_perm_b32 v14, s7, v14, v28
-	ds_read_b128 v[52:55], v31 offset:192
-	v_pk_add_f16 v15, v15, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v17, v17, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v18, v14, s9 op_sel_hi:[1,0]
-	v_pk_fma_f16 v14, v15, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v15, v16, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v16, v17, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v17, v18, v39, v40 op_sel_hi:[1,0,0]
+	v_perm_b32 v17, s7, v14, v36
+	v_perm_b32 v14, s7, v14, v37
+	ds_read_b128 v[50:53], v35
+	v_pk_add_f16 v15, v15, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v17, v17, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v18, v14, s8 op_sel_hi:[1,0]
+	v_pk_fma_f16 v14, v15, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v15, v16, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v16, v17, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v17, v18, v41, v42 op_sel_hi:[1,0,0]
 	s_waitcnt lgkmcnt(1)
 	s_nop 0
-	v_mfma_f32_16x16x32_f16 v[10:13], v[48:51], v[14:17], v[10:13]
+	v_mfma_f32_16x16x32_f16 v[10:13], v[44:47], v[14:17], v[10:13]
 	v_and_b32_e32 v14, 0xf0f0f0f, v4
-	v_perm_b32 v15, s7, v14, v21
-	v_perm_b32 v14, s7, v14, v28
-	v_pk_add_f16 v16, v14, s9 op_sel_hi:[1,0]
+	v_perm_b32 v15, s7, v14, v36
+	v_perm_b32 v14, s7, v14, v37
+	v_pk_add_f16 v16, v14, s8 op_sel_hi:[1,0]
 	v_and_b32_e32 v14, 0xf0f0f0f, v5
-	v_perm_b32 v17, s7, v14, v21
-	v_perm_b32 v14, s7, v14, v28
-	v_pk_add_f16 v15, v15, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v17, v17, s9 op_sel_hi:[1,0]
-	v_pk_add_f16 v18, v14, s9 op_sel_hi:[1,0]
-	v_pk_fma_f16 v14, v15, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v15, v16, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v16, v17, v39, v40 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v17, v18, v39, v40 op_sel_hi:[1,0,0]
+	v_perm_b32 v17, s7, v14, v36
+	v_perm_b32 v14, s7, v14, v37
+	v_pk_add_f16 v15, v15, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v17, v17, s8 op_sel_hi:[1,0]
+	v_pk_add_f16 v18, v14, s8 op_sel_hi:[1,0]
+	v_pk_fma_f16 v14, v15, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v15, v16, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v16, v17, v41, v42 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v17, v18, v41, v42 op_sel_hi:[1,0,0]
 	s_waitcnt lgkmcnt(0)
 	s_nop 0
-	v_mfma_f32_16x16x32_f16 v[14:17], v[52:55], v[14:17], v[10:13]
+	v_mfma_f32_16x16x32_f16 v[14:17], v[50:53], v[14:17], v[10:13]
 	; sched_barrier mask(0x00000000)
-	s_min_u32 s4, s6, 15
-	v_lshl_or_b32 v18, s4, 9, v20
-	s_mulk_i32 s4, 0x90
-	v_lshl_add_u64 v[10:11], v[0:1], 0, v[18:19]
-	v_add_u32_e32 v18, s4, v26
+	s_min_u32 s11, s4, 15
+	v_lshl_or_b32 v18, s11, 9, v20
+	s_mulk_i32 s11, 0x90
+	s_mov_b32 m0, s6
+	v_lshl_add_u64 v[10:11], v[22:23], 0, v[18:19]
+	v_add_u32_e32 v18, s11, v26
 	s_waitcnt vmcnt(0)
-	ds_write_b128 v35, v[42:45] offset:4608
-	s_waitcnt lgkmcnt(0)
 	s_barrier
-	global_load_dwordx4 v[50:53], v[10:11], off
-	v_add_u32_e32 v47, s4, v27
+	global_load_lds_dwordx4 v[10:11], off
+	v_add_u32_e32 v49, s11, v27
 	global_load_dwordx4 v[10:13], v18, s[0:1]
-	global_load_dwordx4 v[38:41], v47, s[0:1] offset:16
-	global_load_dwordx4 v[42:45], v47, s[0:1] offset:32
+	global_load_dwordx4 v[40:43], v49, s[0:1] offset:16
+	global_load_dwordx4 v[44:47], v49, s[0:1] offset:32
 	; sched_barrier mask(0x00000000)
-	ds_read_b128 v[54:57], v31 offset:4608
-	ds_read_b128 v[58:61], v31 offset:4672
-	v_lshrrev_b32_e32 v18, 8, v37
-	v_lshrrev_b32_e32 v37, 8, v46
+	ds_read_b128 v[52:55], v21 offset:4096
+	ds_read_b128 v[56:59], v33 offset:4096
+	v_lshrrev_b32_e32 v18, 8, v39
+	v_lshrrev_b32_e32 v39, 8, v48
 	v_cvt_f32_u32_e32 v18, v18
-	v_cvt_f32_u32_e32 v37, v37
+	v_cvt_f32_u32_e32 v39, v39
 	v_and_b32_e32 v6, 0xf0f0f0f0, v6
 	v_and_b32_e32 v7, 0xf0f0f0f0, v7
-	v_perm_b32 v46, s10, v6, v21
-	v_perm_b32 v6, s10, v6, v28
-	v_perm_b32 v47, s10, v7, v21
-	v_perm_b32 v7, s10, v7, v28
-	v_pk_add_f16 v46, v46, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v6, v6, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v48, v47, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v7, v7, s11 op_sel_hi:[1,0]
-	v_fma_mixlo_f16 v18, v36, v18, 0 op_sel_hi:[1,0,0]
-	v_fma_mixlo_f16 v36, v36, -v37, 0 op_sel:[1,0,0] op_sel_hi:[1,0,0]
+	v_perm_b32 v48, s9, v6, v36
+	v_perm_b32 v6, s9, v6, v37
+	v_perm_b32 v49, s9, v7, v36
+	v_perm_b32 v7, s9, v7, v37
+	v_pk_add_f16 v48, v48, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v6, v6, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v50, v49, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v7, v7, s10 op_sel_hi:[1,0]
+	v_fma_mixlo_f16 v18, v38, v18, 0 op_sel_hi:[1,0,0]
+	v_fma_mixlo_f16 v38, v38, -v39, 0 op_sel:[1,0,0] op_sel_hi:[1,0,0]
 	v_and_b32_e32 v2, 0xf0f0f0f0, v2
-	v_pk_fma_f16 v46, v46, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v47, v6, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v48, v48, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v49, v7, v18, v36 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v48, v48, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v49, v6, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v50, v50, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v51, v7, v18, v38 op_sel_hi:[1,0,0]
 	v_and_b32_e32 v6, 0xf0f0f0f0, v8
-	v_perm_b32 v7, s10, v6, v21
+	v_perm_b32 v7, s9, v6, v36
 	s_waitcnt lgkmcnt(1)
-	v_mfma_f32_16x16x32_f16 v[14:17], v[54:57], v[46:49], v[14:17]
-	v_perm_b32 v6, s10, v6, v28
-	ds_read_b128 v[46:49], v31 offset:4736
-	ds_read_b128 v[54:57], v31 offset:4800
-	v_pk_add_f16 v8, v6, s11 op_sel_hi:[1,0]
+	v_mfma_f32_16x16x32_f16 v[14:17], v[52:55], v[48:51], v[14:17]
+	v_perm_b32 v6, s9, v6, v37
+	ds_read_b128 v[48:51], v34 offset:4096
+	ds_read_b128 v[52:55], v35 offset:4096
+	v_pk_add_f16 v8, v6, s10 op_sel_hi:[1,0]
 	v_and_b32_e32 v6, 0xf0f0f0f0, v9
-	v_perm_b32 v9, s10, v6, v21
-	v_perm_b32 v6, s10, v6, v28
-	v_pk_add_f16 v7, v7, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v9, v9, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v37, v6, s11 op_sel_hi:[1,0]
-	v_pk_fma_f16 v6, v7, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v7, v8, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v8, v9, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v9, v37, v18, v36 op_sel_hi:[1,0,0]
+	v_perm_b32 v9, s9, v6, v36
+	v_perm_b32 v6, s9, v6, v37
+	v_pk_add_f16 v7, v7, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v9, v9, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v39, v6, s10 op_sel_hi:[1,0]
+	v_pk_fma_f16 v6, v7, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v7, v8, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v8, v9, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v9, v39, v18, v38 op_sel_hi:[1,0,0]
 	v_and_b32_e32 v3, 0xf0f0f0f0, v3
 	s_waitcnt lgkmcnt(2)
-	v_mfma_f32_16x16x32_f16 v[6:9], v[58:61], v[6:9], v[14:17]
+	v_mfma_f32_16x16x32_f16 v[6:9], v[56:59], v[6:9], v[14:17]
 	s_nop 2
-	v_perm_b32 v14, s10, v2, v21
-	v_perm_b32 v2, s10, v2, v28
-	v_pk_add_f16 v2, v2, s11 op_sel_hi:[1,0]
-	v_perm_b32 v15, s10, v3, v21
-	v_perm_b32 v3, s10, v3, v28
-	v_pk_add_f16 v14, v14, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v16, v15, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v3, v3, s11 op_sel_hi:[1,0]
-	v_pk_fma_f16 v15, v2, v18, v36 op_sel_hi:[1,0,0]
+	v_perm_b32 v14, s9, v2, v36
+	v_perm_b32 v2, s9, v2, v37
+	v_pk_add_f16 v2, v2, s10 op_sel_hi:[1,0]
+	v_perm_b32 v15, s9, v3, v36
+	v_perm_b32 v3, s9, v3, v37
+	v_pk_add_f16 v14, v14, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v16, v15, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v3, v3, s10 op_sel_hi:[1,0]
+	v_pk_fma_f16 v15, v2, v18, v38 op_sel_hi:[1,0,0]
 	v_and_b32_e32 v2, 0xf0f0f0f0, v4
-	v_pk_fma_f16 v14, v14, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v16, v16, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v17, v3, v18, v36 op_sel_hi:[1,0,0]
-	v_perm_b32 v3, s10, v2, v21
-	v_perm_b32 v2, s10, v2, v28
+	v_pk_fma_f16 v14, v14, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v16, v16, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v17, v3, v18, v38 op_sel_hi:[1,0,0]
+	v_perm_b32 v3, s9, v2, v36
+	v_perm_b32 v2, s9, v2, v37
 	s_waitcnt lgkmcnt(1)
-	v_mfma_f32_16x16x32_f16 v[6:9], v[46:49], v[14:17], v[6:9]
-	v_pk_add_f16 v4, v2, s11 op_sel_hi:[1,0]
+	v_mfma_f32_16x16x32_f16 v[6:9], v[48:51], v[14:17], v[6:9]
+	v_pk_add_f16 v4, v2, s10 op_sel_hi:[1,0]
 	v_and_b32_e32 v2, 0xf0f0f0f0, v5
-	v_perm_b32 v5, s10, v2, v21
-	v_perm_b32 v2, s10, v2, v28
-	v_pk_add_f16 v3, v3, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v5, v5, s11 op_sel_hi:[1,0]
-	v_pk_add_f16 v14, v2, s11 op_sel_hi:[1,0]
-	v_pk_fma_f16 v2, v3, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v3, v4, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v4, v5, v18, v36 op_sel_hi:[1,0,0]
-	v_pk_fma_f16 v5, v14, v18, v36 op_sel_hi:[1,0,0]
+	v_perm_b32 v5, s9, v2, v36
+	v_perm_b32 v2, s9, v2, v37
+	v_pk_add_f16 v3, v3, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v5, v5, s10 op_sel_hi:[1,0]
+	v_pk_add_f16 v14, v2, s10 op_sel_hi:[1,0]
+	v_pk_fma_f16 v2, v3, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v3, v4, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v4, v5, v18, v38 op_sel_hi:[1,0,0]
+	v_pk_fma_f16 v5, v14, v18, v38 op_sel_hi:[1,0,0]
 	s_waitcnt lgkmcnt(0)
 	s_nop 0
-	v_mfma_f32_16x16x32_f16 v[14:17], v[54:57], v[2:5], v[6:9]
+	v_mfma_f32_16x16x32_f16 v[14:17], v[52:55], v[2:5], v[6:9]
 	; sched_barrier mask(0x00000000)
-	s_add_i32 s6, s6, 1
-	v_lshl_add_u64 v[22:23], v[22:23], 0, s[2:3]
-	s_cmp_lg_u32 s6, 17
+	s_add_i32 s4, s4, 1
+	v_lshl_add_u64 v[0:1], v[0:1], 0, s[2:3]
+	s_cmp_lg_u32 s4, 17
 	s_waitcnt vmcnt(0)
-	v_mov_b32_e32 v5, v45
-	v_mov_b32_e32 v4, v44
-	v_mov_b32_e32 v3, v43
-	v_mov_b32_e32 v2, v42
-	v_mov_b32_e32 v9, v41
-	v_mov_b32_e32 v8, v40
-	v_mov_b32_e32 v7, v39
-	v_mov_b32_e32 v6, v38
-	v_mov_b32_e32 v36, v10
-	ds_write_b128 v35, v[50:53]
-	s_waitcnt lgkmcnt(0)
+	v_mov_b32_e32 v5, v47
+	v_mov_b32_e32 v4, v46
+	v_mov_b32_e32 v3, v45
+	v_mov_b32_e32 v2, v44
+	v_mov_b32_e32 v9, v43
+	v_mov_b32_e32 v8, v42
+	v_mov_b32_e32 v7, v41
+	v_mov_b32_e32 v6, v40
+	v_mov_b32_e32 v38, v10
+	s_waitcnt vmcnt(0)
 	s_barrier
 	s_cbranch_scc1 .LBB0_1
 ; %bb.2:
@@ -322,7 +319,7 @@ q4_k_f16_m16_matmul:                    ; @q4_k_f16_m16_matmul
 	.section	.rodata,"a",@progbits
 	.p2align	6, 0x0
 	.amdhsa_kernel q4_k_f16_m16_matmul
-		.amdhsa_group_segment_fixed_size 9216
+		.amdhsa_group_segment_fixed_size 8192
 		.amdhsa_private_segment_fixed_size 0
 		.amdhsa_kernarg_size 48
 		.amdhsa_user_sgpr_count 2
@@ -340,9 +337,9 @@ q4_k_f16_m16_matmul:                    ; @q4_k_f16_m16_matmul
 		.amdhsa_system_sgpr_workgroup_id_z 0
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
-		.amdhsa_next_free_vgpr 62
-		.amdhsa_next_free_sgpr 20
-		.amdhsa_accum_offset 64
+		.amdhsa_next_free_vgpr 60
+		.amdhsa_next_free_sgpr 18
+		.amdhsa_accum_offset 60
 		.amdhsa_reserve_vcc 1
 		.amdhsa_reserve_xnack_mask 1
 		.amdhsa_float_round_mode_32 0
@@ -365,9 +362,9 @@ q4_k_f16_m16_matmul:                    ; @q4_k_f16_m16_matmul
 .Lfunc_end0:
 	.size	q4_k_f16_m16_matmul, .Lfunc_end0-q4_k_f16_m16_matmul
                                         ; -- End function
-	.set q4_k_f16_m16_matmul.num_vgpr, 62
+	.set q4_k_f16_m16_matmul.num_vgpr, 60
 	.set q4_k_f16_m16_matmul.num_agpr, 0
-	.set q4_k_f16_m16_matmul.numbered_sgpr, 20
+	.set q4_k_f16_m16_matmul.numbered_sgpr, 18
 	.set q4_k_f16_m16_matmul.num_named_barrier, 0
 	.set q4_k_f16_m16_matmul.private_seg_size, 0
 	.set q4_k_f16_m16_matmul.uses_vcc, 1
@@ -377,21 +374,21 @@ q4_k_f16_m16_matmul:                    ; @q4_k_f16_m16_matmul
 	.set q4_k_f16_m16_matmul.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Kernel info:
-; codeLenInByte = 2020
-; TotalNumSgprs: 26
-; NumVgprs: 62
+; codeLenInByte = 2000
+; TotalNumSgprs: 24
+; NumVgprs: 60
 ; NumAgprs: 0
-; TotalNumVgprs: 62
+; TotalNumVgprs: 60
 ; ScratchSize: 0
 ; MemoryBound: 0
 ; FloatMode: 240
 ; IeeeMode: 1
-; LDSByteSize: 9216 bytes/workgroup (compile time only)
-; SGPRBlocks: 3
+; LDSByteSize: 8192 bytes/workgroup (compile time only)
+; SGPRBlocks: 2
 ; VGPRBlocks: 7
-; NumSGPRsForWavesPerEU: 26
-; NumVGPRsForWavesPerEU: 62
-; AccumOffset: 64
+; NumSGPRsForWavesPerEU: 24
+; NumVGPRsForWavesPerEU: 60
+; AccumOffset: 60
 ; Occupancy: 8
 ; WaveLimiterHint : 0
 ; COMPUTE_PGM_RSRC2:SCRATCH_EN: 0
@@ -401,7 +398,7 @@ q4_k_f16_m16_matmul:                    ; @q4_k_f16_m16_matmul
 ; COMPUTE_PGM_RSRC2:TGID_Y_EN: 0
 ; COMPUTE_PGM_RSRC2:TGID_Z_EN: 0
 ; COMPUTE_PGM_RSRC2:TIDIG_COMP_CNT: 0
-; COMPUTE_PGM_RSRC3_GFX90A:ACCUM_OFFSET: 15
+; COMPUTE_PGM_RSRC3_GFX90A:ACCUM_OFFSET: 14
 ; COMPUTE_PGM_RSRC3_GFX90A:TG_SPLIT: 0
 	.text
 	.p2alignl 6, 3212836864
@@ -443,7 +440,7 @@ amdhsa.kernels:
       - .offset:         40
         .size:           8
         .value_kind:     by_value
-    .group_segment_fixed_size: 9216
+    .group_segment_fixed_size: 8192
     .kernarg_segment_align: 8
     .kernarg_segment_size: 48
     .max_flat_workgroup_size: 256
@@ -453,12 +450,12 @@ amdhsa.kernels:
       - 256
       - 1
       - 1
-    .sgpr_count:     26
+    .sgpr_count:     24
     .sgpr_spill_count: 0
     .symbol:         q4_k_f16_m16_matmul.kd
     .uniform_work_group_size: 1
     .uses_dynamic_stack: false
-    .vgpr_count:     62
+    .vgpr_count:     60
     .vgpr_spill_count: 0
     .wavefront_size: 64
 amdhsa.target:   amdgcn-amd-amdhsa--gfx950
