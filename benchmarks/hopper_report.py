@@ -58,7 +58,10 @@ def serve(pipe: Connection) -> None:
     from wavesmith import Error
 
     while True:
-        function, arguments = pipe.recv()
+        try:
+            function, arguments = pipe.recv()
+        except EOFError:
+            return
         try:
             pipe.send((getattr(hopper_gpu, function)(*arguments), True))
         except Exception as error:
