@@ -93,6 +93,14 @@ class Elementwise:
                     here.compute(node, operands)
         return here.values(tensor)
 
+    def read_inputs(self, row: Value, column: Value, width: int) -> None:
+        """Makes the loads that `compute` would, which then finds them made."""
+        made = {*self.sums, *(node.result for node, _ in self.nodes)}
+        for node, operands in self.nodes:
+            with node.location:
+                for operand in (each for each in operands if each not in made):
+                    self.values(operand, row, column, width)
+
     def is_held(self, tensor: Tensor) -> bool:
         """Whether its rows are shorter than the launch's."""
         return tensor in self._short

@@ -62,12 +62,9 @@ def lower_matmul(matmul: Matmul, buffers: Mapping[Tensor, Buffer]) -> list[Lower
         def finish(_: Value, row: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
             epilogue.compute(row, column, len(sums[0]), sums)
 
-        def read(row: Value, column: Value, width: int) -> None:
-            for tensor in launch.epilogue_inputs:
-                epilogue.values(tensor, row, column, width)
-
         reads_ahead = not isinstance(plan, DecodePlan) and launch.epilogue_inputs and not matmul.ids
-        return [_multiply(kernel, unpacked, plan, buffers, finish, read_inputs=read if reads_ahead else None)]
+        read = epilogue.read_inputs if reads_ahead else None
+        return [_multiply(kernel, unpacked, plan, buffers, finish, read_inputs=read)]
 
     planes = Planes(matmul, plan.splits)
     if isinstance(plan, RingPlan) and plan.streamed:
