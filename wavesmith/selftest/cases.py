@@ -206,6 +206,9 @@ def _rings() -> Iterator[Case]:
     ):
         yield _linear(f"ring-{name}", "q4_0", "f16", tokens, f"regime = ring, {schedule}", k)
     yield _linear("ring-odd-rows", "q4_0", "f16", 70, k=13 * 32)
+    sparse = _expert_layer(5)
+    source, ids = sparse.source + "schedule experts { regime = ring, tile_m = 128 }", np.full((5, 2), 2, np.int32)
+    yield replace(sparse, name="ring-empty-experts", source=source, given={"ids": ids})
     batched = """kernel linear(x: f16[B, S, K], w: q4_k[N, K], bias: f32[N], rest: f16[B, S, N]) -> f16[B, S, N] {
       return gelu(matmul(x, w) + bias) + rest
     }"""

@@ -59,28 +59,27 @@ class Filler:
                 lane.emit("lane.signal_after_copies", [], ring.full(slice))
 
     def _ask_for_boxes(self, slice: Value, first_k: Value, turn: Value | None, start: Value) -> None:
-        ring, tile, product = self.ring, self.tile, self.product
-        weights = self.maps.weights if turn else ()
-        size = bool(self.maps.activations) * tile.stage_bytes + bool(weights) * tile.weight_stage_bytes
-        has_bands = turn is not None and tile.weights.band > 1
-        size += band_bytes(tile, product) if has_bands else 0
-        self.lane.emit("lane.expect_bytes", [], ring.full(slice), self.lane.constant(size))
-        if turn and has_bands:
-            copy_bands(ring, product, turn, first_k // tile.turn_k, ring.full(slice))
+        """`turn` is given with its first slice, which brings its weights."""
+        ring, tile, full = self.ring, self.tile, self.ring.full(slice)
+        size = tile.plan.boxed_activations * tile.stage_bytes
+        if turn and tile.plan.boxed_weights:
+            size += tile.weight_stage_bytes if tile.has_weight_maps else band_bytes(tile, self.product)
+        self.lane.emit("lane.expect_bytes", [], full, self.lane.constant(size))
+        if turn and tile.has_weight_maps:
+            self._weight_boxes(turn, start, full)
+        elif turn and tile.plan.boxed_weights:
+            copy_bands(ring, self.product, turn, first_k // tile.turn_k, full)
+        if map := self.maps.activations:
+            for panel in range(tile.plan.tile_k // PANEL_K):
+                to, word = ring.activations(slice).plus(panel * tile.panel_bytes), (first_k + panel * PANEL_K) // 2
+                self.lane.emit("lane.copy_box", [], to.pointer, map, word, self.product.first_token, full)
 
-        def box(to: Address, map: Value, byte: Value, row: Value) -> None:
-            form: dict[str, Any] = {"form": "once"} if tile.holds_all_tokens and map in weights else {}
-            self.lane.emit("lane.copy_box", [], to.pointer, map, byte // 4, row, ring.full(slice), **form)
-
-        for which, map in enumerate(weights):
-            for row in range(tile.rows_per_lane):
-                assert turn is not None
-                slot = row * tile.plan.tile_n // tile.rows_per_lane
-                box(ring.weights(turn, which).plus(slot * tile.pitch), map, start, product.first_row + row)
-        for panel in range(tile.plan.tile_k // PANEL_K) if self.maps.activations else ():
-            assert self.maps.activations is not None
-            to = ring.activations(slice).plus(panel * tile.panel_bytes)
-            box(to, self.maps.activations, first_k * 2 + panel * PANEL_BYTES, product.first_token)
+    def _weight_boxes(self, turn: Value, start: Value, full: Value) -> None:
+        tile = self.tile
+        form: dict[str, Any] = {"form": "once"} if tile.holds_all_tokens else {}
+        for (which, map), row in itertools.product(enumerate(self.maps.weights), range(tile.rows_per_lane)):
+            to = self.ring.weights(turn, which).plus(row * tile.plan.tile_n // tile.rows_per_lane * tile.pitch)
+            self.lane.emit("lane.copy_box", [], to.pointer, map, start // 4, self.product.first_row + row, full, **form)
 
     def _copy_activations(self, stage: Address, first_k: Value) -> None:
         tile, piece = self.tile, self._thread % _PIECES

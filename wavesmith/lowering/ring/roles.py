@@ -37,7 +37,7 @@ def lower_ring(
     with fills:
         lane.emit("lane.release_registers", [], lane.constant(tile.filler_registers))
         is_busy = lane.constant(1, I1) if tile.copies else (lane.thread % tile.fillers).compare("==", 0)
-        with lane.when(is_busy), each_part(lane, tile, tiles) as work:
+        with lane.when(is_busy), each_part(lane, tile, tiles) as work, lane.when(work.product.has_work):
             filler = Filler(ring, work.product, maps)
             with lane.loop("turn", work.turns) as loop:
                 filler.fill(work.done + loop.index, work.first + loop.index)
