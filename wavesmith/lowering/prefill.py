@@ -139,12 +139,11 @@ class _Wave:
     def _steps(self, words: Sequence[Sequence[Value]], x: Sequence[Value], sums: Sequence[Value]) -> list[Value]:
         """The matrix steps of every row against one step of tokens."""
         matrix, per_word = self.matrix, PER_WORD[self.tile.operand]
-        layout, size = matrix.weights, matrix.k_per_lane // per_word
-        sources = list(zip(ranks(layout.by_element(matrix.weight_axis)), ranks(layout.by_element("k")), strict=True))
+        size = matrix.k_per_lane // per_word
         sums = list(sums)
         for first in range(0, len(x), size):
             for step, rows in enumerate(_table(words, matrix.rows_per_lane)):
-                weights = [rows[row][first + k // per_word] for row, k in sources[::per_word]]
+                weights = [rows[row][first + k // per_word] for row, k in matrix.weight_sources[::per_word]]
                 sums[step] = self.lane.matrix(matrix, weights, x[first : first + size], sums[step]).named("sums")
         return sums
 

@@ -155,6 +155,12 @@ class Matrix:
         return self.activations.elements
 
     @functools.cached_property
+    def weight_sources(self) -> tuple[tuple[int, int], ...]:
+        """For each element of a lane's weight operand: which of the lane's rows it is in, and which of its k."""
+        rows, ks = (ranks(self.weights.by_element(axis)) for axis in (self.weight_axis, "k"))
+        return tuple(zip(rows, ks, strict=True))
+
+    @functools.cached_property
     def repeat_distance(self) -> int:
         """How far apart the lanes are that must hold the same operands; 0 if none must."""
         return 1 << self.weights.lane.index("-") if "-" in self.weights.lane else 0

@@ -23,8 +23,6 @@ _MOST_STAGES, _WEIGHTS_IN_FLIGHT = 8, 96 << 10
 _TURN_BYTES, _TURN_K = 128, 256
 # Bytes of each row. Memory idles while the launch that adds the splits runs, so the next call can start on its weights.
 _PREFETCH = 256
-# What a driver keeps of a unit's LDS for each workgroup.
-_RESERVED_LDS = 1024
 OPERAND_REGISTERS = 32
 """Two sets of operands: one that steps are reading, and one that is being unpacked."""
 
@@ -148,7 +146,7 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
 
 def _refuse_lds(tile: RingTile) -> Refusal | None:
     plan, target = tile.plan, tile.target
-    limit = min(target.lds.per_workgroup, target.lds.per_unit // max(1, plan.resident) - _RESERVED_LDS)
+    limit = min(target.lds.per_workgroup, target.lds.per_unit // max(1, plan.resident) - target.lds.reserved)
     if tile.lds_bytes <= limit:
         return None
     sharing = f"each of {plan.resident} workgroups" if plan.resident > 1 else "a workgroup"

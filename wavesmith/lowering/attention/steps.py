@@ -109,13 +109,12 @@ class Steps:
 
     def _operands(self, words: ByQuery, row: int = 0) -> list[list[list[Value]]]:
         """By step along k, and by step of queries. A lone query goes in this row."""
-        matrix, layout = self.orders.matrix, self.orders.matrix.weights
+        matrix = self.orders.matrix
         empty = [self.lane.constant(0)] * len(words[0])
         words = [*[empty] * row, *words, *[empty] * (self._folds - 1 - row)]
-        sources = list(zip(ranks(layout.by_element(matrix.weight_axis)), ranks(layout.by_element("k")), strict=True))
         return [
             [
-                [words[first_row + row][first + k // 2] for row, k in sources[::2]]
+                [words[first_row + row][first + k // 2] for row, k in matrix.weight_sources[::2]]
                 for first_row in range(0, len(words), matrix.rows_per_lane)
             ]
             for first in range(0, len(words[0]), matrix.k_per_lane // 2)

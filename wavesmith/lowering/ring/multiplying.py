@@ -88,12 +88,11 @@ class Multiplier:
     def _operands(self, rows: Sequence[Sequence[Chunk]], first_k: int) -> Value:
         matrix, words = self.tile.matrix, []
         size = self.tile.weights.span * matrix.k_per_lane // matrix.k
-        layout, per_lane = matrix.weights, matrix.k_per_lane
-        sources = list(zip(ranks(layout.by_element(matrix.weight_axis)), ranks(layout.by_element("k")), strict=True))
+        per_lane = matrix.k_per_lane
         for step in range(first_k // matrix.k, (first_k + PANEL_K) // matrix.k):
             span, element = divmod(step * per_lane, size)
             values = [row[span].values(element, per_lane, matrix.operand) for row in rows]
-            words += [values[row][k // 2] for row, k in sources[::2]]
+            words += [values[row][k // 2] for row, k in matrix.weight_sources[::2]]
         return self.lane.vector(words)
 
     def _start(self, a: Value, b: Address, total: Value) -> Value:
@@ -102,10 +101,10 @@ class Multiplier:
         attributes = {"form": matrix.name, "steps": steps, "panel": self.tile.panel_bytes, "transposed": 0}
         return self.lane.effect("lane.start_matrices", total.type, a, b.pointer, total, **attributes).named("sums")
 
-    def finish(self, product: Product, turns_done: Value, has_work: Value, sums: Sequence[Value]) -> None:
+    def finish(self, product: Product, turns_done: Value, sums: Sequence[Value]) -> None:
         lane, matrix, layout = self.lane, self.tile.matrix, self.tile.matrix.accumulator
         entries = [lane.effect("lane.await_matrices", each.type, each, pending=0).entries() for each in sums]
-        self.ring.free(turns_done * self.tile.plan.unroll - 1, has_work)
+        self.ring.free(turns_done * self.tile.plan.unroll - 1, product.has_work)
         # Otherwise every result's address would be worked out before the first tile, and held through all of them.
         own = lane.effect("lane.obscure", I32, lane.lookup(layout.by_lane(matrix.token_axis), lane.id))
         places = zip(layout.by_element(matrix.weight_axis), layout.by_element(matrix.token_axis), strict=True)

@@ -55,4 +55,4 @@ def lower_ring(
                 loop.carry = multiplier.multiply(
                     work.product, work.done + turn, work.first + turn, is_first, loop.carry
                 )
-            multiplier.finish(work.product, work.done + work.turns, work.product.has_work, loop.results)
+            multiplier.finish(work.product, work.done + work.turns, loop.results)
