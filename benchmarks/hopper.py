@@ -21,7 +21,7 @@ from typing import Any
 
 import wavesmith as ws
 from benchmarks.harness import commands
-from benchmarks.harness.cases import ERROR_BOUNDS, FLOATS, SHAPES, Matmul, load_index
+from benchmarks.harness.cases import ERROR_BOUNDS, FLOATS, MODEL_SHAPES, SHAPES, Matmul, load_index
 from benchmarks.harness.tables import geometric_mean
 from benchmarks.harness.worker import start
 from tests import oracle
@@ -80,13 +80,15 @@ def peers_of(case: Matmul) -> list[tuple[str, Matmul]]:
         first = "vllm", dataclasses.replace(case, schedule="")
     else:
         first = "cublas", dense
-    return [*[("humming", dense)] * (case.weights in HUMMING_FORMATS), first]
+    humming = "humming", Matmul("f16", case.x_type, case.m, case.n, case.k)
+    return [*[humming] * (case.weights in HUMMING_FORMATS), first]
 
 
 def time_folder(folder: Path, json_path: Path | None) -> int:
     from benchmarks.harness.peers import TIMERS
 
-    cases = load_index(folder, Matmul)
+    # The weights of a shape are kept on the GPU only while its cases follow each other.
+    cases = sorted(load_index(folder, Matmul), key=lambda case: (case.n, case.k))
     worker, device = start()
     print(HEADER)
     peers: dict[tuple[str, Matmul], dict[str, Any]] = {}
@@ -110,7 +112,8 @@ def time_folder(folder: Path, json_path: Path | None) -> int:
 
     print("\ngeometric means of the peer's time over ours")
     for (family, peer_name, schedule), each in ratios.items():
-        print(f"{family:24} {geometric_mean(each):5.2f} x {peer_name:7} over {len(each)} shapes  {schedule}".rstrip())
+        figures = f"{geometric_mean(each):5.2f} x {peer_name:7} over {len(each)} shapes, {min(each):.2f} at worst"
+        print(f"{family:24} {figures}  {schedule}".rstrip())
     if json_path:
         plain = [{key: None if value != value else value for key, value in result.items()} for result in results]
         json_path.write_text(json.dumps({"device": device, "results": plain}, indent=1) + "\n")
@@ -149,6 +152,9 @@ def main() -> int:
     parser.add_argument("--activations", nargs="+", choices=["q8_1", *FLOATS])
     parser.add_argument("--tokens", nargs="+", type=int, default=[1, 16, 128, 2048], metavar="M")
     parser.add_argument("--shapes", nargs="+", type=shape, default=SHAPES, metavar="NxK")
+    parser.add_argument(
+        "--models", dest="shapes", action="store_const", const=MODEL_SHAPES, help="shapes that no shipped table holds"
+    )
     commands.add_schedules(parser)
     parser.add_argument("--json", type=Path, help="with `time`, also write the results to this file")
     options = parser.parse_args()

@@ -10,6 +10,7 @@ import dataclasses
 import functools
 import math
 import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,12 +20,13 @@ import numpy as np
 import wavesmith as ws
 from benchmarks.harness import commands
 from benchmarks.harness.cases import ERROR_BOUNDS, load_index
+from benchmarks.harness.tables import geometric_mean
 from benchmarks.harness.worker import start
 
 
 @dataclass(frozen=True)
 class Attention:
-    """It attends over one sequence. `cache` is the type of k and v."""
+    """It attends over `batch` sequences of one length. `cache` is the type of k and v."""
 
     heads: int
     groups: int
@@ -35,10 +37,11 @@ class Attention:
     type: str = "bf16"
     cache: str = "bf16"
     schedule: str = ""
+    batch: int = 1
 
     @property
     def label(self) -> str:
-        shape = f"h{self.heads}-{self.groups}-{self.queries}x{self.keys}-d{self.size}"
+        shape = f"b{self.batch}-h{self.heads}-{self.groups}-{self.queries}x{self.keys}-d{self.size}"
         return "-".join([shape, *["causal"] * self.causal, *dict.fromkeys([self.type, self.cache])])
 
     @property
@@ -47,7 +50,8 @@ class Attention:
 
     @property
     def dims(self) -> dict[str, int]:
-        return {"B": 1, "H": self.heads, "G": self.groups, "S": self.queries, "T": self.keys, "D": self.size}
+        sizes = self.batch, self.heads, self.groups, self.queries, self.keys, self.size
+        return dict(zip("BHGSTD", sizes, strict=True))
 
     def source(self) -> str:
         q, cache = f"{self.type}[B, H, S, D]", f"{self.cache}[B, G, T, D]"
@@ -62,6 +66,25 @@ ATTENTIONS = [
     Attention(32, 8, 1, 32768, 128),
     Attention(32, 8, 1, 32768, 128, cache="q8_0"),
     Attention(32, 8, 1, 32768, 128, type="f16", cache="q8_0"),
+]
+# Layers of real models, like for like with cuDNN: Llama 3, Qwen2.5, gpt-oss, Gemma 2 and 3, and vision towers.
+MODEL_ATTENTIONS = [
+    Attention(32, 8, 2048, 2048, 128, causal=True, batch=4),
+    Attention(32, 8, 512, 512, 128, causal=True, batch=32),
+    Attention(28, 4, 4096, 4096, 128, causal=True),
+    Attention(64, 8, 1024, 1024, 64, causal=True, batch=8),
+    Attention(64, 8, 4096, 4096, 64, causal=True),
+    Attention(16, 8, 4096, 4096, 256, causal=True, batch=2),
+    Attention(16, 16, 1024, 1024, 64, batch=16),
+    Attention(24, 24, 4096, 4096, 128),
+    Attention(32, 8, 1, 512, 128),
+    Attention(32, 8, 1, 4096, 128),
+    Attention(32, 8, 1, 2048, 128, batch=8),
+    Attention(32, 8, 1, 4096, 128, batch=32),
+    Attention(28, 4, 1, 8192, 128, batch=4),
+    Attention(64, 8, 1, 4096, 64, batch=16),
+    Attention(16, 8, 1, 8192, 256, batch=2),
+    Attention(8, 4, 1, 1024, 256, batch=32),
 ]
 
 
@@ -106,8 +129,8 @@ def attention_calls(case: Attention) -> list[list[Any]]:
 
     def tensor(type: str, heads: int, length: int) -> Any:
         if type in gpu.DTYPES:
-            return torch.randn(1, heads, length, case.size, dtype=gpu.DTYPES[type], device="cuda")
-        blocks = torch.randn(1, heads, length, case.size // 32, 32, device="cuda")
+            return torch.randn(case.batch, heads, length, case.size, dtype=gpu.DTYPES[type], device="cuda")
+        blocks = torch.randn(case.batch, heads, length, case.size // 32, 32, device="cuda")
         scales = (blocks.abs().amax(dim=-1, keepdim=True) / 127).half()
         codes = (blocks / scales).round().clamp(-127, 127).to(torch.int8)
         return torch.cat([scales.view(torch.uint8), codes.view(torch.uint8)], dim=-1).flatten(-2)
@@ -128,6 +151,7 @@ def cache_values(stored: Any) -> Any:
 
 def time_folder(folder: Path) -> int:
     (worker, _), peers, failed = start(), {}, 0
+    ratios = defaultdict(list)
     print(f"{'case':36} regs spills   error       us TFLOP/s cuDNN us  ratio")
     for case in load_index(folder, Attention):
         peer = dataclasses.replace(case, type="bf16", cache="bf16", schedule="")
@@ -138,20 +162,26 @@ def time_folder(folder: Path) -> int:
             failed += 1
             print(f"{case.name} FAILED: {result}", flush=True)
             continue
-        us, flops = result["microseconds"], 4 * case.heads * case.queries * case.keys * case.size / (1 + case.causal)
+        us = result["microseconds"]
+        flops = 4 * case.batch * case.heads * case.queries * case.keys * case.size / (1 + case.causal)
+        ratios["prefill" if case.queries > 1 else "decode", case.schedule].append(peers[peer] / us)
         figures = f"{result['error']:7.1e} {us:8.1f} {flops / us / 1e6:7.0f} {peers[peer]:8.1f} {peers[peer] / us:6.2f}"
         print(f"{case.label:36} {result['registers']:4} {result['spills']:6} {figures} {case.schedule}", flush=True)
+    for (phase, schedule), each in ratios.items():
+        print(f"{phase}: {geometric_mean(each):.2f} times cuDNN over {len(each)}, {min(each):.2f} at worst {schedule}")
     return int(bool(failed) or not all(map(math.isfinite, peers.values())))
 
 
 def main() -> int:
     commands.add_schedules(parser := commands.two_steps(__doc__))
+    parser.add_argument("--models", action="store_true", help="batches of 1 to 32 and head sizes of 64 to 256")
     options = parser.parse_args()
     if options.step == "time":
         return time_folder(options.folder)
     from benchmarks.harness.building import build_folder
 
-    cases = [dataclasses.replace(case, schedule=each) for case in ATTENTIONS for each in options.schedules]
+    chosen = MODEL_ATTENTIONS if options.models else ATTENTIONS
+    cases = [dataclasses.replace(case, schedule=each) for case in chosen for each in options.schedules]
     build_folder(options.folder, cases)
     return 0
 

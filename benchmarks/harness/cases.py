@@ -12,6 +12,17 @@ from typing import Any
 from tests import oracle
 
 SHAPES = [(12288, 4096), (4096, 14336), (25600, 5120)]
+# N x K of layers of real models. No shipped tuning table holds them.
+MODEL_SHAPES = [
+    (6144, 4096),  # Llama 3 8B: q, k and v
+    (28672, 4096),  # Llama 3 8B: gate and up
+    (3584, 18944),  # Qwen2.5 7B: down
+    (18944, 3584),  # Qwen2.5 7B: gate
+    (5120, 5120),  # Qwen3 14B: output
+    (5120, 17408),  # Qwen3 14B: down
+    (8192, 8192),  # Llama 3 70B: output
+    (21504, 5376),  # Gemma 3 27B: gate
+]
 FLOATS = ["f16", "bf16", "f32"]
 POOL_PIECE = 256
 ERROR_BOUNDS = {"f32": 1e-5, "f16": 2e-3, "bf16": 8e-3, "q8_1": 1e-2}

@@ -21,8 +21,8 @@ def time_cublas(folder: Path, case: Matmul) -> dict[str, Any]:
 
 
 def time_humming(folder: Path, case: Matmul) -> dict[str, Any]:
-    x = activations("f16", case.m, case.k)
-    return {"microseconds": microseconds(lambda layer: layer(x), humming_layers(case.n, case.k))}
+    x = activations(case.x_type, case.m, case.k)
+    return {"microseconds": microseconds(lambda layer: layer(x), humming_layers(case.n, case.k, x.dtype))}
 
 
 def time_vllm(folder: Path, case: Matmul) -> dict[str, Any]:
@@ -34,13 +34,13 @@ def time_vllm(folder: Path, case: Matmul) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=3)
-def humming_layers(n: int, k: int) -> list[Any]:
+def humming_layers(n: int, k: int, dtype: torch.dtype) -> list[Any]:
     from humming.layer import HummingLayer
 
-    dense, layers = torch.randn(n, k, dtype=torch.float16, device="cuda"), []
+    dense, layers = torch.randn(n, k, dtype=dtype, device="cuda"), []
     for _ in range(copies(n * k * 18 // 32)):
         config = {"dtype": "int4", "group_size": 32}
-        layers.append(HummingLayer(shape_n=n, shape_k=k, weight_config=config, torch_dtype=torch.float16).cuda())
+        layers.append(HummingLayer(shape_n=n, shape_k=k, weight_config=config, torch_dtype=dtype).cuda())
         layers[-1].load_from_unquantized(dense)
         layers[-1].transform()
     return layers
