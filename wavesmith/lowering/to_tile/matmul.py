@@ -1,17 +1,15 @@
-"""The loop of a matmul's tile along k, in each regime."""
+"""The loop of a matmul's tile along k, on matrix instructions."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
-from mlir import ir
-
-from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.ir.tile import building as tile
 from wavesmith.ir.tile.program import Distribution, Program, Roles
+from wavesmith.lowering.to_tile.decode import lower_decode
+from wavesmith.lowering.to_tile.operands import Tiles
 from wavesmith.planning.attention.layouts import PANEL_BYTES, SWIZZLED_ROWS
-from wavesmith.planning.checks import MatmulPlan, checked_plan
+from wavesmith.planning.checks import checked_plan
 from wavesmith.planning.matmul import prefill
 from wavesmith.planning.matmul.ring_operands import ring_weights
 from wavesmith.planning.matmul.ring_tile import RingTile
@@ -25,67 +23,7 @@ def lower_matmul(matmul: Matmul) -> Program:
     plan = checked_plan(unpacked)
     if isinstance(plan, RingPlan):
         return _ring(unpacked, RingTile(plan, matmul.target, ring_weights(matmul)))
-    return _decode(unpacked, plan) if isinstance(plan, DecodePlan) else _prefill(unpacked, plan)
-
-
-@dataclass(frozen=True)
-class _Tiles:
-    """The operands of a work item, and the types of their tiles."""
-
-    unpacked: Unpacked
-    plan: MatmulPlan
-    work: ir.Value
-
-    @property
-    def rows(self) -> int:
-        return self.plan.tile_n * len(self.unpacked.matmul.launch.matmuls)
-
-    def activations(self, space: str, k: int) -> ir.Type:
-        return tile.tile_type(space, self.unpacked.layout.type, self.plan.tile_m, k)
-
-    def weights(self, space: str, k: int) -> ir.Type:
-        return tile.tile_type(space, self.unpacked.matmul.format.name, self.rows, k)
-
-    def unpack(self, stored: ir.Value, index: ir.Value, k: int) -> ir.Value:
-        return tile.value(
-            "unpack", tile.tile_type("registers", self.unpacked.plan.operand, self.rows, k), stored, index
-        )
-
-    def start(self, sums: str = "f32") -> tuple[ir.Value, ir.Value, ir.Value, ir.Value]:
-        """Returns the activations, the weights, the count of iterations, and sums of zero."""
-        k = self.unpacked.matmul.k
-        return (
-            tile.value("operand", self.activations("global", k), self.work, name="activations"),
-            tile.value("operand", self.weights("global", k), self.work, name="weights"),
-            tile.value("iterations", "i32", self.work),
-            tile.value("initial", tile.tile_type("registers", sums, self.plan.tile_m, self.rows), name="sums"),
-        )
-
-
-def _decode(unpacked: Unpacked, plan: DecodePlan) -> Program:
-    matmul, k = unpacked.matmul, plan.lanes_per_row * plan.unroll * unpacked.chunking.size
-    wanted = Distribution(plan.splits, prefetches=bool(plan.prefetch), may_be_idle=matmul.has_route)
-    with tile.program(matmul.launch.name, distribution=wanted, sched_barriers="loads") as program:
-        tiles, terms = _Tiles(unpacked, plan, program.block.arguments[0]), None
-        if choice_sum(matmul.launch.nodes):
-            type, size = (
-                tile.tile_type("lds", "f32", matmul.experts_per_workgroup, plan.tile_n),
-                4 * matmul.experts_per_workgroup * plan.tile_n,
-            )
-            terms = tile.value("alloc", type, name="terms", stages=1, bytes=size)
-        x, w, count, zeros = tiles.start()
-        with tile.loop(count, zeros) as loop:
-            stored = tile.value("load", tiles.weights("registers", k), w, loop.index)
-            if unpacked.has_escapes and plan.tile_m == 1:
-                # No load moves up past the branch of an escape, so these would each be waited for.
-                x = tile.value("load", tiles.activations("registers", k), x, loop.index)
-            weights = tiles.unpack(stored, loop.index, k)
-            loop.carry = [tile.value("dot", zeros.type, weights, x, loop.index, *loop.carry)]
-        totals = tile.value("reduce", zeros.type, *loop.results)
-        if terms is not None:
-            tile.create("write", totals, terms)
-        tile.create("store", totals if terms is None else terms, tiles.work)
-    return program
+    return lower_decode(unpacked, plan) if isinstance(plan, DecodePlan) else _prefill(unpacked, plan)
 
 
 def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
@@ -93,7 +31,7 @@ def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
     k, has_scales = sizes.iteration_k, sizes.groups > 0 and plan.direct
     wanted = Distribution(plan.splits, plan.resident or 0, plan.streamed, may_be_idle=matmul.has_route)
     with tile.program(matmul.launch.name, distribution=wanted, sched_barriers="loads") as program:
-        tiles = _Tiles(unpacked, plan, program.block.arguments[0])
+        tiles = Tiles(unpacked, plan, program.block.arguments[0])
         type = tiles.activations("lds", plan.tile_k)
         lds = tile.value("alloc", type, name="activations", stages=plan.stages, bytes=sizes.stage_bytes)
         x, w, count, *state = tiles.start(plan.accumulate)
@@ -119,7 +57,7 @@ def _ring(unpacked: Unpacked, sizes: RingTile) -> Program:
     wanted = Distribution(plan.splits, plan.resident, plan.streamed, bool(plan.prefetch), matmul.has_route)
     roles = Roles(sizes.matrix.waves, plan.waves, sizes.producer_registers, sizes.registers)
     with tile.program(matmul.launch.name, distribution=wanted, roles=roles) as program:
-        tiles, type = _Tiles(unpacked, plan, program.block.arguments[0]), None
+        tiles, type = Tiles(unpacked, plan, program.block.arguments[0]), None
         shape = {"stages": plan.stages, "bytes": sizes.stage_bytes, "alignment": SWIZZLED_ROWS * PANEL_BYTES}
         lds = tile.value("alloc", tiles.activations("lds", plan.tile_k), name="activations", **shape)
         if sizes.weights.staged:

@@ -1,0 +1,45 @@
+"""The operands of a matmul's work item, as tiles."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from mlir import ir
+
+from wavesmith.ir.tile import building as tile
+from wavesmith.planning.checks import MatmulPlan
+from wavesmith.planning.matmul.unpacked import Unpacked
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """The operands of a work item, and the types of their tiles."""
+
+    unpacked: Unpacked
+    plan: MatmulPlan
+    work: ir.Value
+
+    @property
+    def rows(self) -> int:
+        return self.plan.tile_n * len(self.unpacked.matmul.launch.matmuls)
+
+    def activations(self, space: str, k: int) -> ir.Type:
+        return tile.tile_type(space, self.unpacked.layout.type, self.plan.tile_m, k)
+
+    def weights(self, space: str, k: int) -> ir.Type:
+        return tile.tile_type(space, self.unpacked.matmul.format.name, self.rows, k)
+
+    def unpack(self, stored: ir.Value, index: ir.Value, k: int) -> ir.Value:
+        return tile.value(
+            "unpack", tile.tile_type("registers", self.unpacked.plan.operand, self.rows, k), stored, index
+        )
+
+    def start(self, sums: str = "f32") -> tuple[ir.Value, ir.Value, ir.Value, ir.Value]:
+        """Returns the activations, the weights, the count of iterations, and sums of zero."""
+        k = self.unpacked.matmul.k
+        return (
+            tile.value("operand", self.activations("global", k), self.work, name="activations"),
+            tile.value("operand", self.weights("global", k), self.work, name="weights"),
+            tile.value("iterations", "i32", self.work),
+            tile.value("initial", tile.tile_type("registers", sums, self.plan.tile_m, self.rows), name="sums"),
+        )
