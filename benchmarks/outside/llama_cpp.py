@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -22,6 +23,13 @@ I32, I64, F32 = np.int32, np.int64, np.float32
 _SCALES_AT = {Format.Q4_K: (0, 2), Format.Q6_K: (208,), Format.IQ4_XS: (0,), Format.IQ2_XXS: (0,)}
 _Q8_1_BYTES = 36
 _NO_FUSION = np.void(80)
+_ROW_PADDING = 512
+_LDS_BYTES = 64 << 10
+# The formats whose activations carry each block's sum beside its scale.
+_WITH_SUMS = ("Q4_0", "Q4_1", "Q5_1", "Q4_K", "Q5_K", "IQ1_S")
+# The 32-bit words of a row of weights in LDS, by the table's layout.
+_ROW_WORDS = {"Q8_0": 76, "Q8_1": 76, "Q6_K": 76, "Q2_K": 100, "Q3_K": 84, "NVFP4": 84}
+_FAMILIES = {"gfx9": "cdna", "gfx110": "rdna3", "gfx115": "rdna3-5", "gfx12": "rdna4"}
 
 
 def divisor(number: int) -> np.void:
@@ -30,10 +38,44 @@ def divisor(number: int) -> np.void:
     return np.void(np.array([((1 << shift) - number << 32) // number + 1, shift, number], np.uint32).tobytes())
 
 
+def _round_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
+
+
+def _ragged(rows: int) -> str:
+    """MMQ's `fallback` argument, which makes it check the rows' bounds."""
+    return "true" if rows % 128 else "false"
+
+
+@dataclass(frozen=True)
+class _Tile:
+    """A row of a family's table of MMQ configurations."""
+
+    threads: int
+    rows: int
+    tokens: int
+    row_words: int
+
+    @property
+    def activation_bytes(self) -> int:
+        """The kernel copies whole tiles, with a word for each thread at a time."""
+        return _round_up(self.tokens * 4 * _Q8_1_BYTES, 4 * self.threads)
+
+    @property
+    def lds(self) -> int:
+        return 4 * self.tokens + self.activation_bytes + 4 * self.row_words * self.rows
+
+
 @dataclass(frozen=True)
 class Backend:
     folder: Path
     chip: str
+    cache: Path | None = None
+    """A folder that keeps the kernels' assembly."""
+
+    @property
+    def family(self) -> str:
+        return next(name for prefix, name in _FAMILIES.items() if self.chip.startswith(prefix))
 
     @property
     def wave_size(self) -> int:
@@ -42,19 +84,36 @@ class Backend:
     def kernel(self, file: str, name: str) -> tuple[str | bytes, str]:
         ggml = self.folder / "ggml"
         options = (f"-I{ggml / 'include'}", f"-I{ggml / 'src'}", "-DGGML_USE_HIP", "-DNDEBUG")
-        return loaded(ggml / "src" / "ggml-cuda" / file, self.chip, name, options)
+        kept = self.cache and self.cache / ("-".join(re.findall(r"\w+", f"{self.chip} {name}")) + ".s")
+        if kept and kept.exists():
+            return loaded(kept, self.chip, None if "<" in name else name)
+        code, symbol = loaded(ggml / "src" / "ggml-cuda" / file, self.chip, name, options)
+        if kept:
+            kept.write_text(str(code))
+        return code, symbol
+
+    def mul_mat(self, format: Format, weights: np.ndarray, x: np.ndarray, out: np.ndarray) -> list[Call]:
+        """As `ggml_cuda_mul_mat` dispatches quantized weights on RDNA, but with MMQ where it `prefers_hipblas`."""
+        most = 6 if format is Format.Q8_0 and self.family == "rdna3-5" else 8
+        return (self.mmvq if len(x) <= most else self.mmq)(format, weights, x, out)
+
+    def prefers_hipblas(self, format: Format, tokens: int) -> bool:
+        """Whether `ggml_cuda_should_use_mmq` on RDNA says to dequantize the weights and call hipBLAS."""
+        most = {Format.Q2_K: 128, Format.Q6_K: 128 if self.family == "rdna3" else 256}
+        return self.family != "rdna4" and tokens > most.get(format, tokens)
 
     def mmvq(self, format: Format, weights: np.ndarray, x: np.ndarray, out: np.ndarray) -> list[Call]:
-        """For one token: x is quantized to q8_1, and each workgroup sums one row."""
-        (n,), (k,) = out.shape, x.shape
-        quantized, one = np.zeros(k // 32 * _Q8_1_BYTES, np.uint8), divisor(1)
-        quantizing = (x, quantized, *[I64(k)] * 5, I32(1), one)
-        code, name = self.kernel("mmvq.cu", f"mul_mat_vec_q<GGML_TYPE_{format.name}, 1, false>")
-        strides = (I32(k // gguf.GGML_QUANT_SIZES[format][0]), I32(k // 32), I32(n))
+        """For one token, or on RDNA a few: x is quantized to q8_1, and each workgroup sums one row."""
+        (m, n), k, one = out.shape, x.shape[1], divisor(1)
+        padded = _round_up(k, _ROW_PADDING)
+        quantized = np.zeros(m * padded // 32 * _Q8_1_BYTES, np.uint8)
+        quantizing = (x, quantized, I64(k), I64(k), I64(m * k), I64(m * k), I64(padded), I32(m), one)
+        code, name = self.kernel("mmvq.cu", f"mul_mat_vec_q<GGML_TYPE_{format.name}, {m}, false>")
+        strides = (I32(k // gguf.GGML_QUANT_SIZES[format][0]), I32(padded // 32), I32(n))
         unbatched = (one, I32(0), I32(0), I32(0))
         args = (weights, quantized, None, _NO_FUSION, out, I32(k), one, *strides, *unbatched, *unbatched, I32(0))
         return [
-            Call(*self.kernel("quantize.cu", "quantize_q8_1"), k // 256, 256, quantizing),
+            Call(*self.kernel("quantize.cu", "quantize_q8_1"), (padded // 256, m), 256, quantizing),
             Call(code, name, n, self._widest_block(code, name), args),
         ]
 
@@ -66,30 +125,37 @@ class Backend:
         args = (weights, x, None, _NO_FUSION, out, *sizes, *unbatched, *unbatched, I32(0))
         return [Call(code, name, n, 256, args, 4 * self.wave_size)]
 
-    def mmq(
-        self, format: Format, weights: np.ndarray, x: np.ndarray, out: np.ndarray, tile: tuple[int, int]
-    ) -> list[Call]:
-        """`tile` is the rows and the tokens of a workgroup, as the chip's table of configurations has them."""
+    def mmq(self, format: Format, weights: np.ndarray, x: np.ndarray, out: np.ndarray) -> list[Call]:
+        """x is quantized to q8_1, and each workgroup multiplies one tile."""
         (m, n), k, one = out.shape, x.shape[1], divisor(1)
-        # The kernel copies whole tiles, and the backend pads the activations for that.
-        quantized = np.zeros((m * k // 32 + 1024) * _Q8_1_BYTES, np.uint8)
-        layout = "DS4" if format in (Format.Q4_0, Format.Q4_K) else "D4"
+        tile, padded = self._best_tile(format, m, n), _round_up(k, _ROW_PADDING)
+        quantized = np.zeros(m * padded // 32 * _Q8_1_BYTES + tile.activation_bytes, np.uint8)
+        layout = "DS4" if format.name in _WITH_SUMS else "D2S6" if format is Format.Q2_K else "D4"
         quantizer = self.kernel("quantize.cu", f"quantize_mmq_q8_1<MMQ_Q8_1_DS_LAYOUT_{layout}, false>")
-        quantizing = (x, None, quantized, I64(k), I64(k), I64(0), I64(0), I64(k), I32(m), I32(1), I32(0))
+        quantizing = (x, None, quantized, I64(k), I64(k), I64(0), I64(0), I64(padded), I32(m), I32(1), I32(0))
         code, name = self.kernel(
-            "mmq.cuh", f"mul_mat_q<GGML_TYPE_{format.name}, {tile[1]}, false, GGML_PREC_Q8, false>"
+            "mmq.cuh", f"mul_mat_q<GGML_TYPE_{format.name}, {tile.tokens}, {_ragged(n)}, GGML_PREC_Q8, false>"
         )
-        blocks, tiles = k // gguf.GGML_QUANT_SIZES[format][0], (m // tile[1], n // tile[0])
-        unbatched, block = (one, one, I32(0), I32(0), I32(0)), self._widest_block(code, name)
+        blocks, tiles = k // gguf.GGML_QUANT_SIZES[format][0], (-(-m // tile.tokens), -(-n // tile.rows))
+        unbatched, block = (one, one, I32(0), I32(0), I32(0)), (self.wave_size, tile.threads // self.wave_size)
         args = (
             *(weights, None, quantized, None, None, out, None, None, I32(0), F32(0), None, None, divisor(blocks)),
             *(I32(n), I32(m), I32(blocks), I32(m), I32(n), *unbatched, *unbatched, divisor(tiles[0])),
         )
-        padded = -(-tile[1] * 4 * _Q8_1_BYTES // (4 * block[0] * block[1])) * 4 * block[0] * block[1]
-        lds = 4 * tile[1] + padded + 4 * 76 * tile[0]
-        # CDNA's kernels are stream-K. With a workgroup for each tile, they need no second launch.
-        grid = tiles[0] * tiles[1] if self.wave_size == 64 else tiles
-        return [Call(*quantizer, (m, k // 512), 128, quantizing), Call(code, name, grid, block, args, lds)]
+        # Only CDNA's kernels are stream-K. With a workgroup for each tile, they need no fix-up launch.
+        grid = tiles[0] * tiles[1] if self.family == "cdna" else tiles
+        return [Call(*quantizer, (m, padded // 512), 128, quantizing), Call(code, name, grid, block, args, tile.lds)]
+
+    def _best_tile(self, format: Format, m: int, n: int) -> _Tile:
+        """As `ggml_cuda_mmq_get_J_best`: the narrowest in the family's table among those that need the fewest tiles."""
+        table = (self.folder / "ggml" / "src" / "ggml-cuda" / f"mmq-config-{self.family}.cuh").read_text()
+        row = rf"CASE\(GGML_TYPE_{format.name},(\d+),\d+,(\d+),(\d+),\w+_LAYOUT_(\w+),\w+,\w+,{_ragged(n)}\)"
+        tiles = [
+            _Tile(int(threads), int(rows), int(tokens), _ROW_WORDS[layout])
+            for threads, rows, tokens, layout in re.findall(row, table.replace(" ", ""))
+        ]
+        fitting = (tile for tile in tiles if tile.lds <= _LDS_BYTES)
+        return min(fitting, key=lambda tile: (-(-m // tile.tokens), tile.tokens))
 
     def _widest_block(self, code: str | bytes, name: str) -> tuple[int, int]:
         return self.wave_size, load_program(code, name).kernel(name).max_block // self.wave_size
@@ -105,20 +171,14 @@ def _weights(random: Random, format: Format, n: int, k: int) -> np.ndarray:
     return blocks.reshape(n, -1)
 
 
-def _mmvq(backend: Backend, format: Format, random: Random) -> Trial:
-    weights, x, out = _weights(random, format, 64, 4096), normal(random, (4096,), F32), poisoned((64,), F32)
-    return Trial(backend.mmvq(format, weights, x, out), out, wide(gguf.dequantize(weights, format)) @ x)
-
-
 def _mmvf(backend: Backend, random: Random) -> Trial:
     weights, x, out = normal(random, (64, 4096), BF16), normal(random, (2, 4096), F32), poisoned((2, 64), F32)
     return Trial(backend.mmvf(weights, x, out), out, x @ wide(weights).T)
 
 
-def _mmq(backend: Backend, format: Format, random: Random) -> Trial:
-    weights, x, out = _weights(random, format, 256, 1024), normal(random, (64, 1024), F32), poisoned((64, 256), F32)
-    launches = backend.mmq(format, weights, x, out, (128 if backend.wave_size == 64 else 64, 64))
-    return Trial(launches, out, x @ wide(gguf.dequantize(weights, format)).T)
+def _mul_mat(backend: Backend, format: Format, m: int, n: int, k: int, random: Random) -> Trial:
+    weights, x, out = _weights(random, format, n, k), normal(random, (m, k), F32), poisoned((m, n), F32)
+    return Trial(backend.mul_mat(format, weights, x, out), out, x @ wide(gguf.dequantize(weights, format)).T)
 
 
 def _flash_attention(backend: Backend, kind: str, random: Random) -> Trial:
@@ -150,8 +210,8 @@ def checks(folder: Path) -> Iterator[Check]:
     ):
         backend = Backend(folder, chip)
         for format in decoded:
-            yield Check(f"llama.cpp mmvq {format.name}", chip, 1e-2, partial(_mmvq, backend, format))
+            yield Check(f"llama.cpp mmvq {format.name}", chip, 1e-2, partial(_mul_mat, backend, format, 1, 64, 4096))
         for format in prefilled:
-            yield Check(f"llama.cpp mmq {format.name}", chip, 1e-2, partial(_mmq, backend, format))
+            yield Check(f"llama.cpp mmq {format.name}", chip, 1e-2, partial(_mul_mat, backend, format, 128, 256, 768))
         for kind in ("vec", "tile", "mma"):
             yield Check(f"llama.cpp flash attention, {kind}", chip, 4e-3, partial(_flash_attention, backend, kind))

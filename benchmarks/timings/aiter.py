@@ -12,6 +12,7 @@ import csv
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import numpy as np
 
 from benchmarks.timings.cases import Call, Case
 from wavesmith.emulator.binary.code_objects import code_objects
+from wavesmith.simulator.hardware import hardware_of
 
 _SOURCE = "ROCm/aiter@e4048607"
 _FITTED = {
@@ -103,6 +105,31 @@ def _gemm(path: Path, row: Mapping[str, str]) -> list[Call]:
         values += (m, n // 128, k // 128) if is_blocked else ()
     grid = (-(-n // tile_n), -(-m // tile_m), splits)
     return [_call(path, grid, 256, values, _fits_last_cache(values, _GEMM_COPIES))]
+
+
+def bf16_gemms(folder: Path, chip: str, m: int, n: int, k: int) -> dict[str, list[Call]]:
+    """By name, the launches of the kernels that may be fastest for weights as they are stored, starting from DRAM.
+
+    These are the widest tile, and the split-K kernel that wastes the fewest rows, with the splits that fill the chip.
+    """
+    kernels, units, found = folder / "hsa" / chip / "bf16gemm", hardware_of(chip).units, {}
+    table = csv.DictReader((kernels / "bf16gemm_fp32bf16.csv").read_text().splitlines())
+    rows = [row for row in table if row["bPreshuffle"] == "0" and not n % int(row["tileN"]) and not k % 64]
+
+    def tiles(row: Mapping[str, str]) -> int:
+        return -(-m // int(row["tileM"])) * n // int(row["tileN"])
+
+    for is_split in "01":
+        if kind := [row for row in rows if row["splitK"] == is_split]:
+            best = min(kind, key=lambda row: (tiles(row), int(row["tileM"])))
+            path = kernels / best["co_name"]
+            # The kernel's table of semaphores has a place for each of 1,024 tiles.
+            if is_split == "0" or tiles(best) <= 1024:
+                splits = max(2, min(units // tiles(best), 16, k // 64)) if is_split == "1" else 1
+                sizes = {"m": m, "n": n, "k": k, "splits": splits, "bias": 0, "output": "bf16"}
+                calls = _gemm(path, {name: str(value) for name, value in sizes.items()})
+                found[path.stem] = [replace(call, warm=False) for call in calls]
+    return found
 
 
 def _attention_kernel(chip: str, direction: str, causal: bool) -> str:

@@ -42,7 +42,7 @@ def _calls(backend: Backend, format: Format, tokens: int) -> list[Call]:
         calls = backend.mmvf(np.zeros((_N, _K), BF16), x, out)
     else:
         weights = np.zeros(gguf.quant_shape_to_byte_shape((_N, _K), format), np.uint8)
-        calls = backend.mmvq(format, weights, x[0], out[0])
+        calls = backend.mmvq(format, weights, x, out)
     return [replace(call, warm=True) for call in calls]
 
 

@@ -1,0 +1,156 @@
+"""Simulates matmuls on AMD chips, compiled as a call would compile them, beside the peers' kernels simulated alike.
+
+python -m benchmarks.simulated --targets gfx942 gfx950 --formats q4_k --tokens 1 128 4096
+python -m benchmarks.simulated --targets gfx950 --formats bf16 --activations bf16 --tokens 8192 --shapes 8192x8192 \\
+    --peer aiter=FOLDER
+python -m benchmarks.simulated --targets gfx1151 gfx1201 --formats q4_k q6_k q8_0 --peer llama_cpp=FOLDER --cache DIR
+
+Every figure is of the whole call. A speed-up is the peer's microseconds over ours. aiter has bf16 by bf16 on CDNA,
+and llama.cpp has GGUF formats on RDNA.
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import wavesmith as ws
+from benchmarks.harness.building import variant
+from benchmarks.harness.cases import MODEL_SHAPES, Matmul
+from benchmarks.harness.commands import parser_for
+from benchmarks.harness.simulation import PEERS, Total, peer_total, total_of
+from benchmarks.harness.tables import geometric_mean, print_table
+from wavesmith.api.simulation import simulate_call
+
+_COLUMNS = ("cycles", "us", "matrix_busy", "memory_busy")
+
+
+class Row(NamedTuple):
+    target: str
+    case: Matmul
+    ours: Total
+    peer: Total | None
+
+    @property
+    def family(self) -> str:
+        return f"{self.target} {self.case.family} {self.case.schedule}".strip()
+
+
+def ours(target: str, case: Matmul) -> Total:
+    bundle = variant(case.source(), target, case.dims, case.schedule)
+    return total_of(simulate_call(bundle, bundle.manifest.kernels[0], case.dims, {}, timeline=0).values())
+
+
+def theirs(target: str, case: Matmul, peers: Mapping[str, Path], cache: Path | None) -> Total | None:
+    return next(filter(None, (peer_total(name, folder, target, case, cache) for name, folder in peers.items())), None)
+
+
+def _figures(total: Total) -> list[str]:
+    return [f"{total.cycles:,}", f"{total.microseconds:.1f}", f"{total.matrix_busy:.0%}", f"{total.memory_busy:.0%}"]
+
+
+def _cells(row: Row, with_peers: bool) -> list[object]:
+    total, peer = row.ours, row.peer
+    stalls = ", ".join(f"{cause} {cycles / total.cycles:.0%}" for cause, cycles in list(total.stalls.items())[:3])
+    cells = [row.family, f"{row.case.n}x{row.case.k}", *_figures(total), total.launches, stalls]
+    if peer:
+        note = f" ({peer.note})" if peer.note else ""
+        ratios = [f"{total.cycles / peer.cycles:.2f}", f"{_speed_up(row):.2f}"]
+        return [*cells, f"{peer.cycles:,}", f"{peer.microseconds:.1f}{note}", *ratios]
+    return cells + ["-"] * 4 * with_peers
+
+
+def _speed_up(row: Row) -> float:
+    assert row.peer
+    return row.peer.microseconds / row.ours.microseconds
+
+
+def _spread(values: Sequence[float], style: str) -> str:
+    return f"{geometric_mean(values):{style}} ({min(values):{style}})" if values and min(values) > 0 else "-"
+
+
+def _summaries(rows: Sequence[Row]) -> Iterator[list[object]]:
+    for family in dict.fromkeys(row.family for row in rows):
+        own = [row for row in rows if row.family == family]
+        yield [
+            family,
+            len(own),
+            f"{geometric_mean(row.ours.microseconds for row in own):.1f}",
+            _spread([row.ours.matrix_busy for row in own], ".0%"),
+            _spread([row.ours.memory_busy for row in own], ".0%"),
+            _spread([_speed_up(row) for row in own if row.peer], ".2f"),
+        ]
+
+
+def _shape(text: str) -> tuple[int, int]:
+    if not (sizes := re.fullmatch(r"([1-9]\d*)x([1-9]\d*)", text)):
+        raise argparse.ArgumentTypeError(f"a shape is NxK, as in 6144x4096, not '{text}'")
+    return int(sizes[1]), int(sizes[2])
+
+
+def _peer(text: str) -> tuple[str, Path]:
+    name, _, folder = text.partition("=")
+    if name not in PEERS or not folder or not Path(folder).expanduser().is_dir():
+        raise argparse.ArgumentTypeError(f"give one of {', '.join(PEERS)}, '=' and the folder of its checkout")
+    return name, Path(folder).expanduser()
+
+
+def _arguments() -> argparse.Namespace:
+    parser = parser_for(__doc__)
+    parser.add_argument("--targets", nargs="+", default=["gfx942", "gfx950", "gfx1151", "gfx1201"])
+    parser.add_argument("--formats", nargs="+", default=["q4_k"], help="of the weights; packed_NAME is prepacked")
+    parser.add_argument("--activations", nargs="+", default=["f16"], help="f16, bf16, f32 or q8_1")
+    parser.add_argument("--tokens", nargs="+", type=int, default=[1, 128, 4096])
+    parser.add_argument("--shapes", nargs="+", type=_shape, default=MODEL_SHAPES, metavar="NxK")
+    parser.add_argument(
+        "--schedule",
+        dest="schedules",
+        action="append",
+        help='as "tile_m=128,stages=2". Repeat it to compare several; "" is the compiler\'s own choice',
+    )
+    parser.add_argument("--peer", action="append", type=_peer, default=[], metavar="NAME=FOLDER", help=", ".join(PEERS))
+    parser.add_argument(
+        "--cache", type=Path, help="keeps the peers' assembly and results; empty it when a checkout changes"
+    )
+    parser.add_argument("--peers-only", action="store_true", help="print the peers' figures, and compile nothing")
+    return parser.parse_args()
+
+
+def main() -> int:
+    given = _arguments()
+    peers, rows = dict(given.peer), list[Row]()
+    cases = [
+        (target, Matmul(name.removeprefix("packed_"), x, m, n, k, schedule, name.startswith("packed_")))
+        for target, name, x, m, (n, k), schedule in itertools.product(
+            given.targets, given.formats, given.activations, given.tokens, given.shapes, given.schedules or [""]
+        )
+    ]
+    if given.peers_only:
+        totals = ((target, case, theirs(target, case, peers, given.cache)) for target, case in cases)
+        cells = ([f"{t} {c.family}", f"{c.n}x{c.k}", *_figures(own), own.note] for t, c, own in totals if own)
+        print_table(["Simulated", "N x K", *_COLUMNS, "note"], cells)
+        return 0
+
+    def measured() -> Iterator[list[object]]:
+        for target, case in cases:
+            try:
+                rows.append(Row(target, case, ours(target, case), theirs(target, case, peers, given.cache)))
+            except ws.Error as error:
+                print(f"FAILED {target} {case.name}: {error}", file=sys.stderr)
+            else:
+                yield _cells(rows[-1], bool(peers))
+
+    beside = ["peer's cycles", "peer's us", "cycles over the peer's", "speed-up"] if peers else []
+    print_table(["Simulated", "N x K", *_COLUMNS, "launches", "chief stalls", *beside], measured())
+    print()
+    print_table(["Geometric mean (worst)", "shapes", *_COLUMNS[1:], "speed-up"], _summaries(rows))
+    return 0 if len(rows) == len(cases) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
