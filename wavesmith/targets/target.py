@@ -90,6 +90,10 @@ class Rates:
     """Estimates that differ by less than this share count as equal. It is small where the rates were measured."""
     rescaling_stalls: float = 0.0
     """For each cycle of work, those that a wave waits where every MMA's sums are rescaled, if that was measured."""
+    transcendental_cycles: float = 0.0
+    """Cycles for which an exponential holds its SIMD. It is 0 where the issue of instructions is not modelled."""
+    matrix_issue_cycles: float = 0.0
+    """Where vector instructions run beside an MMA, the cycles at its start in which they cannot."""
 
     @property
     def memory_bytes_per_cycle(self) -> float:
@@ -159,6 +163,8 @@ class Target:
     warpgroup_matrices: tuple[Matrix, ...]
     """The MMAs that several waves issue together."""
     errata: Mapping[str, Erratum]
+    exclusive_feature: str = ""
+    """LLVM's target feature for the packed instructions that wait until no MMA runs, if any do."""
     description: Description | None = None
     """What the file of a user's chip says. A shipped chip has none."""
 

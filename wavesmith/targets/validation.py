@@ -38,6 +38,7 @@ _LAYOUT = re.compile(r"(?:\s*(?:[ijk]\d+|-)\s)+\s*\|(?:\s+[ijk]\d+)*\s*")
 _LARGEST, _SMALLEST = 2**32, 0.001
 _SHARES = ("matrix_overlap", "tolerance")
 _MAY_BE_ZERO = (*_SHARES, "cache_mib", "reserved", "scalars_per_simd", "rescaling_stalls", "halves_per_sum")
+_MAY_BE_ZERO += ("transcendental_cycles", "matrix_issue_cycles")
 # What the instruction set fixes, and what it only bounds.
 _FIXED = ("platform", "wave_size", "simds_per_cu", "selector_bits", "registers.readable")
 _BOUNDED = ("workgroup_size", "grid_threads", "unaligned_loads", "registers.per_wave", "lds.per_workgroup")
@@ -76,7 +77,7 @@ def checked(label: str, own: dict[str, Any]) -> dict[str, Any]:
         _check_table((name,), own.get(name, {}), _kinds(record))
     own = own | {"processor": _processor(label, own)}
     data = shipped.completed(own)
-    _require((), data, [*scalars, *_RECORDS, "instructions", "matrix"])
+    _require((), data, [*(name for name in _required(Target) if name in scalars), *_RECORDS, "instructions", "matrix"])
     for name, record in _RECORDS.items():
         _require((name,), data[name], _required(record))
     _check_limits(own, data)

@@ -17,6 +17,8 @@ NAME = "lane.name"
 """The attribute that names an op's result, or a function's or loop's values, in emitted source."""
 MOST_REGISTERS = "lane.most_registers"
 """The attribute of a function that bounds a lane's registers, for an assembler that would otherwise take all."""
+BESIDE_MMAS = "lane.beside_mmas"
+"""The attribute of a function whose vector instructions are to run beside MMAs, which some packed ones cannot."""
 TENSOR_MAP = "lane.tensor_map"
 """The attribute of an argument that points at a tensor map, which is passed by value."""
 _WITHOUT_PHASE = ("scf.for", "scf.yield", "gpu.return")

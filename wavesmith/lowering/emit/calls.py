@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from wavesmith.errors import CompileError
+from wavesmith.ir.lane.builder import BESIDE_MMAS
 from wavesmith.ir.lane.value import Type
 from wavesmith.targets.instruction import Instruction
 from wavesmith.targets.target import Target
@@ -47,6 +48,11 @@ def operations(block: Any) -> Iterator[Any]:
         for region in op.regions or ():
             for inner in region:
                 yield from operations(inner)
+
+
+def unwanted_feature(function: Any, target: Target) -> str:
+    """Returns the target feature that a function is faster without, if there is one."""
+    return target.exclusive_feature if BESIDE_MMAS in function.attributes else ""
 
 
 def least_waves_per_simd(target: Target) -> int:

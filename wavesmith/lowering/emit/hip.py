@@ -14,7 +14,14 @@ from wavesmith.ir.lane.phases import phase_at
 from wavesmith.ir.lane.value import GLOBAL
 from wavesmith.lowering.emit import hip_errata
 from wavesmith.lowering.emit import hip_spelling as spelling
-from wavesmith.lowering.emit.calls import Argument, arguments, instruction_for, instruction_name, least_waves_per_simd
+from wavesmith.lowering.emit.calls import (
+    Argument,
+    arguments,
+    instruction_for,
+    instruction_name,
+    least_waves_per_simd,
+    unwanted_feature,
+)
 from wavesmith.lowering.emit.hip_names import Namer, listed_names
 from wavesmith.lowering.emit.hip_spelling import Text, type_name
 from wavesmith.targets.target import Target
@@ -52,20 +59,20 @@ def to_hip(function: Any, target: Target, header: Sequence[str]) -> str:
     wrappers = "\n\n".join(printer.wrappers.values())
     helpers = "\n\n".join(text for name, text in _HELPERS.items() if re.search(rf"\b{name}[<(]", wrappers + kernel))
     helpers = helpers.replace(_ARRIVAL, hip_errata.before_barrier(target) + _ARRIVAL)
-    symbol = function.attributes["sym_name"].value
+    symbol, unwanted = function.attributes["sym_name"].value, unwanted_feature(function, target)
     sections = [
         "\n".join(f"// {line}".rstrip() for line in header),
         "// Fusing a multiplication and an addition where the source does not would change the results.\n"
         "#pragma clang fp contract(off)\n"
         "#define DEVICE static __attribute__((device, always_inline)) inline",
-        hip_errata.opening(target),
+        hip_errata.opening(target, unwanted),
         f"namespace {symbol}_source {{",
         _type_definitions(helpers + wrappers + kernel),
         helpers,
         wrappers,
         kernel,
         f"}}  // namespace {symbol}_source",
-        hip_errata.closing(target),
+        hip_errata.closing(target, unwanted),
         "#undef DEVICE",
     ]
     return "\n\n".join(filter(None, sections)) + "\n"

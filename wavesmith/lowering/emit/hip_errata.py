@@ -8,14 +8,15 @@ from collections.abc import Sequence
 from wavesmith.targets.target import Target
 from wavesmith.targets.toolchain import ERRATA_HANDLED
 
-_UNHANDLED = f"#if defined(__HIP_DEVICE_COMPILE__) && !defined({ERRATA_HANDLED})"
+_ON_DEVICE = "defined(__HIP_DEVICE_COMPILE__)"
+_UNHANDLED = f"#if {_ON_DEVICE} && !defined({ERRATA_HANDLED})"
 _EXPORTED = 'extern "C" __attribute__((global))'
 
 
-def opening(target: Target) -> str:
-    """Says what is done and why, and turns off the target features that an erratum needs."""
+def opening(target: Target, unwanted: str = "") -> str:
+    """Says what is done and why, and turns off the target features that an erratum needs, and one that is slow here."""
     errata = [each for each in target.errata.values() if each.feature or each.option]
-    if not errata:
+    if not errata and not unwanted:
         return ""
     paragraphs = [f"On {target.processor}, {each.summary} ({each.sources[0]})." for each in errata]
     pragmas = []
@@ -23,9 +24,13 @@ def opening(target: Target) -> str:
         paragraphs.append("Only optnone keeps LLVM from that without an option, and it makes slow code.")
         paragraphs.append(f"For fast code, compile with -D{ERRATA_HANDLED} {options}.")
         pragmas.append(f'#pragma message("this kernel is safe but slow without -D{ERRATA_HANDLED} {options}")')
-    if features := _features(target):
+    if _features(target):
         paragraphs.append(f"Define {ERRATA_HANDLED} only if your compiler avoids that by itself.")
-        pragmas.append(f'#pragma clang attribute push(__attribute__((target("{features}"))), apply_to = function)')
+    if features := _features(target, unwanted):
+        pragmas.append(_push(features))
+    if unwanted:
+        paragraphs.append(f"Without {unwanted}, vector instructions can run beside the MMAs.")
+        pragmas += [f"#elif {_ON_DEVICE}", _push(f"no-{unwanted}")]
     comment = textwrap.wrap(
         " ".join(paragraphs), 120, initial_indent="// ", subsequent_indent="// ", break_on_hyphens=False
     )
@@ -46,8 +51,9 @@ def guarded(target: Target, builtin: str, body: str) -> str:
     return f"{_UNHANDLED}\n{fence}{waits}{call}{fence}#else\n{call}#endif"
 
 
-def closing(target: Target) -> str:
-    return f"{_UNHANDLED}\n#pragma clang attribute pop\n#endif" if _features(target) else ""
+def closing(target: Target, unwanted: str = "") -> str:
+    condition = f"#if {_ON_DEVICE}" if unwanted else _UNHANDLED
+    return f"{condition}\n#pragma clang attribute pop\n#endif" if _features(target, unwanted) else ""
 
 
 def kernel(
@@ -75,8 +81,13 @@ def _options(target: Target) -> str:
     return " ".join(f"-mllvm {each.option}" for each in target.errata.values() if each.option)
 
 
-def _features(target: Target) -> str:
-    return ",".join(f"no-{each.feature}" for each in target.errata.values() if each.feature)
+def _features(target: Target, unwanted: str = "") -> str:
+    features = dict.fromkeys([*(each.feature for each in target.errata.values()), unwanted])
+    return ",".join(f"no-{each}" for each in features if each)
+
+
+def _push(features: str) -> str:
+    return f'#pragma clang attribute push(__attribute__((target("{features}"))), apply_to = function)'
 
 
 def _waits(target: Target, builtin: str) -> str:

@@ -14,7 +14,14 @@ from wavesmith.errors import CompileError
 from wavesmith.ir.lane.builder import MOST_REGISTERS, TENSOR_MAP
 from wavesmith.ir.lane.value import GENERIC, GLOBAL, SHARED
 from wavesmith.lowering.emit import vectors, warpgroup_mma
-from wavesmith.lowering.emit.calls import Argument, arguments, instruction_for, least_waves_per_simd, operations
+from wavesmith.lowering.emit.calls import (
+    Argument,
+    arguments,
+    instruction_for,
+    least_waves_per_simd,
+    operations,
+    unwanted_feature,
+)
 from wavesmith.targets.instruction import Instruction
 from wavesmith.targets.target import Target
 
@@ -68,8 +75,10 @@ def to_llvm(function: Any, target: Target, *, lines: bool = False) -> str:
             passes.enable_verifier(False)
             passes.run(module.operation)
             module.operation.verify()
+            converted = next(op for op in operations(body) if op.name == "llvm.func" and op.regions[0].blocks)
+            if feature := unwanted_feature(function, target):
+                converted.attributes["target_features"] = ir.Attribute.parse(f'#llvm.target_features<["-{feature}"]>')
             if any(maps):
-                converted = next(op for op in operations(body) if op.name == "llvm.func" and op.regions[0].blocks)
                 attributes = (ir.Attribute.parse(_BY_VALUE if is_map else "{}") for is_map in maps)
                 converted.attributes["arg_attrs"] = ir.ArrayAttr.get(list(attributes))
             if lines:
