@@ -7,12 +7,13 @@ import functools
 import hashlib
 import importlib.util
 import io
+import math
 import re
+import struct
 from pathlib import Path
 from typing import Any, cast
 
 import lark
-import numpy as np
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.lexer import PatternStr
 
@@ -115,14 +116,20 @@ def number(source: Source, token: Token) -> int | float:
     text = token.lower()
     base = {"0x": 16, "0b": 2}.get(text[:2], 10)
     if base == 10 and not text.isdigit():
-        with np.errstate(over="ignore"):
-            rounded = np.float32(float(text))
-        if np.isinf(rounded):
+        if math.isinf(rounded := as_f32(float(text))):
             raise span_of(source, token).error("this number is too large for an f32")
-        return float(rounded)
+        return rounded
     if len(text) > 70 or int(text, base) >> 63:
         raise span_of(source, token).error("this integer does not fit 63 bits")
     return int(text, base)
+
+
+def as_f32(exact: float) -> float:
+    """Rounds to the nearest f32, or to an infinity."""
+    try:
+        return float(struct.unpack("<f", struct.pack("<f", exact))[0])
+    except OverflowError:
+        return math.copysign(math.inf, exact)
 
 
 def whole_number(source: Source, token: Token, what: str, lowest: int, highest: int) -> int:

@@ -6,12 +6,12 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any, TypeAlias, TypeVar
 
-from numpy.typing import NDArray
-
+from wavesmith.lazy import Array
 from wavesmith.runtime.records import MismatchError, conform
 
+__all__ = ["Array", "Attributes", "RuleError", "options_of"]
+
 T = TypeVar("T")
-Array: TypeAlias = NDArray[Any]
 Attributes: TypeAlias = Mapping[str, Any]
 """An op's attributes as plain data."""
 

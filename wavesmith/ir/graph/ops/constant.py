@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.rules import Array
 from wavesmith.ir.graph.types import NUMBER, TensorType
+from wavesmith.lazy import np
 
 
 class ConstantOp(Op):

@@ -6,8 +6,6 @@ import functools
 import math
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from wavesmith.errors import ArgumentError
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Application, Op, Trait
@@ -15,6 +13,7 @@ from wavesmith.ir.graph.functions import Argument, Function, declare, function
 from wavesmith.ir.graph.ops.constant import ConstantOp, constant, dtype_of
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import FLOATS, Shape, TensorType, require_floats
+from wavesmith.lazy import np
 
 if TYPE_CHECKING:
     from wavesmith.ir.graph.stored import Stored

@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Any, Protocol, TypeAlias
 
-import numpy as np
-
 from wavesmith.errors import suggestion
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
@@ -16,6 +14,7 @@ from wavesmith.ir.graph.functions import Argument, Definition, Function, declare
 from wavesmith.ir.graph.ops.constant import ConstantOp, constant
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import TensorType, require_floats
+from wavesmith.lazy import np
 
 Number: TypeAlias = Any
 """A NumPy array or a lane's value. It has `+ - * /`, unary `-` and `< <= > >=`, also with Python's numbers."""
@@ -32,7 +31,8 @@ class Arithmetic(Protocol):
 
 
 class _Float64:
-    exp, tanh, reciprocal, where = np.exp, np.tanh, np.reciprocal, staticmethod(np.where)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(np, name)
 
     def fma(self, x: Number, factor: Number, addend: Number) -> Number:
         return x * factor + addend

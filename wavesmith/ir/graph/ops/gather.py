@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import function
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import TensorType
+from wavesmith.lazy import np
 from wavesmith.runtime.expression import Expression
 
 if TYPE_CHECKING:

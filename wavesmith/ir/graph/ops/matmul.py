@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import function
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.schedule import fields_of
 from wavesmith.ir.graph.types import Shape, TensorType, require_numbers
+from wavesmith.lazy import np
 from wavesmith.runtime.expression import Expression
 
 if TYPE_CHECKING:

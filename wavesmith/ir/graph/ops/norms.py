@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.ops.views import swapped
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import TensorType, broadcasts, float_rows, require_floats, shape_text
+from wavesmith.lazy import np
 
 
 @function

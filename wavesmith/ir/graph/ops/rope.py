@@ -6,8 +6,6 @@ import math
 import typing
 from typing import Literal
 
-import numpy as np
-
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
@@ -15,6 +13,7 @@ from wavesmith.ir.graph.ops.views import ids_for_rows
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import Shape, TensorType, float_rows, require_row_ids
+from wavesmith.lazy import np
 
 Pairing = Literal["halves", "adjacent"]
 

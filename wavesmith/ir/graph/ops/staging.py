@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.ops.matmul import GroupedMatmulOp, Matmul
 from wavesmith.ir.graph.ops.views import whole
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import TensorType
+from wavesmith.lazy import np
 
 if TYPE_CHECKING:
     from wavesmith.ir.graph.stored import Stored

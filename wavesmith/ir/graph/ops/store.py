@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from wavesmith.ir.graph.building import PARAMETER, Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
@@ -14,6 +12,7 @@ from wavesmith.ir.graph.ops.conversions import converted
 from wavesmith.ir.graph.ops.views import ids_for_rows
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import Shape, TensorType, require_row_ids
+from wavesmith.lazy import np
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.ops.views import reshaped
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import TensorType, float_rows
+from wavesmith.lazy import np
 
 
 class RowSumOp(Op):

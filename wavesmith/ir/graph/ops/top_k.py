@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import IDS, MOST_HELD, Shape, TensorType, float_rows
+from wavesmith.lazy import np
 
 
 class Search(Op):

@@ -6,8 +6,6 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
@@ -15,6 +13,7 @@ from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import Shape, TensorType, shape_text
+from wavesmith.lazy import np
 
 if TYPE_CHECKING:
     from wavesmith.ir.graph.placement import Placement
