@@ -76,7 +76,8 @@ def test_an_epilogue_broadcasts_over_strided_batches(n, chip):
 
 @pytest.mark.parametrize("name", ["q8_1", "q8_0", "q4_0", "q4_1", "q6_k"])
 def test_activations_that_arrive_quantized(name):
-    kernel = emulated(f"kernel k(x: {name}[M, K], w: q1_0[N, K]) -> f32[M, N] {{ return matmul(x, w) }}")
+    source = f"kernel k(x: {name}[M, K], w: q1_0[N, K]) -> f32[M, N] {{ return matmul(x, w) }}"
+    kernel = emulated(source + "schedule k { expand_first = false }")
     w, values = random_weights("q1_0", 9, 256)
     for m in (2, 11):
         x, x_values = random_weights(name, m, 256)

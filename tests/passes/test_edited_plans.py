@@ -12,9 +12,8 @@ from wavesmith.ir.context import parse_module, print_module
 
 
 def planned(m, activations="q8_1"):
-    module = compiler.graph(
-        frontend.parse(linear_source("q4_0", activations)), "linear", "gfx1201", {"M": m, "N": 9, "K": 96}
-    )
+    source = linear_source("q4_0", activations, schedule="expand_first = false")
+    module = compiler.graph(frontend.parse(source), "linear", "gfx1201", {"M": m, "N": 9, "K": 96})
     compiler.run_passes(module, compiler.PASS_NAMES[: compiler.PASS_NAMES.index("lower")])
     return print_module(module)
 
@@ -45,7 +44,7 @@ def test_a_sound_edit_is_built(m, field, value, tmp_path):
         (1, "strides", "[2, 1, 4, 8, 16]", "wants its activations from a stage"),
         (1, "operand", '"f16"', "gives no f16 operands"),
         (1, "lanes_per_row", 64, "a wave of gfx1201 has 32 lanes"),
-        (1, "width", 16, "be a multiple of 32"),
+        (1, "width", 4, "be a multiple of 8"),
         (1, "type", '"i3"', "a stage holds one of"),
         (20, "strategy", '"shift_mask"', "gives no i8 operands for the regime 'prefill'"),
         (20, "matrix", '"f16_16x16x16"', "can use the matrix instruction i8_16x16x16"),

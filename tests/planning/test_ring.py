@@ -39,7 +39,7 @@ def planned(*arguments, **options):
         ("q4_0", 1, {"x": "bf16[M, K]"}, "decode"),
         ("f16", 1, {}, "decode"),
         ("f16", 2, {}, "ring"),
-        ("q4_0", 40, {"result": "matmul(quantize(x, q8_1), w)"}, "prefill"),
+        ("q4_0", 40, {"result": "matmul(quantize(x, q8_1), w)"}, "ring"),
         ("q4_0", 40, {"x": "f32[M, K]"}, "decode"),
         ("q4_0", 8, {"k": 96}, "decode"),
         ("q4_0", 40, {"k": 96}, "ring"),

@@ -13,7 +13,7 @@ from wavesmith.ir.graph.verify import verify
 from wavesmith.passes import fuse, legalize_tiles, select_unpack
 from wavesmith.passes.tile_to_lane import TileToLane
 from wavesmith.planning.tuning import adoption
-from wavesmith.planning.unpacking import decode_first
+from wavesmith.planning.unpacking import decode_first, expand_first
 from wavesmith.targets.target import Target
 
 _Restater = Callable[[Launch, Target], list[str]]
@@ -42,9 +42,16 @@ def _decoding(launch: Launch, _: Target) -> list[str]:
     return ["edited: the weights are not decoded first"]
 
 
+def _expanding(launch: Launch, _: Target) -> list[str]:
+    if any(node.operands[0].type.format for node in launch.matmuls):
+        return ["edited: the activations are not expanded first"]
+    return launch.reasons[expand_first.HEADING]
+
+
 _RESTATERS: dict[str, _Restater] = {
     fuse.Fuse.name: lambda launch, _: fuse.reasons_of(launch),
     decode_first.HEADING: _decoding,
+    expand_first.HEADING: _expanding,
     adoption.HEADING: adoption.restated,
     select_unpack.SelectUnpack.name: select_unpack.restated,
     legalize_tiles.LegalizeTiles.name: legalize_tiles.restated,

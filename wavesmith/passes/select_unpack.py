@@ -24,7 +24,7 @@ from wavesmith.planning.attention.view import Attention, CachePlan
 from wavesmith.planning.matmul import ring
 from wavesmith.planning.matmul.ring_operands import ring_matrix, ring_weights
 from wavesmith.planning.matmul.unpacked import Unpacked, pattern_operand
-from wavesmith.planning.matmul.view import Matmul
+from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS, Matmul
 from wavesmith.planning.problem import Pins, edit_of
 from wavesmith.planning.tuning import adoption
 from wavesmith.planning.unpacking.caches import choose_for_caches
@@ -38,9 +38,9 @@ from wavesmith.planning.unpacking.choice import (
     verify,
 )
 from wavesmith.planning.unpacking.decode_first import decode_first
+from wavesmith.planning.unpacking.expand_first import expand_first
 from wavesmith.targets.target import Target
 
-MOST_DECODE_TOKENS = 8
 # Beyond the largest tile, more tokens do not share an unpacked weight.
 _MOST_SHARING_TOKENS = 128
 # Up to this many bytes a weight, one token's dot products cannot keep up with memory, and a ring is quicker.
@@ -63,8 +63,7 @@ class SelectUnpack:
             raise error_at(refusal.contraction.pins[refusal.field], refusal.message, *_way_out(refusal)) from None
 
     def _select(self, function: Function, target: Target) -> None:
-        for launch in (launch for launch in function.launches if launch.matmuls):
-            decode_first(Matmul(launch, target))
+        convert_operands(function, target)
         for launch in function.launches:
             adoption.adopt(launch, target, unpack_plan)
         for name in [launch.name for launch in function.launches if launch.matmuls]:
@@ -81,6 +80,13 @@ class SelectUnpack:
             plan, reasons = choose_for_caches(Attention(launch, target, launch.contractions[0].is_batch_invariant))
             launch.set("unpack", plan)
             launch.explain(self.name, reasons)
+
+
+def convert_operands(function: Function, target: Target) -> None:
+    """Has earlier launches turn a matmul's weights or activations into plain floats, where that pays."""
+    for launch in [launch for launch in function.launches if launch.matmuls]:
+        decode_first(Matmul(launch, target))
+        expand_first(Matmul(launch, target, launch.matmuls[0].is_batch_invariant), unpack_plan)
 
 
 def _way_out(refusal: RefusedPinError) -> list[str]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 
+from wavesmith.formats.encoding.shared_blocks import can_share_blocks
 from wavesmith.formats.unpack.chunks import NATURAL_ORDER
 from wavesmith.formats.unpack.patterns import has_patterns, patterns_of
 from wavesmith.formats.unpack.structure import MAX_GROUP
-from wavesmith.ir.graph.module import Launch
+from wavesmith.ir.graph.module import Launch, Node
 from wavesmith.ir.graph.sharing import extent
 from wavesmith.planning.plans import MapPlan, StageLayout
 from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
@@ -22,7 +23,11 @@ _GROUP_THREADS = 128
 def least_width(launch: Launch) -> int:
     """Returns what a lane's count of elements must be a multiple of, to hold whole blocks, scale groups and pairs."""
     width, k = 1, int(extent(launch.nodes)[-1])
+    shared = _sharing_blocks(launch)
     for node in launch.nodes:
+        if node in shared:
+            width = math.lcm(width, _WIDE)
+            continue
         layout = node.require("layout", StageLayout) if node.kind == "stage" else None
         if node.type.format and (layout is None or layout.run):
             width = math.lcm(width, node.type.format.block)
@@ -32,6 +37,17 @@ def least_width(launch: Launch) -> int:
     return width
 
 
+def _sharing_blocks(launch: Launch) -> list[Node]:
+    """Returns a quantize whose blocks never reach memory as such, with its users, if lanes can share a block."""
+    node = next((node for node in launch.nodes if node.kind == "quantize"), None)
+    if node is None or node.result in launch.yielded or not (format := node.type.format):
+        return []
+    users = [user for user in launch.nodes if node.result in user.operands]
+    layouts = [user.require("layout", StageLayout) for user in users if user.kind == "stage"]
+    suits = all(user.kind in ("stage", "expand") for user in users) and all(each.suits_pieces for each in layouts)
+    return [node, *users] if suits and format.block == MAX_GROUP and can_share_blocks(format) else []
+
+
 def plan(launch: Launch, target: Target) -> MapPlan:
     """Chooses the tile. Lanes that quantize are few and run long, so small workgroups spread them over the chip."""
     if launch.nodes[0].kind == "route":
@@ -39,7 +55,7 @@ def plan(launch: Launch, target: Target) -> MapPlan:
     if launch.nodes[0].writes_tensors:
         return MapPlan(powers_of_two(_GROUP_THREADS, _bases(launch))[-1] // target.wave_size, least_width(launch))
     least, k = least_width(launch), int(extent(launch.nodes)[-1])
-    encodes = least >= _WIDE
+    encodes = least > _WIDE
     waves, width = (1, least) if encodes else (target.simds_per_cu, math.lcm(least, math.gcd(k, _WIDE)))
     if any(
         node.kind in ("dequantize", "gather") and has_patterns(node.operands[0].type.format) for node in launch.nodes
@@ -64,6 +80,8 @@ def reasons(launch: Launch, plan: MapPlan) -> list[str]:
         return ["a workgroup for each expert collects its choices, with no atomic operation"]
     has_blocks = any(node.type.format or node.kind == "stage" for node in launch.nodes) and least_width(launch) > 2
     why = "whole blocks, so that their reductions need no other lane" if has_blocks else "one wide access"
+    if plan.width < MAX_GROUP and _sharing_blocks(launch):
+        why = f"{MAX_GROUP // plan.width} lanes share a block, and its reductions"
     lines = [f"each lane takes {plan.width} elements: {why}"]
     if lanes := plan.lanes_per_row:
         iterations = math.ceil(int(extent(launch.nodes)[-1]) / (lanes * plan.width))
@@ -78,6 +96,8 @@ def refuse_malformed(launch: Launch, target: Target, plan: MapPlan) -> Refusal |
         return refusal
     if plan.width < 1 or plan.width % least or k % plan.width:
         return Refusal(f"the width must divide {k} and be a multiple of {least}")
+    if _sharing_blocks(launch) and plan.width % MAX_GROUP and MAX_GROUP % plan.width:
+        return Refusal(f"the width must be whole blocks of {MAX_GROUP}, or divide one")
     if plan.waves * target.wave_size < _bases(launch):
         return Refusal(f"a workgroup needs a thread for each of {_bases(launch)} bases")
     if any(node.reduces for node in launch.nodes) != (lanes is not None):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
+from wavesmith.formats.unpack.operands import OPERAND_BYTES, PER_WORD, bytes_of
 
 ENTRY_BYTES = 8
 
@@ -34,6 +34,11 @@ class StageLayout:
             raise ValueError(f"a stage holds one of {', '.join(PER_WORD)}, in scale groups of 0, 4, 8, 16 or 32")
         if self.gain and (self.type, self.run) != ("f16", 0):
             raise ValueError("only a stage of plain f16 has a gain")
+
+    @property
+    def suits_pieces(self) -> bool:
+        """Whether each 8 consecutive codes stay together and in one scale group, so that one lane can stage them."""
+        return self.run >= 8 and self.order[3:] == (8, 16) and self.type in OPERAND_BYTES
 
     def entries_offset(self, k: int) -> int:
         return 16 * math.ceil(bytes_of(self.type, k) / 16)

@@ -6,12 +6,14 @@ stay valid; views of the launch and of its outputs must be fetched again.
 
 from __future__ import annotations
 
+import contextlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mlir import ir
 
 from wavesmith.ir.attributes import to_attribute
+from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.module import LAUNCH, Function, Launch, Node, Tensor, operations
 from wavesmith.ir.graph.sharing import argument_written, extent
 
@@ -122,20 +124,60 @@ def stage_activations(launch: Launch, layout: object) -> Node:
     the map launch that yields the activations, and is otherwise a launch of its own.
     """
     tensor = launch.matmuls[0].operands[0]
-    earlier = _earlier_stages(launch, tensor)
+    earlier = _earlier(launch, tensor, "stage")
     staged = next((output for output, node in earlier if node.op.attributes["layout"] == to_attribute(layout)), None)
     if staged is None and earlier:
         staged = _stage_beside(earlier[0][1], layout)
     elif staged is None:
-        maker = tensor.launch
-        has_map_launch = maker is not None and not maker.contractions and extent(maker.nodes) == tensor.type.shape
-        staged = stage_in_producer(tensor, layout) if has_map_launch else stage_before(launch, tensor, layout)
+        staged = stage_in_producer(tensor, layout) if _map_launch_of(tensor) else stage_before(launch, tensor, layout)
     stage = staged.producer
     assert stage is not None
     for matmul in launch.matmuls:
         matmul.set_operand(0, staged)
     drop_unused_outputs(launch.function)
     return stage
+
+
+def expand_activations(launch: Launch, element: str) -> None:
+    """Makes a launch's matmuls read their quantized activations as floats, which earlier matmuls may share."""
+    tensor = launch.matmuls[0].operands[0]
+    expanded = next((each for each, node in _earlier(launch, tensor, "expand") if node.type.element == element), None)
+    maker, producer = _map_launch_of(tensor), tensor.producer
+    if expanded is None and maker and producer and not producer.has(Trait.OWN_LAUNCH):
+        node = _expansion(producer.result, element, operations(maker.op)[-1])
+        expanded = _rewrap(maker, [*maker.yielded, node.result]).outputs[-1]
+    elif expanded is None:
+        node = _expansion(tensor, element, launch.op)
+        expanded = wrap([node], launch_name(launch.function, "expand"), launch.op, [node.result]).outputs[0]
+    for matmul in launch.matmuls:
+        matmul.set_operand(0, expanded)
+    drop_unused_outputs(launch.function)
+
+
+@contextlib.contextmanager
+def expanded_for_a_trial(launch: Launch, element: str) -> Iterator[None]:
+    """Lets a launch be planned as if its activations were expanded, and then restores it."""
+    tensor = launch.matmuls[0].operands[0]
+    node = _expansion(tensor, element, launch.op)
+    for matmul in launch.matmuls:
+        matmul.set_operand(0, node.result)
+    try:
+        yield
+    finally:
+        node.op.result.replace_all_uses_with(tensor.value)
+        node.op.erase()
+
+
+def _expansion(tensor: Tensor, element: str, before: ir.Operation) -> Node:
+    node = add_node("expand", tensor, before)
+    node.retype(element, tensor.type.shape)
+    return node
+
+
+def _map_launch_of(tensor: Tensor) -> Launch | None:
+    """Returns the map launch that yields a tensor, if its lanes divide that very shape."""
+    maker = tensor.launch
+    return maker if maker and not maker.contractions and extent(maker.nodes) == tensor.type.shape else None
 
 
 def decode_weights(launch: Launch, element: str) -> None:
@@ -171,14 +213,14 @@ def _stage_beside(other: Node, layout: object) -> Tensor:
     return _rewrap(launch, [*launch.yielded, stage.result]).outputs[-1]
 
 
-def _earlier_stages(launch: Launch, tensor: Tensor) -> list[tuple[Tensor, Node]]:
-    """Returns the outputs of earlier launches that are stages of a tensor, each with its node."""
+def _earlier(launch: Launch, tensor: Tensor, kind: str) -> list[tuple[Tensor, Node]]:
+    """Returns the outputs of earlier launches that an op of this kind makes of a tensor, each with its node."""
     if tensor.source in map(argument_written, launch.function.stores):
         return []
     launches, found = launch.function.launches, []
     for output in (output for earlier in launches[: launches.index(launch)] for output in earlier.outputs):
-        if (stage := output.producer) and stage.kind == "stage":
-            source = stage.operands[0]
+        if (node := output.producer) and node.kind == kind:
+            source = node.operands[0]
             if (source.producer or source) == (tensor.producer or tensor):
-                found.append((output, stage))
+                found.append((output, node))
     return found

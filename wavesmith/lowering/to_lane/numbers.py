@@ -12,7 +12,7 @@ import numpy as np
 
 from wavesmith.formats import arithmetic
 from wavesmith.formats.expr import Scalar
-from wavesmith.ir.lane.ops import Lane
+from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import BF16, F16, F32, I16, I32, Value
 
 _SMALL_FLOATS = {"e2m1": ml_dtypes.float4_e2m1fn, "e2m3": ml_dtypes.float6_e2m3fn, "e3m2": ml_dtypes.float6_e3m2fn}
@@ -161,14 +161,14 @@ def nan_unless_finite(value: Value, *tested: Value) -> Value:
     return value
 
 
-def any_non_finite(values: Sequence[Value]) -> Value:
-    """Tests for a NaN or an infinity.
+def any_non_finite(lane: Lane, values: Sequence[Value], sharers: int = 1) -> Value:
+    """Tests for a NaN or an infinity, among the values of `sharers` neighbouring lanes.
 
     Several short chains run side by side, since encoding has little else to overlap.
     """
     zero = values[0].like(0)
     chains = [nan_unless_finite(zero, *values[first::_CHAINS]) for first in range(min(_CHAINS, len(values)))]
-    total = functools.reduce(Value.__add__, chains)
+    total = lane.combine(functools.reduce(Value.__add__, chains), distances_within(sharers), Value.__add__)
     return total.compare("!=", total).named("non_finite")
 
 

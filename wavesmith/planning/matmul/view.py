@@ -19,6 +19,7 @@ from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.targets.target import Target
 
+MOST_DECODE_TOKENS = 8
 # Beyond this many tokens, the best tile stays the same.
 _ENDLESS_TOKENS = 4096
 _TYPICAL_TOKENS = 128

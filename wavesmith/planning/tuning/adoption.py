@@ -15,11 +15,12 @@ from wavesmith.planning.problem import Estimate, Pins, ranked
 from wavesmith.planning.spaces import Space, space_of
 from wavesmith.planning.tuning.keys import counts_of, keys_of, launch_key
 from wavesmith.planning.tuning.table import Entry, Tuning
-from wavesmith.planning.unpacking.decode_first import FIELD as DECODE_FIRST
 from wavesmith.targets.target import Target
 
 HEADING = "tuning"
 _OFFERS = "ws.tuning"
+# These fields change the types of the operands, so the key already tells what they were.
+_BEFORE_KEYS = ("decode_first", "expand_first")
 Unpacker = Callable[[Launch, Target], object]
 """A function that returns the `unpack` of a launch under its pins."""
 
@@ -58,7 +59,7 @@ def adopt(launch: Launch, target: Target, unpacker: Unpacker) -> None:
     added = {field: value for field, value in schedule.items() if field not in pins}
     if not schedule:
         reason = f"{table} found the cost model's choice to be the fastest"
-    elif foreign := [field for field in pins if field not in (*schedule, *untunable(), DECODE_FIRST)]:
+    elif foreign := [field for field in pins if field not in (*schedule, *untunable(), *_BEFORE_KEYS)]:
         reason = f"{table} is set aside, since it was not timed with {foreign[0]} pinned"
     elif not added:
         reason = f"{table} is set aside, since the schedule pins all that it has"
@@ -70,6 +71,13 @@ def adopt(launch: Launch, target: Target, unpacker: Unpacker) -> None:
         _pin(launch, {**pins, **added})
         reason = f"{table} pins {settings(added)}"
     launch.explain(HEADING, [reason])
+
+
+def has_entry(launch: Launch) -> bool:
+    """Whether a table pins a schedule for the launch as it stands."""
+    offers = launch.function.get(_OFFERS, list[_Offer]) if is_tunable(launch) else None
+    key, counts = launch_key(launch), counts_of(launch.contractions[0])
+    return any(each.entry.schedule and each.entry.serves(key, counts) for each in offers or ())
 
 
 def restated(launch: Launch, target: Target) -> list[str]:

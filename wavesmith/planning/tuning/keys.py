@@ -41,10 +41,12 @@ def launch_key(launch: Launch, *, named: bool = False) -> str:
 
 
 def keys_of(node: Node) -> list[str]:
-    """Lists the keys that an op's launch may get. Weights that are decoded first count as plain floats."""
+    """Lists the keys that an op's launch may get. Operands that are decoded or expanded first count as plain floats."""
     keys, w = [key_of(node)], node.operand_types[1]
     if node.kind == "matmul" and w.format and w.format.tensors:
         keys += [keys[0].replace(_spelt(w, False), element + shape_text(w.shape)) for element in FLOATS]
+    if node.is_matmul and (x := node.operand_types[0]).format:
+        keys += [key.replace(_element(x, False), element, 1) for key in keys for element in ("f16", "bf16")]
     return [key + pair for key in keys for pair in ("", _PAIR)]
 
 

@@ -15,12 +15,11 @@ from wavesmith import compiler, frontend, targets
 from wavesmith.errors import ArgumentError, CompileError
 from wavesmith.ir.graph.module import Graph, Launch
 from wavesmith.passes.legalize_tiles import LegalizeTiles
-from wavesmith.planning.matmul.view import Matmul
+from wavesmith.passes.select_unpack import convert_operands
 from wavesmith.planning.spaces import space_of
 from wavesmith.planning.tuning import adoption
 from wavesmith.planning.tuning.keys import counts_of, launch_key
 from wavesmith.planning.tuning.table import Entry, Table, Tuning
-from wavesmith.planning.unpacking.decode_first import decode_first
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.manifest import CODE_SUFFIXES
 from wavesmith.tools import parallel
@@ -151,8 +150,7 @@ def tunable_launches(subject: Subject, dims: Dims) -> list[tuple[Entry, Launch]]
     module = subject.graph(dims)
     compiler.run_passes(module, through="fuse")
     (function,), target = Graph(module).functions, targets.load(subject.target)
-    for launch in (launch for launch in function.launches if launch.matmuls):
-        decode_first(Matmul(launch, target))
+    convert_operands(function, target)
     return [
         (
             Entry(

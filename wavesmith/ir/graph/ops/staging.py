@@ -1,10 +1,11 @@
-"""The ops that passes insert to lay a tensor out for its reader. None of them changes a value."""
+"""The ops that passes insert to lay a tensor out for its reader. None does more to a value than round it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from wavesmith.ir.graph.definition import Application, Op, Trait
+from wavesmith.ir.graph.ops.constant import dtype_of
 from wavesmith.ir.graph.ops.matmul import GroupedMatmulOp, Matmul
 from wavesmith.ir.graph.ops.views import whole
 from wavesmith.ir.graph.rules import Array, RuleError
@@ -25,6 +26,29 @@ class CopyOp(Op):
 
     def evaluate(self, x: Stored) -> Array:
         return np.array(x.data)
+
+
+class ExpandOp(Op):
+    """Rounds the values of quantized activations to a 16-bit float type. A finite value stays finite."""
+
+    traits = Trait.INTERNAL
+
+    def infer(self, x: TensorType) -> TensorType:
+        if x.format is None or self.result.element not in ("f16", "bf16"):
+            raise RuleError(f"expand takes a block format to f16 or bf16, not {x} to {self.result}")
+        return TensorType(self.result.element, x.shape)
+
+    @property
+    def largest(self) -> float:
+        """The largest finite value of the result's type."""
+        return 65504.0 if self.result.element == "f16" else float.fromhex("0x1.fep127")
+
+    def reference(self, x: Array) -> Array:
+        bounded = np.where(np.isfinite(x), np.clip(x, -self.largest, self.largest), x)
+        return np.asarray(bounded.astype(np.float32).astype(dtype_of(self.result.element)))
+
+    def describe(self) -> str:
+        return f"expand to {self.result.element}"
 
 
 class RouteOp(Op):

@@ -1,4 +1,4 @@
-"""Whole blocks in a lane's registers: encoded from values, decoded, or staged for a matmul."""
+"""Blocks in a lane's registers: encoded from values, decoded, or staged for a matmul."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from wavesmith.formats.unpack.operands import INTEGERS, LOW_BIT, OPERAND_BYTES
 from wavesmith.formats.unpack.program import Program, activation_programs
 from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.formats.unpack.words import EVERY_BYTE, Word
-from wavesmith.ir.lane.ops import Lane
-from wavesmith.ir.lane.value import F32, I32, Value
+from wavesmith.ir.lane.ops import Lane, distances_within
+from wavesmith.ir.lane.value import F32, I1, I32, Value
 from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.memory import Address, extract, pack
 from wavesmith.lowering.to_lane.unpack.expressions import Expressions, pick
 from wavesmith.lowering.to_lane.unpack.weights import PackedChunk
 from wavesmith.lowering.to_lane.unpack.words import Words
-from wavesmith.planning.plans import ENTRY_BYTES, StageLayout
+from wavesmith.planning.plans import StageLayout
 
 _WORD = 0xFFFFFFFF
 
@@ -38,6 +38,12 @@ class Blocks:
     words: Sequence[Value]
     non_finite: Sequence[Value] = ()
     """For each block that was encoded here, whether a NaN or an infinity went in. Its words then mean nothing."""
+    sharers: int = 1
+    """The lanes that share one block. Each holds a block that repeats its own elements, and uses only the first."""
+
+    @property
+    def own(self) -> int:
+        return self.count // self.sharers
 
     @property
     def size(self) -> int:
@@ -46,6 +52,7 @@ class Blocks:
     @property
     def stored(self) -> list[Value]:
         """Returns the words to store. A block that is not finite becomes the format's NaN block."""
+        assert self.sharers == 1
         words, size = list(self.words), self.format.block_bytes
         for number, is_bad in enumerate(self.non_finite):
             mask, bits = (int.from_bytes(each, "little") for each in (b"\xff" * size, nan_block(self.format).tobytes()))
@@ -64,7 +71,8 @@ class Blocks:
         format, values = self.format, []
         for start in range(0, self.size, format.block_bytes):
             expressions = Expressions(self.lane, functools.partial(self._entry, start))
-            indices = ((INDEX.name, self.lane.constant(index), format.block) for index in range(format.block))
+            own = range(format.block // self.sharers)
+            indices = ((INDEX.name, self.lane.constant(index), format.block) for index in own)
             values += [expressions.evaluate(format.value, index) for index in indices]
         return [self.or_nan(value, element) for element, value in enumerate(values)]
 
@@ -76,17 +84,18 @@ class Blocks:
 
 
 def encode(lane: Lane, format: Format, values: Sequence[Value]) -> Blocks:
-    format = with_encoder(format)
+    """Encodes whole blocks, or a part of one whose other parts the neighbouring lanes have."""
+    format, sharers = with_encoder(format), max(1, format.block // len(values))
     blocks = [values[first : first + format.block] for first in range(0, len(values), format.block)]
-    non_finite = [numbers.any_non_finite(block) for block in blocks]
-    parts = [part for block in blocks for part in _encode_block(lane, format, block)]
-    return Blocks(lane, format, len(values), pack(parts), non_finite)
+    non_finite = [numbers.any_non_finite(lane, block, sharers) for block in blocks]
+    parts = [part for block in blocks for part in _encode_block(lane, format, [*block] * sharers, sharers)]
+    return Blocks(lane, format, len(values) * sharers, pack(parts), non_finite, sharers)
 
 
-def _encode_block(lane: Lane, format: Format, values: Sequence[Value]) -> list[tuple[Value, int]]:
+def _encode_block(lane: Lane, format: Format, values: Sequence[Value], sharers: int) -> list[tuple[Value, int]]:
     assert format.encode is not None
     stored: dict[int, list[Value]] = {}
-    expressions = Expressions(lane, lambda field, index: pick(stored[field.offset], index), values)
+    expressions = Expressions(lane, lambda field, index: pick(stored[field.offset], index), values, sharers)
     for encoding in format.encode:
         field = encoding.field
         indices = ((INDEX.name, lane.constant(index), field.count) for index in range(field.count))
@@ -94,6 +103,16 @@ def _encode_block(lane: Lane, format: Format, values: Sequence[Value]) -> list[t
         bits = (numbers.to_bits(lane, field.scalar, entry) for entry in entries)
         stored[field.offset] = [each.named(field.name + "_") for each in bits]
     return [(entry, field.scalar.size) for field in format.fields for entry in stored[field.offset]]
+
+
+def expand(lane: Lane, values: Sequence[Value], type: str, largest: float) -> list[Value]:
+    """Rounds values to a 16-bit type. Quantizing can lift a value just past the `largest`, which it then becomes."""
+    bounded = []
+    for value in values:
+        size = value.math("absf")
+        is_past = (size > largest) & (size < math.inf)
+        bounded.append(is_past.select(value.like(largest).math("copysign", value), value))
+    return numbers.widen(numbers.narrow(lane, bounded, type), type)[: len(values)]
 
 
 def stage_floats(values: Sequence[Value], layout: StageLayout, row: Address, column: Value) -> None:
@@ -106,35 +125,45 @@ def stage_floats(values: Sequence[Value], layout: StageLayout, row: Address, col
 
 
 def stage_codes(blocks: Blocks, layout: StageLayout, row: Address, column: Value, k: int) -> None:
+    """Writes the codes of a lane's blocks, from `column` on, and the entries of their scale groups."""
+    codes, entries = staged_codes(blocks, layout)
+    row.at(column // blocks.own, 4 * len(codes)).write(codes)
+    elements = max(blocks.own, layout.run)
+    with row.lane.when((column % elements).compare("==", 0) if elements > blocks.own else row.lane.constant(1, I1)):
+        row.plus(layout.entries_offset(k)).at(column // elements, 4 * len(entries)).write(entries)
+
+
+def staged_codes(blocks: Blocks, layout: StageLayout) -> tuple[list[Value], list[Value]]:
+    """Returns the words of a lane's codes in a layout, and those of their scale groups' entries."""
     lane, found = blocks.lane, activation_programs(blocks.format, layout.order, blocks.lane.target.selector_bits)
     # This program gives the levels as numbers. It gives the codes too, unless they have a program of their own.
     plain = found.get("i8") or found["f16"]
     packed = found[layout.type] if layout.type in ("i8", *LOW_BIT) else None
     span, unit, codes, entries = plain.structure.span, packed.operands.unit if packed else 1.0, [], []
+    own, run = min(span, blocks.own), min(layout.run, blocks.own)
     for start in range(0, blocks.size, plain.structure.span_bytes):
         chunk, held = _chunk(blocks, plain, start), plain.operands.type
-        words = chunk.operands(0, span, held)
+        words = chunk.operands(0, own, held)
         levels = [
             level * plain.operands.unit if plain.operands.unit != 1 else level for level in numbers.widen(words, held)
         ]
         codes += (
-            _chunk(blocks, packed, start).operands(0, span, layout.type)
+            _chunk(blocks, packed, start).operands(0, own, layout.type)
             if packed
             else numbers.narrow(lane, levels, layout.type)
         )
-        for first in range(0, span, layout.run):
+        for first in range(0, own, run):
             if layout.type in INTEGERS:
                 total = lane.constant(0)
-                for word in words[first // 4 : (first + layout.run) // 4]:
+                for word in words[first // 4 : (first + run) // 4]:
                     total = lane.dot("i8", word, lane.constant(EVERY_BYTE), total)
             else:
-                total = functools.reduce(Value.__add__, levels[first : first + layout.run]) * (1 / unit)
+                total = functools.reduce(Value.__add__, levels[first : first + run]) * (1 / unit)
+            total = lane.combine(total, distances_within(layout.run // run), Value.__add__)
             scale = (chunk.scale(first) or lane.constant(1, F32)) * (unit / plain.operands.unit)
             scale = blocks.or_nan(scale, start // plain.structure.span_bytes * span + first, layout.run)
             entries += [scale.bitcast(I32), total.named("sum").bitcast(I32)]
-    index = column // blocks.count
-    row.at(index, 4 * len(codes)).write(codes)
-    row.plus(layout.entries_offset(k)).at(index, blocks.count // layout.run * ENTRY_BYTES).write(entries)
+    return codes, entries
 
 
 def _chunk(blocks: Blocks, program: Program, start: int) -> PackedChunk:

@@ -15,7 +15,7 @@ from wavesmith.ir.graph.ops.elementwise import Elementwise
 from wavesmith.ir.graph.ops.gather import GatherOp
 from wavesmith.ir.graph.ops.norms import RmsNormOp, SoftmaxOp
 from wavesmith.ir.graph.ops.rope import RopeOp
-from wavesmith.ir.graph.ops.staging import CopyOp, StageOp
+from wavesmith.ir.graph.ops.staging import CopyOp, ExpandOp, StageOp
 from wavesmith.ir.graph.ops.store import StoreOp
 from wavesmith.ir.graph.ops.sums import RowSumOp, SumOp
 from wavesmith.ir.graph.ops.top_k import Search, TopIdsOp
@@ -113,6 +113,11 @@ def _quantize(op: QuantizeOp, here: Elements, result: Tensor, x: Tensor) -> Bloc
 @elements(DequantizeOp)
 def _dequantize(op: DequantizeOp, here: Elements, result: Tensor, w: Tensor) -> Sequence[Value]:
     return here.read_patterns(result, w, here.row) or here.values(w)
+
+
+@elements(ExpandOp)
+def _expand(op: ExpandOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Value]:
+    return blocks.expand(here.lane, here.values(x), op.result.element, op.largest)
 
 
 @elements(GatherOp)

@@ -28,7 +28,7 @@ from wavesmith.formats.expr import (
     Var,
     walk,
 )
-from wavesmith.ir.lane.ops import Lane
+from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I32, I64, Type, Value
 from wavesmith.lowering.to_lane import numbers
 
@@ -55,8 +55,9 @@ class Expressions:
     Both arms of a selection are computed, so indices, shifts and divisors are kept harmless in either.
     """
 
-    def __init__(self, lane: Lane, read: ReadField, inputs: Sequence[Value] = ()) -> None:
-        self.lane, self.read, self.inputs = lane, read, inputs
+    def __init__(self, lane: Lane, read: ReadField, inputs: Sequence[Value] = (), sharers: int = 1) -> None:
+        """With several `sharers`, each of so many neighbouring lanes has the first part of every reduction's terms."""
+        self.lane, self.read, self.inputs, self.sharers = lane, read, inputs, sharers
         self._analysis = ranges.Analysis()
         self._reductions: dict[object, Value] = {}
 
@@ -219,15 +220,25 @@ class Expressions:
         key = (id(expr), *(value for name, value in scope.indices.items() if name in free))
         if key not in self._reductions:
             terms = []
-            for step in range(expr.count):
+            for step in range(expr.count // self.sharers):
                 indices = {**scope.indices, expr.index.name: self.lane.constant(step)}
                 spans = ranges.Scope({**scope.ranges.indices, expr.index.name: (step, step)})
                 terms.append(self._visit(expr.body, _Scope(indices, spans)))
             if not expr.is_float:
                 type = max(self._type(scope, expr), *(term.type for term in terms), key=lambda type: type.bits)
                 terms = [term.to(type, signed=True) for term in terms]
-            self._reductions[key] = functools.reduce(functools.partial(_fold, expr.op), terms)
+            fold = functools.partial(_fold, expr.op)
+            total = functools.reduce(fold, terms)
+            for distance in distances_within(self.sharers):
+                total = fold(total, self._across(total, distance))
+            self._reductions[key] = total
         return self._reductions[key]
+
+    def _across(self, value: Value, distance: int) -> Value:
+        if value.type != I64:
+            return self.lane.across(value, distance)
+        low, high = (self.lane.across(half.to(I32), distance).to(I64) for half in (value, value >> 32))
+        return high << 32 | low
 
 
 def pick(values: Sequence[Value], index: Value) -> Value:
