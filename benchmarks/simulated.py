@@ -6,7 +6,7 @@ python -m benchmarks.simulated --targets gfx950 --formats bf16 --activations bf1
 python -m benchmarks.simulated --targets gfx1151 gfx1201 --formats q4_k q6_k q8_0 --peer llama_cpp=FOLDER --cache DIR
 
 Every figure is of the whole call. A speed-up is the peer's microseconds over ours. aiter has bf16 by bf16 on CDNA,
-and llama.cpp has GGUF formats on RDNA.
+and llama.cpp has GGUF formats on RDNA. llama.cpp is compiled by our clang and by ROCm's LLVM, and the faster counts.
 """
 
 from __future__ import annotations

@@ -7,6 +7,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import gguf
@@ -60,34 +61,42 @@ def _aiter(folder: Path, chip: str, case: Matmul, cache: Path | None) -> Total |
     return min(totals, key=lambda total: total.microseconds, default=None)
 
 
-def _llama_cpp(folder: Path, chip: str, case: Matmul, cache: Path | None) -> Total | None:
+def _llama_cpp(folder: Path, chip: str, case: Matmul, cache: Path | None, *, with_rocm: bool = False) -> Total | None:
     """Its activations arrive as f32 and are quantized to q8_1, whatever ours are."""
-    backend = Backend(folder, chip, cache)
+    backend = Backend(folder, chip, cache, with_rocm)
     if case.weights not in _MMQ_FORMATS or backend.family == "cdna":
         return None
     format = Format[case.weights.upper()]
     weights = np.zeros(gguf.quant_shape_to_byte_shape((case.n, case.k), format), np.uint8)
     x, out = np.zeros((case.m, case.k), np.float32), np.zeros((case.m, case.n), np.float32)
-    note = "its MMQ; it would call hipBLAS" if backend.prefers_hipblas(format, case.m) else ""
-    return total_of_calls(backend.mul_mat(format, weights, x, out), note)
+    notes = ["by ROCm's LLVM"] * with_rocm + ["it would call hipBLAS"] * backend.prefers_hipblas(format, case.m)
+    return total_of_calls(backend.mul_mat(format, weights, x, out), "; ".join(notes))
 
 
-PEERS: Mapping[str, Callable[[Path, str, Matmul, Path | None], Total | None]] = {
-    "aiter": _aiter,
-    "llama_cpp": _llama_cpp,
+_Build = Callable[[Path, str, Matmul, Path | None], Total | None]
+PEERS: Mapping[str, Mapping[str, _Build]] = {
+    "aiter": {"aiter": _aiter},
+    "llama_cpp": {"llama_cpp": _llama_cpp, "llama_cpp_rocm": partial(_llama_cpp, with_rocm=True)},
 }
+"""Each peer's builds, by name."""
 
 
 def peer_total(name: str, folder: Path, chip: str, case: Matmul, cache: Path | None) -> Total | None:
-    """Returns None if the peer has no kernel for the case. Results in `cache` last while the card's constants do."""
+    """Returns the figures of the peer's fastest build, or None if it has no kernel for the case."""
+    totals = (_kept(label, build, folder, chip, case, cache) for label, build in PEERS[name].items())
+    return min(filter(None, totals), key=lambda total: total.microseconds, default=None)
+
+
+def _kept(name: str, build: _Build, folder: Path, chip: str, case: Matmul, cache: Path | None) -> Total | None:
+    """Results in `cache` last while the card's constants do."""
     if cache is None:
-        return PEERS[name](folder, chip, case, None)
+        return build(folder, chip, case, None)
     work = case if name == "aiter" else replace(case, activations="q8_1")
     constants = hashlib.sha256(repr(hardware_of(chip)).encode()).hexdigest()[:8]
     kept = cache / f"{name}-{chip}-{replace(work, schedule='', prepacked=False).name}-{constants}.json"
     if kept.exists():
         return Total(**json.loads(kept.read_text()))
     cache.mkdir(parents=True, exist_ok=True)
-    if total := PEERS[name](folder, chip, case, cache):
+    if total := build(folder, chip, case, cache):
         kept.write_text(json.dumps(asdict(total)))
     return total

@@ -5,15 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import gguf
 import numpy as np
 
+from benchmarks.outside import rocm_llvm
 from benchmarks.outside.checks import BF16, Check, Trial, attention, causal_bias, loaded, normal, poisoned, wide
 from benchmarks.timings.cases import Call
 from wavesmith.emulator.program import load_program
+from wavesmith.tools.emulate import hip
 
 Random = np.random.Generator
 Format = gguf.GGMLQuantizationType
@@ -47,6 +49,13 @@ def _ragged(rows: int) -> str:
     return "true" if rows % 128 else "false"
 
 
+@cache
+def _by_rocm(path: Path, chip: str, instance: str, options: tuple[str, ...]) -> tuple[str, str]:
+    code = rocm_llvm.to_assembly(hip.instance_to_llvm(path, f'#include "{path.name}"', chip, options, instance), chip)
+    (symbol,) = load_program(code).assembly.kernels
+    return code, symbol
+
+
 @dataclass(frozen=True)
 class _Tile:
     """A row of a family's table of MMQ configurations."""
@@ -72,6 +81,8 @@ class Backend:
     chip: str
     cache: Path | None = None
     """A folder that keeps the kernels' assembly."""
+    with_rocm: bool = False
+    """Whether ROCm's LLVM compiles the instances of templates, in place of our clang."""
 
     @property
     def family(self) -> str:
@@ -84,10 +95,12 @@ class Backend:
     def kernel(self, file: str, name: str) -> tuple[str | bytes, str]:
         ggml = self.folder / "ggml"
         options = (f"-I{ggml / 'include'}", f"-I{ggml / 'src'}", "-DGGML_USE_HIP", "-DNDEBUG")
-        kept = self.cache and self.cache / ("-".join(re.findall(r"\w+", f"{self.chip} {name}")) + ".s")
+        path, with_rocm = ggml / "src" / "ggml-cuda" / file, self.with_rocm and "<" in name
+        words = re.findall(r"\w+", f"{self.chip} {name} {'rocm' * with_rocm}")
+        kept = self.cache and self.cache / f"{'-'.join(words)}.s"
         if kept and kept.exists():
             return loaded(kept, self.chip, None if "<" in name else name)
-        code, symbol = loaded(ggml / "src" / "ggml-cuda" / file, self.chip, name, options)
+        code, symbol = (_by_rocm if with_rocm else loaded)(path, self.chip, name, options)
         if kept:
             kept.write_text(str(code))
         return code, symbol
@@ -213,5 +226,7 @@ def checks(folder: Path) -> Iterator[Check]:
             yield Check(f"llama.cpp mmvq {format.name}", chip, 1e-2, partial(_mul_mat, backend, format, 1, 64, 4096))
         for format in prefilled:
             yield Check(f"llama.cpp mmq {format.name}", chip, 1e-2, partial(_mul_mat, backend, format, 128, 256, 768))
+        by_rocm = partial(_mul_mat, Backend(folder, chip, with_rocm=True), Format.Q8_0, 128, 256, 768)
+        yield Check("llama.cpp mmq Q8_0, by ROCm's LLVM", chip, 1e-2, by_rocm)
         for kind in ("vec", "tile", "mma"):
             yield Check(f"llama.cpp flash attention, {kind}", chip, 4e-3, partial(_flash_attention, backend, kind))

@@ -41,7 +41,11 @@ def to_assembly(path: Path, text: str, chip: str, options: Sequence[str], *, men
 
 
 def instance_to_assembly(path: Path, text: str, chip: str, options: Sequence[str], instance: str, *, mend: bool) -> str:
-    """Compiles only the kernel that a C++ name such as `gemm<half, 64>` stands for.
+    return toolchain.llvm_to_assembly(instance_to_llvm(path, text, chip, options, instance), chip, mend=mend)
+
+
+def instance_to_llvm(path: Path, text: str, chip: str, options: Sequence[str], instance: str) -> str:
+    """Returns unoptimised IR of only the kernel that a C++ name such as `gemm<half, 64>` stands for.
 
     A file can instantiate hundreds, which take minutes. So the others are dropped before LLVM optimises them.
     """
@@ -59,8 +63,7 @@ def instance_to_assembly(path: Path, text: str, chip: str, options: Sequence[str
 
     linkage = r"(?:(?:internal|weak|weak_odr|linkonce_odr|available_externally|dso_local|hidden|protected) )*"
     ir = re.sub(rf"^define {linkage}(?P<type>[^@]*)(?P<name>@[^(]+)(?P<rest>[^#]*)#", private, ir, flags=re.MULTILINE)
-    ir = re.sub(r"^@llvm\.(compiler\.)?used = .*$|(?<=[{ ])noinline ", "", ir, flags=re.MULTILINE)
-    return toolchain.llvm_to_assembly(ir, chip, mend=mend)
+    return re.sub(r"^@llvm\.(compiler\.)?used = .*$|(?<=[{ ])noinline ", "", ir, flags=re.MULTILINE)
 
 
 def _compiled(path: Path, text: str, chip: str, own: Sequence[str], mend: bool) -> str:
