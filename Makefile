@@ -8,6 +8,8 @@ PIP_OPTIONS := --quiet --disable-pip-version-check --no-compile
 INSTALL := $(BIN)/pip install $(PIP_OPTIONS) --constraint $(LOCK)
 # PyTorch's default build takes gigabytes, and needs another Triton than the tests do.
 TORCH := torch==2.13.0+cpu
+# Containers often set this. The tests start hundreds of processes, each of which would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: example test lint gate torch lock
 
