@@ -41,6 +41,12 @@ def test_a_declaration_parses_back_to_its_format(name):
     assert (format.encode is not None) == (name in ENCODABLE or name in oracle.TENSOR_FORMATS)
 
 
+@pytest.mark.parametrize("name", builtin_names())
+def test_a_declaration_passes_the_proof_that_loading_it_leaves_out(name):
+    renamed = parse_format(builtin(name).declaration.replace(f"format {name} ", "format proven ", 1))
+    assert (renamed.name, renamed.value) == ("proven", builtin(name).value)
+
+
 @pytest.mark.parametrize("name", GGUF_DECODES)
 def test_random_bytes_decode_as_in_gguf(name):
     format = builtin(name)

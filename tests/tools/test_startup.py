@@ -33,13 +33,14 @@ def test_help_imports_no_other_package(tmp_path):
 
 def test_an_error_in_a_source_imports_no_compiler(tmp_path):
     weights = ", ".join(f"w{at}: {name}[N, K]" for at, name in enumerate(["q4_k", "mxfp4", "nvfp4", "nf12", "bf16"]))
-    (tmp_path / "bad.ws").write_text(f"kernel k(x: bf16[M, K], {weights}) -> f32[M, N] {{ return matmul(x * 2, v) }}")
+    body = "return matmul(quantize(x * 2, q8_1), v)"
+    (tmp_path / "bad.ws").write_text(f"kernel k(x: bf16[M, K], {weights}) -> f32[M, N] {{ {body} }}")
     commands = ["run", "explain", "opt", "bench", "tune", "roofline", "compile -o out", "export -o out"]
     lines = [f"{command} bad.ws --target gfx1201" for command in commands]
     (status, *modules), errors = imported(lines, tmp_path)
     assert (status, errors.count("error: unknown value 'v'")) == ("1", len(commands))
     heavy = {"mlir", "ml_dtypes", "networkx", "elftools", "wavesmith.emulator", "wavesmith.planning"}
-    assert not heavy & set(modules)
+    assert not {*heavy, "wavesmith.formats.encoding"} & set(modules)
 
 
 def test_the_small_floats_that_need_no_ml_dtypes_are_the_same():

@@ -24,7 +24,8 @@ def builtin(name: str) -> Format:
     if name.lower() not in builtin_names():
         raise ArgumentError(f"unknown format '{name}'{suggestion(name, builtin_names())}")
     file = _FOLDER / f"{name.lower()}.ws"
-    return parse_format(file.read_text(encoding="utf-8"), file.name)
+    # The tests prove each of these.
+    return parse_format(file.read_text(encoding="utf-8"), file.name, is_proven=True)
 
 
 def plain(element: str) -> Format:

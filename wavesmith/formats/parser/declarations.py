@@ -31,19 +31,22 @@ _TENSOR_EXAMPLE = "a tensor's shape names N and K, as in: packed: u8[N, K / 2]"
 
 
 @functools.lru_cache(maxsize=256)
-def parse_format(declaration: str, name: str = "<format>") -> Format:
-    """Parses a text that declares one format and nothing else. `name` is what errors call the text."""
+def parse_format(declaration: str, name: str = "<format>", *, is_proven: bool = False) -> Format:
+    """Parses a text that declares one format and nothing else. `name` is what errors call the text.
+
+    Proving its indices, shifts and divisors safe takes most of the time, and is left out if that `is_proven`.
+    """
     source = Source.of(declaration, name)
     items = parse_source(source).children
     if len(items) != 1 or items[0].data != "format":
         raise CompileError(f"{name}: error: expected the declaration of one format and nothing else")
-    return check_format(source, items[0])
+    return check_format(source, items[0], is_proven=is_proven)
 
 
-def check_format(source: Source, node: Syntax) -> Format:
+def check_format(source: Source, node: Syntax, *, is_proven: bool = False) -> Format:
     declaration = f"format {node.children[0]} {_one_line(source, node.children[1:])}"
     if (format := _CHECKED.get(declaration)) is None:
-        format = _CHECKED[declaration] = _FormatChecker(source, node).check(declaration)
+        format = _CHECKED[declaration] = _FormatChecker(source, node, is_proven).check(declaration)
     return format
 
 
@@ -56,8 +59,8 @@ def _one_line(source: Source, items: list[Syntax]) -> str:
 
 
 class _FormatChecker:
-    def __init__(self, source: Source, node: Syntax) -> None:
-        self.source = source
+    def __init__(self, source: Source, node: Syntax, is_proven: bool) -> None:
+        self.source, self.is_proven = source, is_proven
         self.name: Token = node.children[0]
         self.items: list[Syntax] = node.children[1:]
         self.expressions = ExpressionChecker(source)
@@ -268,6 +271,8 @@ class _FormatChecker:
         return Encoding(part, value)
 
     def _prove(self, proof: Proof, value: Expr, node: Syntax, index: str | None, count: int) -> None:
+        if self.is_proven:
+            return
         try:
             proof.prove(value, INDEX, count)
         except UnsafeError as unsafe:

@@ -48,17 +48,18 @@ class QuantizeOp(Op):
         return cls.traits | Trait.READS_MEMORY | Trait.OWN_LAUNCH if node.type.has_tensors else cls.traits
 
     def infer(self, x: TensorType) -> TensorType:
-        # The encoders are slow to import, and most kernels need none.
-        from wavesmith.formats.encoding.derive import with_encoder
-        from wavesmith.formats.encoding.groups import check_writable
-
         require_floats([x])
         if (format := self.result.format) is None:
             raise RuleError("quantize yields a block format")
+        # The encoders are slow to import, and most kernels need none.
         try:
             if format.tensors:
+                from wavesmith.formats.encoding.groups import check_writable
+
                 check_writable(format, math.prod(size for size in x.shape[-2:] if isinstance(size, int)))
-            else:
+            elif format.encode is None:
+                from wavesmith.formats.encoding.derive import with_encoder
+
                 with_encoder(format)
         except ArgumentError as refusal:
             raise RuleError(str(refusal), *["ws.quantize makes them on the CPU"] * bool(format.tensors)) from None
