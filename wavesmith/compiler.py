@@ -22,8 +22,8 @@ from wavesmith.lowering.emit.llvm import has_dynamic_lds, to_llvm
 from wavesmith.options import Options
 from wavesmith.passes.lower import DECISIONS
 from wavesmith.passes.order import PASS_NAMES
-from wavesmith.passes.select_unpack import MOST_DECODE_TOKENS
 from wavesmith.pipeline import PIPELINE, attach, run_passes, suspecting_plugins
+from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS
 from wavesmith.planning.tuning import adoption
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.manifest import Launch, Manifest

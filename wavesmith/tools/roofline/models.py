@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wavesmith.formats.format import Format
-from wavesmith.passes.select_unpack import MOST_DECODE_TOKENS
+from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS
 from wavesmith.tools.gguf_model import Attention, Model, Weight
 from wavesmith.tools.roofline import products, work
 from wavesmith.tools.roofline.cards import Card

@@ -12,7 +12,7 @@ from wavesmith.formats.unpack.costs import cost_of, general_cost, multiply_cost
 from wavesmith.formats.unpack.plan import GENERAL, UnpackPlan
 from wavesmith.formats.unpack.search import CODES, Use, program_of, rank
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.passes.select_unpack import MOST_DECODE_TOKENS
+from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS
 from wavesmith.targets.target import Target
 from wavesmith.tools.roofline.work import Work
 
