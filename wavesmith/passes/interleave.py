@@ -11,7 +11,7 @@ from wavesmith import targets
 from wavesmith.ir.graph.module import error_at, operations
 from wavesmith.ir.lane import phases
 from wavesmith.ir.lane.module import LaneFunction, LaneModule
-from wavesmith.lowering.interleaving import async_mma, ordering
+from wavesmith.lowering.interleaving import async_mma, shadows
 from wavesmith.lowering.interleaving.loops import REQUEST, Loop, Request
 from wavesmith.lowering.interleaving.pipelining import hoist_invariants, pipeline
 from wavesmith.planning.attention.view import MODES, PRESETS
@@ -57,9 +57,12 @@ def _interleave(loop: Loop, target: Target) -> list[str]:
     loop = pipeline(loop)
     pipelined = f"{request.mode}: scores and softmax run one tile ahead of the matmul with the values"
     if request.mode in PRESETS:
-        ordering.spread(loop, request, target)
+        shadows.fill(loop, request, target)
         attributes = {"form": ir.StringAttr.get(request.mode)}
-        ir.Operation.create("lane.preset", attributes=attributes, ip=ir.InsertionPoint.at_block_begin(loop.block))
+        # A preset orders only the basic block that it stands in.
+        branches = [op for op in loop.body if op.regions]
+        start = ir.InsertionPoint.after(branches[-1]) if branches else ir.InsertionPoint.at_block_begin(loop.block)
+        ir.Operation.create("lane.preset", attributes=attributes, ip=start)
         return [pipelined, "LLVM orders the loop by its preset, starting from our order"]
     if start := next((op for op in loop.body if op.name == "lane.warpgroup_mma"), None):
         async_mma.overlap_waits(loop, request)
@@ -69,6 +72,6 @@ def _interleave(loop: Loop, target: Target) -> list[str]:
             async_mma.stagger(loop, waves * target.wave_size)
             reasons.append(f"groups of {waves} waves alternate on the matrix unit, half an iteration apart")
         return reasons
-    gaps = ordering.spread(loop, request, target)
+    filling = shadows.fill(loop, request, target)
     held = ", held by scheduling barriers" if request.barriers else ""
-    return [pipelined, f"about {sum(gaps)} vector operations are spread among {len(gaps) - 1} MMAs{held}"]
+    return [pipelined, f"{filling}{held}"]

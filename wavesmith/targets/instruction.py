@@ -11,8 +11,8 @@ from typing import Any, Literal
 class Instruction:
     """A call of an LLVM intrinsic, and of the HIP builtin that stands for it.
 
-    An argument is an integer, `true`, `false`, or `$n` for the op's n-th operand. `$n:type` first
-    reinterprets the operand's bits, and `*n` passes its entries one by one.
+    An argument is an integer, `3:i16` for a short one, `true`, `false`, or `$n` for the op's n-th operand. `$n:type`
+    first reinterprets the operand's bits, and `*n` passes its entries one by one.
     """
 
     intrinsic: str

@@ -77,8 +77,10 @@ def class_of(instruction: str) -> str:
 def main_loop(assembly: str) -> MainLoop | None:
     """Of the innermost loops: the leanest of those with the most MMAs, or if none has any, the longest."""
     lines, loops = [line.partition(";")[0].strip() for line in assembly.split("\n")], []
-    for blocks in sorted(_innermost_loops(_control_flow(lines)), key=lambda blocks: blocks[0].start):
-        code = [number for block in blocks for number in block if _is_instruction(lines[number])]
+    flow = _control_flow(lines)
+    for blocks in sorted(_innermost_loops(flow), key=lambda blocks: blocks[0].start):
+        usual = (block for block in blocks if not _is_detour(flow, block))
+        code = [number for block in usual for number in block if _is_instruction(lines[number])]
         halves = [(half.strip(), number + 1) for number in code for half in lines[number].split("::")]
         loops.append(MainLoop(tuple(text for text, _ in halves), tuple(number for _, number in halves)))
 
@@ -87,6 +89,14 @@ def main_loop(assembly: str) -> MainLoop | None:
         return steps, -len(loop.instructions) if steps else len(loop.instructions)
 
     return max(loops, key=rank, default=None)
+
+
+def _is_detour(flow: nx.DiGraph[range], block: range) -> bool:
+    """Whether a block is one that LLVM has moved out of the way as unlikely: the usual path falls through past it."""
+    if flow.in_degree(block) != 1 or flow.out_degree(block) != 1:
+        return False
+    (before,), (after,) = flow.pred[block], flow.succ[block]
+    return before.stop == after.start != block.start and flow.has_edge(before, after)
 
 
 def _is_instruction(line: str) -> bool:

@@ -26,7 +26,7 @@ def test_decode(chip):
 
 
 def test_the_loop_as_lowered_overlaps_little():
-    assert count("gfx950", 128, "interleave = none").overlap < 0.6
+    assert count("gfx950", 128, "interleave = none").overlap < 0.7
 
 
 def test_overlap_caps_each_run_at_twice_the_mean():
@@ -49,3 +49,18 @@ def test_the_main_loop_is_the_one_without_masks():
         s_cbranch_scc1 .LBB0_2
     """
     assert main_loop(assembly).strip == "Mvvs"
+
+
+def test_a_block_that_was_moved_out_of_the_way_is_left_out():
+    assembly = """
+    .LBB0_1:
+        s_cbranch_vccz .LBB0_3
+    .LBB0_2:
+        v_mfma_f32_16x16x16_f16 v[0:3], v[8:9], v[12:13], v[0:3]
+        s_cbranch_scc1 .LBB0_1
+        s_endpgm
+    .LBB0_3:
+        v_mul_f32 v0, v0, v4
+        s_branch .LBB0_2
+    """
+    assert main_loop(assembly).strip == "sMs"

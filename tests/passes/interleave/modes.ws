@@ -35,13 +35,20 @@ schedule a when B == 3 { interleave = groups }
 # PRESET-COUNT-2:   "lane.mma"
 # PRESET-NOT:     {{lane.mma|lane.sched_barrier}}
 
+# The rescaling comes first. The first MMA has its operand already, since that is read after the barrier before.
 # GROUPS:         gpu.func @{{.*}}_attention_groups(
 # GROUPS-NOT:     lane.preset
 # GROUPS:         scf.if
 # GROUPS:           scf.for
+# GROUPS:             scf.if
+# GROUPS:               arith.mulf
+# GROUPS:             lane.seldom
+# GROUPS-NOT:         llvm.load {{.*}}ptr<3>
 # GROUPS:             "lane.mma"
 # GROUPS-NEXT:        "lane.sched_barrier"
-# GROUPS:             arith.mulf
-# GROUPS:             "lane.sched_barrier"
+# GROUPS:             "lane.approximate"
+# GROUPS:             "lane.set_priority"
 # GROUPS-NEXT:        "lane.mma"
+# GROUPS:             gpu.barrier
+# GROUPS:             llvm.load {{.*}}ptr<3>
 # GROUPS:             scf.yield

@@ -202,6 +202,13 @@ define(
     ),
 )
 define(
+    "rescale",
+    attention=Field(
+        one_of("eager", "lazy"),
+        "whether the softmax rescales its sums for every tile of keys, or only when a maximum has risen far",
+    ),
+)
+define(
     "interleave",
     attention=Field(
         one_of("none", "iglp0", "iglp1", "groups"),

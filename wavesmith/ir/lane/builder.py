@@ -19,6 +19,8 @@ MOST_REGISTERS = "lane.most_registers"
 """The attribute of a function that bounds a lane's registers, for an assembler that would otherwise take all."""
 BESIDE_MMAS = "lane.beside_mmas"
 """The attribute of a function whose vector instructions are to run beside MMAs, which some packed ones cannot."""
+SELDOM = "lane.seldom"
+"""The attribute of a branch whose condition is seldom true."""
 TENSOR_MAP = "lane.tensor_map"
 """The attribute of an argument that points at a tensor map, which is passed by value."""
 _WITHOUT_PHASE = ("scf.for", "scf.yield", "gpu.return")
@@ -188,11 +190,19 @@ class Builder:
             self.emit("scf.yield", [])
 
     def seldom(
-        self, condition: Value, then: Callable[[], Sequence[Value]], usual: Sequence[Value], name: str
+        self,
+        condition: Value,
+        then: Callable[[], Sequence[Value]],
+        usual: Sequence[Value],
+        name: str,
+        *,
+        out_of_line: bool = False,
     ) -> list[Value]:
         """Returns `usual`, except in the lanes where the condition holds, which alone run what `then` builds."""
         op = self.emit("scf.if", [value.type for value in usual], condition, regions=2)
         op.attributes[NAME] = ir.ArrayAttr.get([ir.StringAttr.get(name)] * len(usual))
+        if out_of_line:
+            op.attributes[SELDOM] = ir.UnitAttr.get()
         for region in range(2):
             with self._region(op, [], region):
                 self.emit("scf.yield", [], *(usual if region else then()))

@@ -292,6 +292,20 @@ irdl.dialect @lane {
     irdl.results(result: %word)
   }
 
+  // Sets the wave's priority to `form`, from 0 to 3. Of the waves that can issue on a SIMD, the highest goes first.
+  irdl.operation @set_priority {
+    %string = irdl.base "#builtin.string"
+    irdl.attributes {"form" = %string}
+  }
+
+  // A bit for each lane of the wave, set where the condition holds.
+  irdl.operation @ballot {
+    %bit = irdl.is i1
+    %mask = irdl.any
+    irdl.operands(condition: %bit)
+    irdl.results(lanes: %mask)
+  }
+
   // The instruction scheduler moves no load across this point, and with the form `whole` nothing at all.
   irdl.operation @sched_barrier {
   }

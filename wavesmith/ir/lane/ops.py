@@ -108,6 +108,10 @@ class Lane(Builder):
             "lane.scaled_mma", accumulator.type, a, b, accumulator, *(scale for _, scale in sides), form=step.name
         )
 
+    def in_any_lane(self, condition: Value) -> Value:
+        """Whether the condition holds in any lane. A branch on that is taken by the whole wave, and masks no lane."""
+        return self.effect("lane.ballot", Type(f"i{self.wave_size}"), condition).compare("!=", 0)
+
     def exchange(self, value: Value, form: str) -> Value:
         return self.pure("lane.exchange", I32, value.bitcast(I32), form=form).bitcast(value.type)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from wavesmith.errors import CompileError
-from wavesmith.ir.lane.builder import BESIDE_MMAS
+from wavesmith.ir.lane.builder import BESIDE_MMAS, SELDOM
 from wavesmith.ir.lane.value import Type
 from wavesmith.targets.instruction import Instruction
 from wavesmith.targets.target import Target
@@ -19,6 +19,10 @@ class Argument(NamedTuple):
     operand: int
     type: Type | None
     spread: bool
+
+
+class Short(int):
+    """A constant argument of 16 bits."""
 
 
 def instruction_name(op: Any) -> str:
@@ -36,6 +40,8 @@ def arguments(instruction: Instruction) -> Iterator[Argument | bool | int]:
     for text in instruction.arguments:
         if match := re.fullmatch(r"([$*])(\d)(?::(\w+?)(?:x(\d+))?)?", text):
             yield Argument(int(match[2]), Type(match[3], int(match[4] or 1)) if match[3] else None, match[1] == "*")
+        elif text.endswith(":i16"):
+            yield Short(text.removesuffix(":i16"))
         else:
             yield text == "true" if text in ("true", "false") else int(text, 0)
 
@@ -48,6 +54,11 @@ def operations(block: Any) -> Iterator[Any]:
         for region in op.regions or ():
             for inner in region:
                 yield from operations(inner)
+
+
+def is_seldom(op: Any) -> bool:
+    """Whether an op is a branch whose first arm should lie outside the usual path."""
+    return bool(op.name == "scf.if" and SELDOM in op.attributes)
 
 
 def unwanted_feature(function: Any, target: Target) -> str:

@@ -19,6 +19,7 @@ from wavesmith.lowering.emit.calls import (
     arguments,
     instruction_for,
     instruction_name,
+    is_seldom,
     least_waves_per_simd,
     unwanted_feature,
 )
@@ -29,7 +30,14 @@ from wavesmith.targets.target import Target
 _WIDTH = 120
 _LONGEST_INLINED = 72
 # These stay where they are. Inside a selection, an exchange would leave some lanes out.
-_STATEMENTS = ("lane.exchange", "lane.fetch", "lane.optimization_barrier_f32", "lane.load_transposed", "llvm.load")
+_STATEMENTS = (
+    "lane.exchange",
+    "lane.fetch",
+    "lane.ballot",
+    "lane.optimization_barrier_f32",
+    "lane.load_transposed",
+    "llvm.load",
+)
 _ARRIVAL = "  __builtin_amdgcn_s_barrier();"
 _HELPERS = {
     "as": "template <class To, class From> DEVICE To as(From value) { return __builtin_bit_cast(To, value); }",
@@ -162,7 +170,9 @@ class _Printer:
             case "scf.for":
                 self._loop(op, operands)
             case "scf.if":
-                self._branch(op, operands[0])
+                self._branch(
+                    op, spelling.call("__builtin_expect", [*operands, Text("0")]) if is_seldom(op) else operands[0]
+                )
             case "gpu.barrier":
                 self._line("lds_barrier();")
             case "lane.shared":

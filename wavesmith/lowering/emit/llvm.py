@@ -16,8 +16,10 @@ from wavesmith.ir.lane.value import GENERIC, GLOBAL, SHARED
 from wavesmith.lowering.emit import vectors, warpgroup_mma
 from wavesmith.lowering.emit.calls import (
     Argument,
+    Short,
     arguments,
     instruction_for,
+    is_seldom,
     least_waves_per_simd,
     operations,
     unwanted_feature,
@@ -97,6 +99,10 @@ def _forget_pins(op: Any) -> Any:
 
 def _convert(op: Any, module_body: Any, target: Target) -> None:
     name = op.name
+    if is_seldom(op):
+        with ir.InsertionPoint(op), op.location:
+            never = _values(op, False)
+            op.operands[0] = _intrinsic("llvm.expect", never[0].type, [op.operands[0], *never])
     if name not in _INTRINSICS and not name.startswith("lane.") and name != "gpu.barrier":
         return
     with ir.InsertionPoint(op), op.location:
@@ -187,7 +193,9 @@ def _as_register(value: Any) -> Any:
 
 def _values(op: Any, argument: Argument | bool | int) -> list[Any]:
     if not isinstance(argument, Argument):
-        type = ir.IntegerType.get_signless(1 if isinstance(argument, bool) else 32)
+        type = ir.IntegerType.get_signless(
+            1 if isinstance(argument, bool) else 16 if isinstance(argument, Short) else 32
+        )
         return [llvm.ConstantOp(type, ir.IntegerAttr.get(type, int(argument))).result]
     values = [op.operands[argument.operand]]
     if argument.spread and isinstance(values[0].type, ir.VectorType):

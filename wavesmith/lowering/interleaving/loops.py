@@ -33,7 +33,7 @@ def request(plan: AttentionPlan, stages: int) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Loop:
-    """An `scf.for` from 0, by 1, with no regions inside."""
+    """An `scf.for` from 0, by 1. A branch inside counts as one op, and may only compute."""
 
     op: Any
 
@@ -57,6 +57,21 @@ class Loop:
     def carried(self) -> list[tuple[Any, Any]]:
         """Pairs each loop-carried value with the value that replaces it in the next iteration."""
         return list(zip(list(self.block.arguments)[1:], self.terminator.operands, strict=True))
+
+
+def inputs(op: Any) -> list[Any]:
+    """Returns an op's operands, and the values from outside that its regions use."""
+    if not op.regions:
+        return list(op.operands)
+    inner = nested(op)
+    made = {result for each in inner for result in each.results}
+    return [*op.operands, *(value for each in inner for value in each.operands if value not in made)]
+
+
+def nested(op: Any) -> list[Any]:
+    """Returns the ops in an op's regions, at any depth."""
+    own = (view.operation for region in op.regions or () for block in region for view in block)
+    return [each for inner in own for each in (inner, *nested(inner))]
 
 
 def region_of(op: Any) -> Any:

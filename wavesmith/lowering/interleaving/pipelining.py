@@ -2,8 +2,9 @@
 
     for n:  early(n); late(n)      becomes      early(0); for n: early(n + 1); late(n);  and then late(last)
 
-Each region of LDS belongs wholly to one of the two stages, and both pass the barriers, so no hazard is added.
-The last iteration loads nothing, so no code after the loop may read those regions.
+The exponentials are late too, unless the MMAs are asynchronous: they then have the first matmul to hide behind, and the
+maxima the second. Each region of LDS belongs wholly to one of the two stages, and both pass the barriers, so no hazard
+is added. The last iteration loads nothing, so no code after the loop may read those regions.
 """
 
 from __future__ import annotations
@@ -17,7 +18,17 @@ from mlir import ir
 from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.lane.builder import NAME
 from wavesmith.ir.lane.origins import producer
-from wavesmith.lowering.interleaving.loops import COPIES, LOADS, MATRIX_OPS, WAITS, Loop, is_write, region_of
+from wavesmith.lowering.interleaving.loops import (
+    COPIES,
+    LOADS,
+    MATRIX_OPS,
+    WAITS,
+    Loop,
+    inputs,
+    is_write,
+    nested,
+    region_of,
+)
 
 Values = dict[Any, Any]
 _PLUMBING = ("vector.from_elements", "llvm.bitcast")
@@ -27,7 +38,7 @@ def hoist_invariants(loop: Loop) -> None:
     inside = set(loop.block.arguments)
     for op in loop.body:
         is_pure = op.results and op.name not in (*LOADS, *MATRIX_OPS)
-        if is_pure and inside.isdisjoint(op.operands):
+        if is_pure and inside.isdisjoint(inputs(op)):
             op.move_before(loop.op)
         else:
             inside.update(op.results)
@@ -38,9 +49,7 @@ def data_flow(body: Sequence[Any]) -> nx.DiGraph[int]:
     places = {result: place for place, op in enumerate(body) for result in op.results}
     flow: nx.DiGraph[int] = nx.DiGraph()
     flow.add_nodes_from(range(len(body)))
-    flow.add_edges_from(
-        (places[each], place) for place, op in enumerate(body) for each in op.operands if each in places
-    )
+    flow.add_edges_from((places[each], place) for place, op in enumerate(body) for each in inputs(op) if each in places)
     return flow
 
 
@@ -65,9 +74,13 @@ class _Stages:
         if not second:
             raise error_at(loop.op, "only a loop in which one matmul feeds another can be pipelined")
         late = closure(flow, second)
+        if body[second[0]].name == "lane.mma":
+            factors = (places[each] for place in second for each in list(body[place].operands)[:2] if each in places)
+            feeding = closure(flow, factors, backwards=True) & after_steps
+            late |= closure(flow, (place for place in feeding if body[place].name == "lane.approximate"))
         self.late_carried = {at for at, (_, outgoing) in enumerate(carried) if places.get(outgoing) in late}
         incoming = {carried[at][0] for at in self.late_carried}
-        late |= closure(flow, (place for place, op in enumerate(body) if not incoming.isdisjoint(op.operands)))
+        late |= closure(flow, (place for place, op in enumerate(body) if not incoming.isdisjoint(inputs(op))))
 
         kept = [places[outgoing] for at, (_, outgoing) in enumerate(carried) if at not in self.late_carried]
         reads = closure(flow, (place for place in steps if place not in late), backwards=True)
@@ -90,20 +103,27 @@ class _Stages:
         if any(region_of(body[place]) in regions for place in self.late):
             raise error_at(loop.op, "both of this loop's matmuls use one region of LDS, so it cannot be pipelined")
         early_carried = {value for value, _ in carried} - incoming
-        if any(not early_carried.isdisjoint(body[place].operands) for place in self.late):
+        if any(not early_carried.isdisjoint(inputs(body[place])) for place in self.late):
             raise error_at(loop.op, "this loop's second matmul reads what the iteration before left for its first")
-        used = dict.fromkeys(each for place in sorted(self.late) for each in body[place].operands)
+        used = dict.fromkeys(each for place in sorted(self.late) for each in inputs(body[place]))
         self.handed = [value for value in used if places.get(value) in softmax]
 
     def emit(self, *stages: tuple[set[int], Values]) -> None:
         """Copies the ops of one stage or both, in their order, and adds their results to the stages' values."""
         for place, op in enumerate(self.body):
             for values in [values for own, values in stages if place in own][: 1 if place in self.waits else 2]:
-                copy = op.clone().operation
-                for position, operand in enumerate(op.operands):
-                    if operand in values:
-                        copy.operands[position] = values[operand]
-                values.update(zip(op.results, copy.results, strict=True))
+                copy_of(op, values)
+
+
+def copy_of(op: Any, values: Values) -> Any:
+    """Copies an op to the insertion point. `values` replaces what it uses, and gains its results."""
+    copy = op.clone().operation
+    for user in (copy, *nested(copy)):
+        for position, operand in enumerate(user.operands):
+            if operand in values:
+                user.operands[position] = values[operand]
+    values.update(zip(op.results, copy.results, strict=True))
+    return copy
 
 
 def pipeline(loop: Loop) -> Loop:

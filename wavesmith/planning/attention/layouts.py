@@ -103,7 +103,8 @@ class Orders:
     def quad_offsets(self, pitch: int) -> list[int]:
         """Returns each lane's address in a transposing load, in bytes from the first lane's."""
         return [
-            (part * QUAD + line % QUAD_LANES // QUAD) * pitch + 2 * (line - line % QUAD_LANES + line % QUAD * QUAD)
+            (part * QUAD + line % QUAD_LANES // QUAD) * pitch
+            + 2 * self.element_of_line(line - line % QUAD_LANES + line % QUAD * QUAD)
             for line, part in zip(*self.readers, strict=True)
         ]
 
@@ -115,9 +116,9 @@ class Orders:
         threads that write them have no bank conflicts.
         """
         bits = [1 << bit for bit in range(self.matrix.tokens.bit_length() - 1)]
-        if self.transposing:
-            return bits
         own = [bit for bit in bits if bit in self.lines_of_elements]
+        if self.transposing:
+            return sorted(bits, key=lambda bit: bit not in own)
         pieces = [bit for bit in bits if bit not in own[-2:]][: len(bits) - 3]
         return [*sorted(set(bits) - set(pieces), key=lambda bit: (bit not in own, bit)), *pieces]
 

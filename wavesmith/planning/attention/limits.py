@@ -36,6 +36,10 @@ def _refuse_mode(tile: Tile) -> Refusal | None:
     plan, target, matrix = tile.plan, tile.attention.target, tile.matrix
     if plan.interleave not in MODES or (plan.interleave in PRESETS and not target.has(f"preset_{plan.interleave}")):
         return Refusal(f"{target.name} has no interleave named '{plan.interleave}'")
+    if plan.rescale not in ("eager", "lazy"):
+        return Refusal(f"rescale is eager or lazy, not '{plan.rescale}'")
+    if plan.rescale == "lazy" and not target.has("ballot"):
+        return Refusal(f"{target.name} rescales its sums only eagerly")
     if plan.barriers and plan.interleave in PRESETS:
         return Refusal(f"the preset {plan.interleave} and scheduling barriers exclude each other")
     if plan.direct and not (target.direct_load_bytes or target.has("async_copy")):

@@ -26,6 +26,7 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
     for matrix in (each for each in matrices(attention) if pins.get("matrix", each.name) == each.name):
         is_async = matrix.waves > 1
         direct = pins["staging"] == "direct" if "staging" in pins else is_async
+        rescale = str(pins.get("rescale", "lazy" if _rescales_lazily(attention, matrix, is_decode) else "eager"))
         # LLVM waits for every direct load into an LDS region before any read of it, so a second stage gains nothing.
         depths = [3, 2] if is_async else [1] if direct else [0, 2, 1] if is_decode else [2, 1]
         for (waves, slices, tile_m), tile_n, stages, mode in itertools.product(
@@ -37,7 +38,9 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
             holds = can_stagger(matrix, waves, stages) if is_async else mode not in PRESETS
             barriers = pins["barriers"] == "true" if "barriers" in pins else holds
             sizes = waves, tile_m, tile_n, stages, slices, int(pins.get("splits", 1))
-            tile = Tile(attention, AttentionPlan(matrix.name, *sizes, mode, barriers, None, None, None, direct))
+            tile = Tile(
+                attention, AttentionPlan(matrix.name, *sizes, mode, barriers, None, None, None, direct, rescale)
+            )
             yield tile.plan if refuse_shape(tile) else _completed(tile, split="splits" not in pins)
 
 
@@ -52,6 +55,11 @@ def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) ->
                 is_least = waves == slices * matrix.waves and tile_m <= least
                 if tile_m < 2 * rows or is_least or pins.keys() & {"waves", "tile_m"}:
                     yield waves, slices, tile_m
+
+
+def _rescales_lazily(attention: Attention, matrix: Matrix, is_decode: bool) -> bool:
+    """An MMA that flushes subnormal probabilities cannot spare the octaves of f16 that lazy rescaling takes."""
+    return attention.target.has("ballot") and not is_decode and not (matrix.flushes and matrix.operand == "f16")
 
 
 def _modes(attention: Attention, matrix: Matrix, is_decode: bool) -> list[str]:

@@ -75,6 +75,8 @@ class AttentionPlan:
     values: Staging | None
     direct: bool = False
     """Whether K and V go straight into LDS, where they are plain floats that the vector ALU need not transpose."""
+    rescale: str = "eager"
+    """If `lazy`, a query keeps its reference until a score rises far above it, so most tiles rescale nothing."""
 
     @property
     def staging(self) -> str:

@@ -150,7 +150,12 @@ class Fused(Emitter):
         return [each.words for each in weighed], *state, [each.shrinkage for each in weighed]
 
     def scale(self, op: TileOp, results: Registers, by: Sequence[Value]) -> Registers:
-        return Registers(results.name, self.steps.scaled(results.values, by))
+        scaled = functools.partial(self.steps.scaled, results.values, by)
+        if self.tile.plan.rescale == "eager":
+            return Registers(results.name, scaled())
+        has_risen = functools.reduce(Value.__or__, (each.compare("!=", 1) for each in by)).named("has_risen")
+        sums = self.lane.seldom(self.lane.in_any_lane(has_risen), scaled, results.values, "rescaled", out_of_line=True)
+        return Registers(results.name, sums)
 
     def normalize(self, op: TileOp, results: Registers, tops: Registers, totals: Registers) -> Ended:
         """Totals each query's weights. The store divides by them, since with split keys the next launch must."""

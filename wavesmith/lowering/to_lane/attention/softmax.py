@@ -20,9 +20,11 @@ from wavesmith.planning.attention.view import Attention
 # This is the maximum of no scores. It is finite, so that a query that sees no key never subtracts infinities.
 LOWEST = float(np.finfo(np.float32).min)
 _LOG2_E = math.log2(math.e)
-# In f16 the largest probability is 2^14 and not 1, so that those far below it are not subnormal.
-_F16_OCTAVES = 14
-# Beyond this, an f32 score is too coarse for those 14 octaves to be subtracted from it.
+# In f16 the largest probability is two to this power and not 1, so that those far below it are not subnormal.
+_F16_OCTAVES = {"eager": 14, "lazy": 11}
+# Lazy rescaling lets a probability rise so many octaves above that before it moves the reference.
+_SLACK_OCTAVES = {"f16": 4, "bf16": 8}
+# Beyond this, an f32 score is too coarse for those octaves to be subtracted from it.
 _COARSE_SCORE = 2.0**20
 
 
@@ -94,18 +96,34 @@ class Softmax:
 
     def _reference(self, highest: Value, factor: Value) -> Value:
         """Returns the number to subtract from scores whose largest is `highest`."""
-        attention = self.work.attention
+        attention, octaves = self.work.attention, _F16_OCTAVES[self.work.plan.rescale]
         if attention.operand != "f16":
             return highest * factor if attention.has_plain_scores else highest
         if attention.has_plain_scores:
-            return highest.fma(factor, -_F16_OCTAVES)
-        return (highest.math("absf") < _COARSE_SCORE).select(highest - _F16_OCTAVES / _LOG2_E, highest)
+            return highest.fma(factor, -octaves)
+        return (highest.math("absf") < _COARSE_SCORE).select(highest - octaves / _LOG2_E, highest)
+
+    def _highest(self, scores: Sequence[Value]) -> Value:
+        if self.work.plan.rescale == "eager":
+            return self.over_parts(functools.reduce(larger, scores), larger)
+        # A maximum of three takes one instruction, and one of two takes more to quiet its NaNs.
+        lowest = scores[0].like(LOWEST)
+        own = functools.reduce(larger, [*scores, lowest])
+        return self.over_parts(own, lambda a, b: larger(larger(a, b), lowest))
+
+    def _raised(self, top: Value, reference: Value) -> Value:
+        """Returns a query's next reference. It depends on that query's scores alone, whatever the others' are."""
+        attention = self.work.attention
+        if self.work.plan.rescale == "eager":
+            return larger(top, reference)
+        slack = _SLACK_OCTAVES[attention.operand] / (1 if attention.has_plain_scores else _LOG2_E)
+        return (reference - top > slack).select(reference, top)
 
     def weigh(self, scores: Sequence[Value], top: Value, total: Value) -> Weighed:
         attention, lane = self.work.attention, self.work.lane
         factor = lane.constant(attention.scale * _LOG2_E, F32)
-        highest = self.over_parts(functools.reduce(larger, scores), larger)
-        new_top = larger(top, self._reference(highest, factor)).named("top")
+        highest = self._highest(scores)
+        new_top = self._raised(top, self._reference(highest, factor)).named("top")
         shrinkage = weight(lane, attention, top, new_top).named("shrinkage")
         total, words = total * shrinkage, []
         for pair in zip(scores[::2], scores[1::2], strict=True):
