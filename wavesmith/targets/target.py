@@ -165,6 +165,8 @@ class Target:
     errata: Mapping[str, Erratum]
     exclusive_feature: str = ""
     """LLVM's target feature for the packed instructions that wait until no MMA runs, if any do."""
+    mixes_f16: bool = False
+    """Whether an FMA in f32 can read an operand from either half of a word, and round its result into one."""
     description: Description | None = None
     """What the file of a user's chip says. A shipped chip has none."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,13 @@ from wavesmith.formats.unpack.words import EVERY_BYTE, Word, apply, constant, sp
 
 LARGEST_TABLE = 32
 SIGN_BITS = 0x80 * EVERY_BYTE
+
+
+class Pick(NamedTuple):
+    """An element that is the n-th half of some words, times a power of two."""
+
+    half: int
+    factor: float
 
 
 @dataclass(frozen=True)
@@ -30,13 +38,15 @@ class Operands:
     """Whether levels were rounded to the type."""
     subnormal: bool = False
     """Whether some levels are subnormal in f16."""
+    picks: tuple[Pick, ...] = ()
+    """Where each element is, if the words are not in the chunk's order. Only a mixed-precision FMA can use those."""
 
 
 class Codes:
     """The codes of a chunk, to be taken four at a time."""
 
     def __init__(self, structure: Structure, chunking: Chunking, gatherer: Gatherer, selector_bits: int) -> None:
-        self.levels = structure.levels
+        self.levels, self.scale = structure.levels, structure.scale
         self.chunking = chunking
         self.gatherer = gatherer
         self.selector_bits = selector_bits
@@ -81,15 +91,19 @@ class Codes:
 
     def regrouped(self) -> list[Codes]:
         """Returns this order, and if selectors are nibbles, one in which four codes lie as closely as selectors do."""
+        other = self.spaced(4, 8) if self.selector_bits == 4 else None
+        return [self, other] if other else [self]
+
+    def spaced(self, *distances: int) -> Codes | None:
+        """Returns the chunk in an order whose first strides lead to codes so many bits away, if it has such strides."""
         strides, first = self.chunking.strides, self._codes[0][0]
         by_distance = {self._codes[stride][0] - first: stride for stride in strides}
-        quad = [by_distance.get(self.selector_bits * step) for step in (1, 2)]
-        if self.selector_bits == 8 or quad[0] is None or quad[1] is None:
-            return [self]
-        other = copy.copy(self)
-        order = (quad[0], quad[1], *(stride for stride in strides if stride not in quad))
-        other.chunking = replace(self.chunking, strides=order)
-        return [self, other]
+        if not by_distance.keys() >= set(distances):
+            return None
+        front, other = [by_distance[distance] for distance in distances], copy.copy(self)
+        other.chunking = replace(self.chunking, strides=(*front, *(each for each in strides if each not in front)))
+        other._wholes = {}
+        return other
 
     def resting_position(self, first: int) -> int:
         """Returns where in its byte the lowest bit of a code lies as it is stored."""

@@ -56,10 +56,20 @@ class Cost:
         return math.ceil(rows / self.rows_per_load) * self.loads
 
 
+def is_mixed(program: Program, operand: str, target: Target) -> bool:
+    """Whether f16 operands are scaled one at a time, by mixed-precision FMAs, on their way to a 16-bit type."""
+    if not target.mixes_f16 or program.operands.type != "f16" or not (program.scale or program.offset):
+        return False
+    return operand == "bf16" or (operand == "f16" and bool(program.operands.picks or target.exclusive_feature))
+
+
 def cost_of(program: Program, operand: str, target: Target) -> Cost:
     size, held = program.chunking.size, program.operands.type
     unpack = operations(program.operands.words) / size
-    if held != operand:
+    if is_mixed(program, operand, target):
+        # Where a packed FMA would take half an instruction, this takes one, and for bf16 a half more to pair results.
+        unpack += 0.5 if operand == "f16" else 1.0
+    elif held != operand:
         unpack += (held != "f32") + _NARROWING[operand]
     gathering = operations([each.word for group in program.inputs for each in group])
     distinct_inputs = len({each for group in program.inputs for each in group})

@@ -103,7 +103,8 @@ def activation_programs(format: Format, order: tuple[int, ...], selector_bits: i
     for strategy in STRATEGIES:
         with contextlib.suppress(IrregularError):
             for program in programs(format, strategy, strides, selector_bits):
-                if not (program.operands.bias or program.operands.rounded or program.offset):
+                operands = program.operands
+                if not (operands.bias or operands.rounded or operands.picks or program.offset):
                     found.setdefault(program.operands.type, program)
     return found
 

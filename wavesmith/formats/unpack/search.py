@@ -19,7 +19,7 @@ from wavesmith.formats.unpack.program import Program, programs
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import MAX_GROUP, Structure, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.formats.unpack.words import operations
+from wavesmith.formats.unpack.words import operations, packed_operations
 from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
 
@@ -32,8 +32,10 @@ _SMALLEST_CHUNK = 8
 _LARGE_CHUNK, _LARGEST_CHUNK, _LOAD_BYTES = 64, 128, 16
 # Where rows share words, a lane holds the codes of them all, however few of those rows are its own.
 _MOST_SHARED_WORDS = 16
-# Float activations can be reordered only by a launch of their own, which costs this much.
-_REORDERING = 0.25
+# Float activations can be reordered only by a launch of their own. It costs less if the next one can overlap it.
+_REORDERING, _OVERLAPPED_REORDERING = 2.0, 0.25
+# A packed instruction that waits until no MMA runs costs this much more than one that runs beside them.
+_EXCLUSION = 2.0
 # These are the 16-bit activations in a cache line, and the cost of each further line that so many come from.
 _LINE, _SCATTERING = 64, 1.0
 # With the activations out of the registers, those for weights limit the tile. One a weight costs this much.
@@ -88,6 +90,9 @@ def fits_scale_groups(matrix: Matrix, chunking: Chunking) -> bool:
 def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
     """Returns the type in which these operands would be multiplied with the activations, or None if they cannot."""
     held, activations = operands.type, use.activations
+    if operands.picks:
+        matrices = matrices_for(target, activations, None) if target.mixes_f16 and use.regime == "prefill" else []
+        return activations if matrices and not any(matrix.flushes for matrix in matrices) else None
     if held in ("i8", *LOW_BIT) and (activations != CODES or held not in use.code_types):
         return None
     if (operands.rounded and activations == "f32") or (held in LOW_BIT and use.regime == "decode"):
@@ -152,7 +157,7 @@ class _Search:
         if not starts:
             raise IrregularError(f"no matrix instruction keeps within its scale groups of {self.structure.group_size}")
         # Where scattered copies cost, a small part of each of several groups can beat the best part of one.
-        starts = sorted(starts, key=lambda candidate: candidate.score)[: None if self._copies else 1]
+        starts = sorted(starts, key=lambda candidate: candidate.score)[: None if self._wants_lines else 1]
         return min((self._grown(strategy, start) for start in starts), key=lambda candidate: candidate.score)
 
     def _grown(self, strategy: str, best: Candidate) -> Candidate:
@@ -188,9 +193,14 @@ class _Search:
     def _copies(self) -> bool:
         return self.target.has("async_copy") and bool(self._matrices)
 
+    @property
+    def _wants_lines(self) -> bool:
+        """Whether activations can go to LDS without passing registers, which is quick only for whole cache lines."""
+        return self._copies or bool(self.target.direct_load_bytes and self._matrices)
+
     def _scattering(self, chunking: Chunking) -> float:
         """Prices scattered activations. An async copy asks L2 anew for each line, however little of it is wanted."""
-        lanes = self._matrices[0].k // self._matrices[0].k_per_lane
+        lanes = min(matrix.k // matrix.k_per_lane for matrix in self._matrices)
         firsts = [span * chunking.span + first for span in range(_LINE) for first in chunking.firsts]
         own = (divmod(index, chunking.size) for index in range(_LINE // lanes))
         taken = [firsts[chunk * lanes + lane] + chunking.elements[at] for chunk, at in own for lane in range(lanes)]
@@ -244,7 +254,8 @@ class _Search:
         if self.use.regime == "decode":
             return self.use.tokens * multiply_cost(operand, chunking.lane_group_size, has_offset=has_offset)
         if self.use.activations != CODES:
-            return self._scattering(chunking) if self._copies else 0.0
+            excluded = packed_operations(program.operands.words) / chunking.size * bool(self.target.exclusive_feature)
+            return _EXCLUSION * excluded + (self._scattering(chunking) if self._wants_lines else 0.0)
         fitting = [
             each for each in matrices_for(self.target, operand, self.use.matrix) if fits_scale_groups(each, chunking)
         ]
@@ -258,7 +269,10 @@ class _Search:
         return steps * (rescaling + operations_per_step / (matrix.rows * matrix.k))
 
     def _reordering(self, chunking: Chunking) -> float:
-        return _REORDERING if self.use.activations != CODES and chunking.order != NATURAL_ORDER else 0.0
+        if self.use.activations == CODES or chunking.order == NATURAL_ORDER:
+            return 0.0
+        is_serial = self.use.regime == "prefill" and not self.target.has("grid_dependency_wait")
+        return _REORDERING if is_serial else _OVERLAPPED_REORDERING
 
 
 @functools.cache

@@ -50,6 +50,9 @@ class Simulator:
         operands = self.program.operands
         words = self._run(operands.words, data, self.program.chunking.count)
         stacked = _elements(np.stack([words[word] for word in operands.words], axis=-1), operands.type)
+        if operands.picks:
+            halves, factors = zip(*operands.picks, strict=True)
+            stacked = stacked.take(halves, axis=-1) * np.array(factors)
         return stacked.reshape(len(data), *self.pieces.shape).astype(np.float64) + operands.bias
 
     def factors(self, data: Spans, *, only_first: bool = False) -> tuple[Floats, Floats]:

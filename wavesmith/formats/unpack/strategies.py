@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from wavesmith.formats.unpack.codes import LARGEST_TABLE, SIGN_BITS, Codes, Operands, look_up
 from wavesmith.formats.unpack.levels import Codebook, Digits, Floats, Integers
 from wavesmith.formats.unpack.low_bit import fp8, native
+from wavesmith.formats.unpack.subnormal import subnormal
 from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.formats.unpack.words import EVERY_BYTE, Word, apply, constant, operations
 
@@ -188,5 +189,5 @@ def direct(codes: Codes) -> Iterator[Operands]:
 
 STRATEGIES: Mapping[str, Callable[[Codes], Iterator[Operands]]] = {
     strategy.__name__: strategy
-    for strategy in (direct, shift_mask, borrow_free, base3, mantissa, byte_table, embed, fp8, native)
+    for strategy in (direct, shift_mask, borrow_free, base3, mantissa, subnormal, byte_table, embed, fp8, native)
 }

@@ -106,6 +106,11 @@ def operations(words: Sequence[Word]) -> int:
     return len(applied) - sum(any(isinstance(x, Apply) and x.op == "and" for x in word.operands) for word in merges)
 
 
+def packed_operations(words: Sequence[Word]) -> int:
+    """Counts those that are arithmetic on two halves at once."""
+    return sum(isinstance(word, Apply) and word.op == "sub_f16" for word in reachable(words))
+
+
 @dataclass(frozen=True)
 class Window:
     """Fetches that lie back to back for every chunk, so that wide loads can serve them."""

@@ -21,6 +21,8 @@ BESIDE_MMAS = "lane.beside_mmas"
 """The attribute of a function whose vector instructions are to run beside MMAs, which some packed ones cannot."""
 SELDOM = "lane.seldom"
 """The attribute of a branch whose condition is seldom true."""
+UNVECTORIZED = "lane.unvectorized"
+"""The attribute of a function whose scalar arithmetic LLVM must not pair up, since that would lose fused forms."""
 TENSOR_MAP = "lane.tensor_map"
 """The attribute of an argument that points at a tensor map, which is passed by value."""
 _WITHOUT_PHASE = ("scf.for", "scf.yield", "gpu.return")
@@ -48,6 +50,9 @@ class Builder:
         self._cast_from: dict[Value, Value] = {}
         self.phase: str | None = None
         """What the ops that are built from now on are for."""
+
+    def keep_scalar(self) -> None:
+        self._entry.owner.attributes[UNVECTORIZED] = ir.UnitAttr.get()
 
     def mlir_type(self, type: Type) -> Any:
         if type not in self._types:

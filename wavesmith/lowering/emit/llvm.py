@@ -11,7 +11,7 @@ from mlir.dialects import llvm
 from mlir.passmanager import PassManager
 
 from wavesmith.errors import CompileError
-from wavesmith.ir.lane.builder import MOST_REGISTERS, TENSOR_MAP
+from wavesmith.ir.lane.builder import MOST_REGISTERS, TENSOR_MAP, UNVECTORIZED
 from wavesmith.ir.lane.value import GENERIC, GLOBAL, SHARED
 from wavesmith.lowering.emit import vectors, warpgroup_mma
 from wavesmith.lowering.emit.calls import (
@@ -80,6 +80,9 @@ def to_llvm(function: Any, target: Target, *, lines: bool = False) -> str:
             converted = next(op for op in operations(body) if op.name == "llvm.func" and op.regions[0].blocks)
             if feature := unwanted_feature(function, target):
                 converted.attributes["target_features"] = ir.Attribute.parse(f'#llvm.target_features<["-{feature}"]>')
+            if UNVECTORIZED in function.attributes:
+                # This is the one attribute by which a function turns the SLP vectorizer off.
+                converted.attributes["passthrough"] = ir.Attribute.parse('["noimplicitfloat"]')
             if any(maps):
                 attributes = (ir.Attribute.parse(_BY_VALUE if is_map else "{}") for is_map in maps)
                 converted.attributes["arg_attrs"] = ir.ArrayAttr.get(list(attributes))

@@ -18,6 +18,11 @@ from wavesmith.ir.lane.value import BF16, F16, F32, I16, I32, Value
 _SMALL_FLOATS = {"e2m1": ml_dtypes.float4_e2m1fn, "e2m3": ml_dtypes.float6_e2m3fn, "e3m2": ml_dtypes.float6_e3m2fn}
 _float_info: Any = ml_dtypes.finfo
 RAISED_BY = 2**15 + 128
+BEFORE_TRUNCATION = 1 + 23 / 2**13
+"""Truncating to bf16 after a multiplication by this has no bias, and errs by at most 0.72 of a last place.
+
+Values that bf16 holds come out as they are.
+"""
 _MAGNITUDE = 0x7FFFFFFF
 _CHAINS = 4
 _HALF_TYPES = {"f16": F16, "bf16": BF16}
@@ -54,8 +59,22 @@ def narrow_quickly(lane: Lane, values: Sequence[Value], type: str) -> list[Value
     """Packs pairs like `narrow`, but ties may round away from zero, and a NaN whose upper half is all ones is lost."""
     if type != "bf16" or lane.target.converts_bf16:
         return narrow(lane, values, type)
-    raised, upper_halves = [value.bitcast(I32) + 0x8000 for value in values], lane.selectors([2, 3, 6, 7])
-    return [lane.permute(low, high, upper_halves) for low, high in zip(raised[::2], raised[1::2], strict=True)]
+    return truncated(lane, [value.bitcast(I32) + 0x8000 for value in values])
+
+
+def narrow_singly(lane: Lane, values: Sequence[Value], type: str) -> list[Value]:
+    """Packs pairs like `narrow`, but rounds each f16 by itself, so that the FMA that makes it can do that too."""
+    lane.keep_scalar()
+    if type != "f16":
+        return narrow(lane, values, type)
+    halves = [value.to(F16) for value in values]
+    return [lane.vector(pair).bitcast(I32) for pair in zip(halves[::2], halves[1::2], strict=True)]
+
+
+def truncated(lane: Lane, values: Sequence[Value]) -> list[Value]:
+    """Packs the upper halves of pairs of words, which rounds f32 to bf16 toward zero."""
+    words, upper_halves = [value.bitcast(I32) for value in values], lane.selectors([2, 3, 6, 7])
+    return [lane.permute(low, high, upper_halves) for low, high in zip(words[::2], words[1::2], strict=True)]
 
 
 def from_bits(scalar: Scalar, bits: Value) -> Value:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,11 +9,12 @@ from typing import Protocol
 from wavesmith.formats.expr import Expr, Field
 from wavesmith.formats.format import INDEX, Format
 from wavesmith.formats.unpack.chunks import Chunking
+from wavesmith.formats.unpack.costs import is_mixed
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.program import Program
 from wavesmith.formats.unpack.words import Word
 from wavesmith.ir.lane.ops import Lane
-from wavesmith.ir.lane.value import F16, I32, Value
+from wavesmith.ir.lane.value import F16, F32, I32, Value
 from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.unpack.expressions import Expressions
 from wavesmith.lowering.to_lane.unpack.half_factors import half_factor
@@ -88,12 +88,11 @@ class PackedChunk:
         scale, offset = self.scale(first), self.offset(first)
         if scale is None and offset is None:
             return self.operands(first, count, type)
-        words = self.operands(first, count, held)
         if type == "bf16" and not self.lane.target.converts_bf16 and len(self.program.structure.codes[0]) <= 8:
-            # Quick rounding loses only NaNs with a full payload. So short a code has none, and the factors lose theirs.
-            scale, offset = (each and each.compare("==", each).select(each, math.nan) for each in (scale, offset))
-            values = [_scaled(value, scale, offset) for value in numbers.widen(words, held)]
-            return numbers.narrow_quickly(self.lane, values, type)
+            return numbers.truncated(self.lane, self._singly(first, count, numbers.BEFORE_TRUNCATION))
+        if is_mixed(self.program, type, self.lane.target):
+            return numbers.narrow_singly(self.lane, self._singly(first, count), type)
+        words = self.operands(first, count, held)
         if held == "i8" and type == "bf16" and scale and not self.lane.target.converts_bytes:
             # Rounding this offset errs by a five-hundredth of a step at most, and not at all if the scale is an f16.
             offset = _scaled(scale, scale.like(-numbers.RAISED_BY), offset)
@@ -112,6 +111,21 @@ class PackedChunk:
             pairs, scale = [pair * unit for pair in pairs], self._factor(self.program.structure.scale, first)
         scale, offset = (factor and self.lane.vector([factor.to(F16)] * 2) for factor in (scale, offset))
         return [_scaled(pair, scale, offset).bitcast(I32).named("weights") for pair in pairs]
+
+    def _singly(self, first: int, count: int, factor: float = 1.0) -> list[Value]:
+        """Returns the values in f32, each from one FMA, times a factor that goes into the scale and the offset."""
+        operands = self.program.operands
+        if picks := operands.picks[first : first + count]:
+            words = [self.words[operands.words[pick.half // 2]].named("codes") for pick in picks]
+            levels = [numbers.widen([word], "f16")[pick.half % 2] for word, pick in zip(words, picks, strict=True)]
+        else:
+            levels = numbers.widen(self.operands(first, count, operands.type), operands.type)
+        units = [operands.unit * factor * pick.factor for pick in picks] or [operands.unit * factor] * count
+        scale = self._factor(self.program.structure.scale, first) or self.lane.constant(1, F32)
+        scales = {unit: (scale if unit == 1 else scale * unit).named("scale") for unit in dict.fromkeys(units)}
+        # LLVM has a mixed-precision FMA but no such multiplication, so an offset of zero is added too.
+        offset = (own if factor == 1 else own * factor) if (own := self.offset(first)) else scale.like(0)
+        return [level.fma(scales[unit], offset) for level, unit in zip(levels, units, strict=True)]
 
     def scale(self, element: int) -> Value | None:
         return (value := self._factor(self.program.scale, element)) and value.named("scale")
