@@ -137,6 +137,21 @@ def test_the_least_recently_used_go_and_other_files_stay(store):
     assert all(path.exists() for path in others)
 
 
+def test_small_entries_keep_to_the_limit_and_seldom_list_the_folder(tmp_path):
+    listings = []
+
+    class Counting(Store):
+        def entries(self):
+            listings.append(entries := super().entries())
+            return entries
+
+    store, bundle = Counting(tmp_path, 150_000), toy.bundle("cuda")
+    for number in range(220):
+        store.add(f"{number:064}", bundle)
+    assert len(listings) < 110
+    assert 0.9 * store.limit < sum(path.stat().st_size for path in tmp_path.glob("*/*")) <= store.limit
+
+
 def test_readers_see_whole_entries_while_others_write_and_evict(store):
     bundles = [filler(number) for number in range(5)]
 

@@ -28,6 +28,10 @@ DEFAULT_MEGABYTES = 500
 # Users may point the cache at a folder that holds other things, so nothing of another name is ever deleted.
 _KEY = re.compile(r"[0-9a-f]{64}")
 _ENTRY = re.compile(r"[0-9a-f]{64}\.zip|[0-9a-f]{32}\.part")
+# Listing a full cache takes longer than compiling. So after it has been listed, this process may add what then fitted
+# before it looks again, but no more than this share of the limit, since other processes add too.
+_UNCHECKED_SHARE = 1 / 50
+_ROOM: dict[Store, float] = {}
 
 
 class Entry(NamedTuple):
@@ -73,7 +77,9 @@ class Store:
             aside.replace(aside.with_name(_name_of(content)))
         except OSError:
             _remove(aside)
-        self.trim()
+        _ROOM[self] = _ROOM.get(self, 0) - len(content)
+        if _ROOM[self] < 0:
+            self.trim()
 
     def entries(self) -> list[Entry]:
         """Lists the entries, least recently used first, with any that a killed process left half written."""
@@ -85,13 +91,15 @@ class Store:
         return sorted(found)
 
     def trim(self) -> None:
-        entries = self.entries()
-        excess = sum(entry.size for entry in entries) - self.limit
-        for entry in entries:
-            if excess <= 0:
-                break
-            _remove(entry.path)
-            excess -= entry.size
+        """If the cache is too large, deletes entries until there is some room."""
+        entries, unchecked = self.entries(), self.limit * _UNCHECKED_SHARE
+        if (room := self.limit - sum(entry.size for entry in entries)) < 0:
+            for entry in entries:
+                if room >= unchecked:
+                    break
+                _remove(entry.path)
+                room += entry.size
+        _ROOM[self] = min(room, unchecked)
 
 
 def _children(folder: Path, names: re.Pattern[str]) -> list[Path]:
