@@ -17,6 +17,7 @@ from wavesmith.errors import ArgumentError, CompileError
 from wavesmith.frontend.build import build_module, build_variant
 from wavesmith.ir.graph.module import Graph
 from wavesmith.ir.lane.module import LaneFunction, LaneModule
+from wavesmith.lowering import reuse
 from wavesmith.lowering.emit.hip import to_hip
 from wavesmith.lowering.emit.llvm import has_dynamic_lds, to_llvm
 from wavesmith.options import Options
@@ -105,7 +106,8 @@ def _emitted(lanes: LaneModule, target: Target, backend: str, all_texts: bool) -
         launches.append(dataclasses.replace(launch, dynamic_lds_bytes=lds_bytes, starts_early=function.starts_early))
         decisions[launch.symbol] = _decisions(function)
         if all_texts or backend == "llvm":
-            files[f"{launch.symbol}.ll"] = to_llvm(function.op, target).encode()
+            tried = reuse.LLVM.pop(reuse.function_key(function.op, target.name), None)
+            files[f"{launch.symbol}.ll"] = (tried or to_llvm(function.op, target)).encode()
         if target.platform == "hip" and (all_texts or backend == "hip"):
             header = _header(manifest, launch, decisions[launch.symbol])
             files[f"{launch.symbol}.hip"] = to_hip(function.op, target, header).encode()

@@ -11,6 +11,7 @@ from wavesmith import targets
 from wavesmith.ir.graph.module import error_at, operations
 from wavesmith.ir.lane import phases
 from wavesmith.ir.lane.module import LaneFunction, LaneModule
+from wavesmith.lowering import reuse
 from wavesmith.lowering.interleaving import async_mma, shadows
 from wavesmith.lowering.interleaving.loops import REQUEST, Loop, Request
 from wavesmith.lowering.interleaving.pipelining import hoist_invariants, pipeline
@@ -28,7 +29,9 @@ class Interleave:
         lanes = LaneModule(module)
         for launch in lanes.manifest.launches:
             function = lanes.function(launch)
-            if reasons := interleave(function.op, targets.load(lanes.target)):
+            if tried := reuse.INTERLEAVED.pop(reuse.function_key(function.op, lanes.target), None):
+                LaneFunction(reuse.replace_function(function.op, tried[0])).explain(self.name, tried[1])
+            elif reasons := interleave(function.op, targets.load(lanes.target)):
                 function.explain(self.name, reasons)
 
 

@@ -11,6 +11,7 @@ from mlir import ir
 from wavesmith import targets
 from wavesmith.errors import CompileError
 from wavesmith.ir.graph.module import Graph, Launch, error_at
+from wavesmith.lowering import reuse
 from wavesmith.lowering.emit.llvm import to_llvm
 from wavesmith.lowering.to_lane.launches import check_cap, lower_launch
 from wavesmith.lowering.to_lane.storage import buffers_of
@@ -53,6 +54,7 @@ class LegalizeTiles:
     def run(self, module: ir.Module) -> None:
         graph = Graph(module)
         target = targets.load(graph.target)
+        reuse.forget()
         for launch in (launch for function in graph.functions for launch in function.launches):
             plan, reasons = _tile(space_of(launch, target)) if launch.contractions else _map(launch, target)
             launch.set("tile", plan)
@@ -125,9 +127,14 @@ def _compiled(space: Space, estimate: Estimate) -> Trial:
             program = to_tile(launch, target)
             for each in TILE_PASSES:
                 each.apply(program, target)
-            lowered, *_ = lower_launch(launch, program, target, buffers_of(launch.function))
-    interleave(lowered.function, target)
-    assembly = toolchain.llvm_to_assembly(to_llvm(lowered.function, target), target.name)
+            key = reuse.launch_key(launch, program, target.name)
+            pieces = lower_launch(launch, program, target, buffers_of(launch.function))
+            reuse.LOWERED[key], function = reuse.copied(pieces, detached=True), pieces[0].function
+    key = reuse.function_key(function, target.name)
+    if reasons := interleave(function, target):
+        reuse.INTERLEAVED[key], key = (function.clone(False), reasons), reuse.function_key(function, target.name)
+    reuse.LLVM[key] = to_llvm(function, target)
+    assembly = toolchain.llvm_to_assembly(reuse.LLVM[key], target.name)
     found, spills = space.with_registers(estimate, registers_in(assembly)), spills_in(assembly)
     return Trial(estimate, found, spills, 0 < spills == spills_in(assembly, "s"))
 

@@ -14,6 +14,7 @@ from wavesmith.ir.graph.error_bounds import error_bound
 from wavesmith.ir.graph.id_uses import id_uses
 from wavesmith.ir.graph.module import Function, Graph, Launch, Tensor, error_at, operations
 from wavesmith.ir.tile.program import Program, all_programs, programs
+from wavesmith.lowering import reuse
 from wavesmith.lowering.to_lane.kernel import Buffer
 from wavesmith.lowering.to_lane.launches import lower_launch
 from wavesmith.lowering.to_lane.storage import buffers_of, plan_scratch
@@ -60,8 +61,10 @@ def _lower_variant(function: Function, own: Mapping[Launch, Program], target: Ta
             raise error_at(
                 launch, "this plan was edited after it was lowered", "edit the dump of legalize-tiles instead"
             )
+        program = own.get(launch)
+        tried = program and reuse.LOWERED.pop(reuse.launch_key(launch, program, target.name), None)
         with launch.location:
-            pieces = lower_launch(launch, own.get(launch), target, buffers)
+            pieces = reuse.copied(tried) if tried else lower_launch(launch, program, target, buffers)
         for key in ("ws.reasons", CHECKSUM, *DECISIONS.values()):
             if key in launch.op.attributes:
                 pieces[0].function.attributes[key] = launch.op.attributes[key]
