@@ -37,6 +37,8 @@ PIPELINE: Sequence[_Step] = (Fuse(), SelectUnpack(), LegalizeTiles(), Lower(), *
 HAD, PLUGINS = "ws.passes", "ws.plugins"
 """A module's attributes: the passes that have run on it, and the users' passes that it is compiled with."""
 
+# These passes leave the graph's ops as they are, so those need not be checked again.
+_KEEPING_GRAPH = {each.name for each in (LegalizeTiles(), Lower(), *TILE_PASSES)}
 # An attribute cannot hold a Python object, so a module names its plug-ins by their keys here.
 _ATTACHED: dict[tuple[str, str], Pass] = {}
 
@@ -141,7 +143,7 @@ def run_passes(
         else:
             with suspecting_plugins(module, name):
                 built_in[name].run(module)
-                _verify(module, [*had, name])
+                _verify(module, [*had, name], keeps_graph=name in _KEEPING_GRAPH)
         Graph(module).set(HAD, had := [*had, name])
         if after:
             after(name, module)
@@ -184,14 +186,15 @@ def _run_plugin(plugin: Pass, module: ir.Module, had: Sequence[str]) -> None:
         raise plugins.blamed(plugin, "left invalid IR", first.replace("error: ", "", 1), *notes) from None
 
 
-def _verify(module: ir.Module, had: Sequence[str]) -> None:
-    if TileToLane.name not in had:
+def _verify(module: ir.Module, had: Sequence[str], *, keeps_graph: bool = False) -> None:
+    if TileToLane.name not in had and not keeps_graph:
         verify(module)
         return
     try:
         module.operation.verify()
     except ir.MLIRError as error:
         raise diagnosed(error) from None
-    lanes = LaneModule(module)
-    for launch in lanes.manifest.launches:
-        lanes.function(launch)
+    if TileToLane.name in had:
+        lanes = LaneModule(module)
+        for launch in lanes.manifest.launches:
+            lanes.function(launch)

@@ -60,3 +60,10 @@ def test_damaged_tables_of_the_parser_are_built_again(tmp_path, monkeypatch):
     kept.write_bytes(whole[:-100])
     assert syntax._parser.__wrapped__().parse(text) == expected
     assert kept.read_bytes() != whole[:-100]
+
+
+def test_compiling_imports_no_ml_dtypes_unless_a_type_needs_it(tmp_path):
+    (tmp_path / "k.ws").write_text("kernel k(x: f16[1, 256], w: q4_k[8, 256]) -> f16[1, 8] { return matmul(x, w) }")
+    (status, *modules), _ = imported(["compile k.ws --target gfx1201 -o out"], tmp_path)
+    assert status == "0"
+    assert "ml_dtypes" not in modules

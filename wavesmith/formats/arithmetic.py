@@ -52,6 +52,16 @@ class _Dtypes(Mapping[str, np.dtype[Any]]):
 DTYPES = _Dtypes()
 
 
+def float_info(dtype: np.dtype[Any] | str) -> Any:
+    """Returns the `finfo` of a type, or of a name in ml_dtypes, which is imported only for a type that NumPy lacks."""
+    if not isinstance(dtype, str) and dtype in (np.float16, np.float32):
+        return np.finfo(dtype)
+    import ml_dtypes
+
+    finfo: Any = ml_dtypes.finfo
+    return finfo(dtype)
+
+
 def _small_float(exponent_bits: int, mantissa_bits: int) -> NDArray[np.float32]:
     """The values of an OCP microscaling float, which has subnormals and neither infinities nor NaN."""
     exponents, mantissas = np.divmod(np.arange(1 << exponent_bits + mantissa_bits), 1 << mantissa_bits)

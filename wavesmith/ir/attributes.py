@@ -44,7 +44,7 @@ def from_attribute(attribute: ir.Attribute) -> Any:
         case ir.StringAttr():
             return attribute.value_bytes.decode(errors="replace")
         case ir.ArrayAttr():
-            return [from_attribute(item) for item in attribute]
+            return [from_attribute(attribute[position]) for position in range(len(attribute))]
         case ir.DenseI32ArrayAttr():
             return list(attribute)
         case ir.DictAttr():

@@ -6,7 +6,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -42,13 +42,13 @@ class FloatQuantizer:
 
     @property
     def values(self) -> Sequence[float]:
-        info = _float_info(arithmetic.DTYPES[self.scalar.name])
+        info = arithmetic.float_info(arithmetic.DTYPES[self.scalar.name])
         top = 1.0 if float(info.max) > _AMPLE_RANGE * float(info.smallest_subnormal) else float(info.max)
         below = top * (1 - float(info.eps) / 2)
         return -top, -below, below, top
 
     def setting(self, wanted: Term, slack: float = math.inf) -> Term:
-        largest = float(_float_info(arithmetic.DTYPES[self.scalar.name]).max)
+        largest = float(arithmetic.float_info(arithmetic.DTYPES[self.scalar.name]).max)
         # NaN and -0 become 0.
         return (call("abs", wanted) > 0.0).select(wanted.clamped(-largest, largest), 0.0)
 
@@ -132,13 +132,3 @@ def _tabulated(codes: list[int], rank: Term) -> Term:
     if all(code == place ^ codes[0] for place, code in enumerate(codes)):
         return rank ^ codes[0]
     return look_up(codes, rank)
-
-
-def _float_info(dtype: np.dtype[Any]) -> Any:
-    """Checking a source can reach this, and ml_dtypes is slow to import."""
-    if dtype in (np.float16, np.float32):
-        return np.finfo(dtype)
-    import ml_dtypes
-
-    finfo: Any = ml_dtypes.finfo
-    return finfo(dtype)

@@ -30,7 +30,10 @@ LAUNCH = "scf.execute_region"
 
 def operations(parent: ir.Operation) -> list[ir.Operation]:
     """Returns the ops directly inside an op."""
-    return [op.operation for region in parent.regions for block in region for op in block]
+    # The bindings end each iteration with a C++ exception, which costs more than a short loop.
+    if len(regions := parent.regions) == 1 and len(blocks := regions[0].blocks) == 1:
+        return [op.operation for op in blocks[0]]
+    return [op.operation for region in regions for block in region for op in block]
 
 
 def _last(parent: ir.Operation) -> ir.Operation:

@@ -28,7 +28,7 @@ class LaneFunction(Reasoned):
 
 
 def _moves_data(op: ir.Operation) -> bool:
-    inner = (each for region in op.regions for block in region for each in block)
+    inner = (each for region in op.regions or () for block in region for each in block)
     return op.name in ("lane.async_copy", "lane.tma_load", "llvm.load", "llvm.store") or any(map(_moves_data, inner))
 
 

@@ -41,5 +41,6 @@ def mark_only_starts(body: Any) -> None:
 
 def _blocks(block: Any) -> Iterator[list[Any]]:
     yield (ops := [view.operation for view in block])
-    for inner in (each for op in ops for region in op.regions for each in region):
+    # Most ops have no regions, and an iterator costs more than a count.
+    for inner in (each for op in ops for region in op.regions or () for each in region):
         yield from _blocks(inner)

@@ -7,7 +7,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from wavesmith.formats import arithmetic
@@ -15,8 +14,7 @@ from wavesmith.formats.expr import Scalar
 from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import BF16, F16, F32, I16, I32, Value
 
-_SMALL_FLOATS = {"e2m1": ml_dtypes.float4_e2m1fn, "e2m3": ml_dtypes.float6_e2m3fn, "e3m2": ml_dtypes.float6_e3m2fn}
-_float_info: Any = ml_dtypes.finfo
+_SMALL_FLOATS = {"e2m1": "float4_e2m1fn", "e2m3": "float6_e2m3fn", "e3m2": "float6_e3m2fn"}
 RAISED_BY = 2**15 + 128
 BEFORE_TRUNCATION = 1 + 23 / 2**13
 """Truncating to bf16 after a multiplication by this has no bias, and errs by at most 0.72 of a last place.
@@ -101,7 +99,7 @@ def small_float(name: str, code: Value) -> Value:
 
 def _small_float(dtype: Any, code: Value) -> Value:
     """Decodes a small float. Placed in an f32's low exponent bits, even a subnormal is only off by a power of two."""
-    info = _float_info(dtype)
+    info = arithmetic.float_info(dtype)
     top = info.nexp + info.nmant
     bits: Value = code.bits(top, 1) << 31 | code.bits(0, top) << 23 - info.nmant
     return bits.bitcast(F32) * math.ldexp(1, 126 + info.minexp)
@@ -116,7 +114,7 @@ def to_bits(lane: Lane, scalar: Scalar, value: Value) -> Value:
         return narrow(lane, [value], "f16")[0] | value.bitcast(I32) >> 16 & 0x8000
     if scalar.size > 1:
         return narrow(lane, [value], scalar.name)[0]
-    info, bits = _float_info(arithmetic.DTYPES[scalar.name]), value.bitcast(I32)
+    info, bits = arithmetic.float_info(arithmetic.DTYPES[scalar.name]), value.bitcast(I32)
     largest, overflow, nan, minus_zero = (
         int(arithmetic.scalar_bits(scalar, special)) for special in (float(info.max), math.inf, math.nan, -0.0)
     )
