@@ -8,7 +8,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
-from wavesmith.errors import ArgumentError, CompileError, DeviceError, EmulatorError, Error, FileError
+from wavesmith.errors import ArgumentError, CompileError, CompileWarning, DeviceError, EmulatorError, Error, FileError
 from wavesmith.runtime import isolation
 from wavesmith.version import VERSION
 
@@ -27,6 +27,7 @@ __version__ = VERSION
 __all__ = [
     "ArgumentError",
     "CompileError",
+    "CompileWarning",
     "DeviceError",
     "EmulatorError",
     "Error",

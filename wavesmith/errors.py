@@ -30,6 +30,10 @@ class EmulatorError(Error):
     """The emulator stopped: it met an unknown instruction, or the kernel misbehaved."""
 
 
+class CompileWarning(UserWarning):
+    """A program is valid, but is unlikely to say what was meant."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The tail of a message about an unknown name: the nearest known one, or nothing."""
     by_folded = {candidate.casefold(): candidate for candidate in sorted(known)}

@@ -86,3 +86,13 @@ def test_bad_arguments(device):
         linear([1.0], w)
     with pytest.raises(ws.ArgumentError, match="takes one kernel"):
         wt.op(MODULE)
+
+
+def test_scalars_and_generic_kernels():
+    source = "kernel k<T>(gain: f32, x: T[M, K], position: i32) -> T[M, K] { return gain * rope(x, position) }"
+    k, x = wt.op(ws.compile(source, device="reference").k["f32"]), torch.randn(3, 8)
+    function = compiled(lambda gain, x: k(gain, x, x.shape[0] - 3) + 1, dynamic=True)
+    for gain in (0.5, 3.0):
+        assert error(function(gain, x), gain * x + 1) < 1e-6
+    with pytest.raises(ws.ArgumentError, match="'position' is a scalar i32, so it cannot be float"):
+        k(1, x, 0.5)

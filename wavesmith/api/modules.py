@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 
 from wavesmith import frontend, targets
+from wavesmith.api.generics import GenericFunction
 from wavesmith.api.signatures import signature_of
-from wavesmith.api.variants import Variants
-from wavesmith.errors import ArgumentError
+from wavesmith.api.variants import Variants, schedule_override
+from wavesmith.errors import ArgumentError, CompileWarning
 from wavesmith.options import Options
 from wavesmith.passes import Pass
 from wavesmith.runtime.bundle import Bundle
@@ -36,7 +39,7 @@ def compile(
     """
     if not isinstance(source, str):
         raise ArgumentError(f"compile takes a program's text, not {type(source).__name__}; `load` takes a path")
-    return module_of_program(frontend.parse(source), target, device, backend, Options.of(tuning, passes))
+    return module_of_program(_warned(frontend.parse(source)), target, device, backend, Options.of(tuning, passes))
 
 
 def load(
@@ -51,7 +54,13 @@ def load(
     """Works as `compile` does, on a .ws file. Its imports are found beside it."""
     if not isinstance(path, str | os.PathLike):
         raise ArgumentError(f"load takes a path, not {type(path).__name__}")
-    return module_of_program(frontend.load(path), target, device, backend, Options.of(tuning, passes))
+    return module_of_program(_warned(frontend.load(path)), target, device, backend, Options.of(tuning, passes))
+
+
+def _warned(program: frontend.Program) -> frontend.Program:
+    for text in program.warnings:
+        warnings.warn(text, CompileWarning, stacklevel=3)
+    return program
 
 
 def module_of_program(
@@ -62,20 +71,28 @@ def module_of_program(
     if (target is not None or device != "reference") and not targets.is_file(target):
         check_choice("target", target, targets.names())
     target = None if target is None else targets.load(target).name
-    functions = {
-        name: _function(program, kernel, target, device, backend, options) for name, kernel in program.kernels.items()
-    }
-    return Module(target, functions, program.formats)
+    function_of = functools.partial(
+        _function, target=target, device=device, backend=backend, options=options, override=schedule_override()
+    )
+    generics = {name: GenericFunction(program, name, function_of) for name in program.generics}
+    functions = {name: function_of(program, kernel) for name, kernel in program.kernels.items()}
+    return Module(target, {**generics, **functions}, program.formats)
 
 
 def _function(
-    program: frontend.Program, kernel: frontend.Kernel, target: str | None, device: str, backend: str, options: Options
+    program: frontend.Program,
+    kernel: frontend.Kernel,
+    target: str | None,
+    device: str,
+    backend: str,
+    options: Options,
+    override: str,
 ) -> Function:
     if target is None or device == "reference":
         from wavesmith.api.reference import ReferenceFunction
 
         return ReferenceFunction(program, kernel)
-    signature, variants = signature_of(kernel), Variants(program, kernel, target, backend, options)
+    signature, variants = signature_of(kernel), Variants(program, kernel, target, backend, options, override)
 
     def code_for(dims: Mapping[str, int]) -> Bundle:
         require_sizes(signature, {name: dims[name] for name in kernel.static_dims})

@@ -24,7 +24,7 @@ def signature_of(kernel: frontend.Kernel) -> Kernel:
     results = tuple(_tensor(f"result {index}", type, []) for index, type in enumerate(kernel.results))
     ops = ((op.kind, [operand.type for operand in op.operands], op.type) for op in kernel.ops)
     bound = error_bound(ops, sums_in_f16=any(op.attributes.get("accumulate") == "f16" for op in kernel.ops))
-    return Kernel(kernel.name, arguments, results, variants=(), error_bound=bound)
+    return Kernel(kernel.name, arguments, results, variants=(), error_bound=bound, fixed_types=kernel.types)
 
 
 def _tensor(name: str, type: TensorType, stored: list[TensorType]) -> Tensor:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -44,7 +43,7 @@ def simulate_call(
     simulations = {}
     for step in plan.steps:
         launch, bound = step.launch, step.bind(strides)
-        arguments: list[Any] = [memory[each] if isinstance(each, str) else each for each in bound]
+        arguments = step.on_host(strides, memory)
         assembly, lds = bundle.files[f"{launch.symbol}.s"].decode(), launch.dynamic_lds_bytes
         found = simulate(
             assembly,

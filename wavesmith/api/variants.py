@@ -32,10 +32,16 @@ def schedule_override() -> str:
 
 class Variants:
     def __init__(
-        self, program: frontend.Program, kernel: frontend.Kernel, target: str, backend: str, options: Options
+        self,
+        program: frontend.Program,
+        kernel: frontend.Kernel,
+        target: str,
+        backend: str,
+        options: Options,
+        override: str = "",
     ) -> None:
         self._program, self._kernel, self._target, self._backend = program, kernel, target, backend
-        self._options, self._override = options, schedule_override()
+        self._options, self._override = options, override
         self._store = Store.from_environment()
         self._built: dict[tuple[int, ...], list[Bundle]] = defaultdict(list)
         self._static_dims = kernel.static_dims
@@ -62,6 +68,7 @@ class Variants:
         sizes, module = [dims[name] for name in self._static_dims], None
         chip = records.to_json(targets.load(self._target).description) or self._target
         request = [self._program.texts, self._kernel.name, sizes, chip, self._backend, self._override]
+        request.append(self._kernel.types)
         if self._options.passes:
             from wavesmith.ir.context import print_module
             from wavesmith.pipeline import run_plugins

@@ -18,8 +18,6 @@ from wavesmith.ir.graph.building import Value
 from wavesmith.ir.graph.definition import SEGMENTS
 from wavesmith.ir.graph.mlir_types import to_mlir
 from wavesmith.ir.graph.ops import OPS
-from wavesmith.ir.graph.rules import RuleError
-from wavesmith.ir.graph.types import check_type
 from wavesmith.ir.locations import location_of
 
 
@@ -41,7 +39,7 @@ def build_module(
     kernel = program.kernel(kernel_name)
     target = targets.load(target_name)
     sizes, limits = split_bindings(kernel, bindings)
-    _check_sizes(kernel, sizes)
+    kernel.check_sizes(sizes)
     settings = parse_override(override)
     schedules = [schedule for schedule in program.schedules if schedule.applies_to(kernel.name, target.processor)]
     chosen = variants(kernel, schedules, sizes, limits, breaks)
@@ -53,6 +51,8 @@ def build_module(
     with new_context(), location_of(kernel.span):
         module = ir.Module.create()
         module.operation.attributes["ws.target"] = to_attribute(target.name)
+        if kernel.types:
+            module.operation.attributes["ws.types"] = to_attribute(list(kernel.types.items()))
         if own := target.description:
             module.operation.attributes["ws.target"] = to_attribute(own.label)
             module.operation.attributes["ws.chip"] = to_attribute(own.data)
@@ -78,19 +78,6 @@ def build_variant(
     bindings = {name: size for name, size in dims.items() if name not in runtime_dims}
     holding = {name: max(dims[name], 1) for name in runtime_dims}
     return build_module(program, kernel_name, target_name, bindings, breaks, override, holding=holding)
-
-
-def _check_sizes(kernel: Kernel, sizes: Mapping[str, int]) -> None:
-    for value in kernel.values:
-        try:
-            check_type(value.type.bound(sizes))
-            if value.operands:
-                value.bound(sizes).checked()
-        except RuleError as error:
-            message, *notes = error.args
-            dims = dict.fromkeys(value.dims)
-            bound = ", ".join(f"{name} = {sizes[name]}" for name in dims if name in sizes)
-            raise value.span.error(message, f"this is {value.type} with {bound}", *notes) from None
 
 
 def _build_function(

@@ -8,17 +8,21 @@ from dataclasses import dataclass, field
 
 from lark import Token
 
-from wavesmith.errors import ArgumentError
-from wavesmith.formats.format import Format
-from wavesmith.formats.parser.source import Source, Span
-from wavesmith.formats.parser.syntax import Syntax, span_of, whole_number
-from wavesmith.frontend.reader import Reader
+from wavesmith.formats.parser.source import Span
+from wavesmith.formats.parser.syntax import Syntax, span_of
+from wavesmith.frontend import bodies
+from wavesmith.frontend.declarations import Declarations, Declared
+from wavesmith.frontend.diagnostics import Diagnostics, ReportedError
+from wavesmith.frontend.names import Named
+from wavesmith.frontend.reader import Context, Reader
+from wavesmith.frontend.signatures import declared_dims, type_of
 from wavesmith.ir.graph import sizes
-from wavesmith.ir.graph.building import PARAMETER, Builder, Value
+from wavesmith.ir.graph.building import PARAMETER, Builder, TooLargeError, Value
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.ops.conversions import converted
 from wavesmith.ir.graph.ops.views import whole
-from wavesmith.ir.graph.types import ELEMENTS, MAX_DIMENSION, TensorType, check_type
+from wavesmith.ir.graph.rules import RuleError
+from wavesmith.ir.graph.types import TensorType, check_type
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Kernel:
     """The parameters, then every op that a result or a store needs, in order."""
     returned: tuple[Value, ...] = field(repr=False)
     names: Mapping[str, Value] = field(repr=False)
+    types: Mapping[str, str] = field(default_factory=dict)
+    """For an instance of a generic kernel, the name of the type that each type parameter stands for."""
 
     @property
     def ops(self) -> tuple[Value, ...]:
@@ -52,6 +58,7 @@ class Kernel:
         fixed = [size for value in tensors if not value.type.holds_ids for size in value.type.shape[-1:]]
         fixed += [size for value in tensors for size in value.type.shape if isinstance(size, sizes.Formula)]
         fixed += [size for op in self.ops for size in op.definition.specialised()]
+        fixed += [name for op in self.ops for name in op.deferred_dims]
         names = {name for size in fixed for name in sizes.names_in(size)}
         return tuple(name for name in self.dims if name in names)
 
@@ -60,103 +67,80 @@ class Kernel:
         """The token counts, which stay arguments of the compiled code."""
         return tuple(name for name in self.dims if name not in self.static_dims)
 
+    def check_sizes(self, known: Mapping[str, int]) -> None:
+        """Checks every op again, now that the specialised dimensions have sizes."""
+        for value in self.values:
+            try:
+                check_type(value.type.bound(known))
+                if value.kind != PARAMETER:
+                    value.bound(known).checked()
+            except RuleError as error:
+                message, *notes = error.args
+                bound = ", ".join(f"{name} = {known[name]}" for name in dict.fromkeys(value.dims) if name in known)
+                raise value.span.error(message, f"this is {value.type} with {bound}", *notes) from None
 
-def check_kernel(source: Source, node: Syntax, formats: Mapping[str, Format]) -> Kernel:
-    name, parameter_list, *rest = node.children
-    reader = Reader(source, formats, builder := Builder(span_of(source, name)))
-    has_results = len(rest) > 1
+
+def check_kernel(
+    declared: Declared, declarations: Declarations, diagnostics: Diagnostics, types: Mapping[str, TensorType]
+) -> Kernel:
+    """Checks a kernel whose type parameters stand for `types`. It raises ReportedError if it has added errors."""
+    source, node = declared
+    name, _, parameter_list, *rest = node.children
+    builder, failures, has_results = Builder(span_of(source, name)), diagnostics.failures, len(rest) > 1
+    context = Context(declarations, diagnostics, builder, types, declared_dims(node, declarations.constants))
+    reader, returned = Reader(context, source), list[Value]()
     for parameter in parameter_list.children:
-        parameter_name, type_node = parameter.children
-        value = reader.at(parameter).parameter(parameter_name, _type(reader, type_node, is_result=False))
-        _define(reader, parameter_name, value)
-        reader.dims += value.type.dims
-    parameters = {name: value.type for name, value in reader.names.items()}
-    for statement in rest[has_results].children:
-        _statement(reader, statement)
-    returned = _returned(reader, name, rest[0], rest[2]) if has_results else ()
-
+        _parameter(reader, parameter)
+    parameters = {name: named.known.type for name, named in reader.names.items() if named.known}
+    bodies.read_body(reader, body := rest[has_results])
+    if has_results:
+        returned = _returned(reader, name, rest[0], rest[2])
+    if diagnostics.failures > failures:
+        raise ReportedError
     needed = {*returned, *(value for value in builder.values.values() if value.updated)}
     if not needed:
         raise reader.error(name, f"'{name}' neither returns a value nor stores one", "results are declared after ->")
+    if not any(type.shape for type in parameters.values()):
+        raise reader.error(name, f"'{name}' needs a tensor among its parameters, which says where a call runs")
+    bodies.warn_of_unused(reader, body)
     for value in reversed(builder.values.values()):
         if value in needed:
             needed.update(value.operands)
     values = tuple(value for value in builder.values.values() if value in needed or value.kind == PARAMETER)
-    return Kernel(str(name), span_of(source, name), parameters, values, returned, reader.names)
+    names = {name: named.value() for name, named in reader.names.items()}
+    chosen = {name: type.name for name, type in types.items()}
+    return Kernel(str(name), span_of(source, name), parameters, values, tuple(returned), names, chosen)
 
 
-def _statement(reader: Reader, node: Syntax) -> None:
-    names, expression = (node.children[:-1], node.children[-1]) if node.data == "assignment" else ([], node)
-    values = reader.several(expression)
-    if not names and not ((op := OPS.get(node.children[0].lower())) and op.updates):
-        raise reader.error(node, "this value is not used", "only a store stands alone; give anything else a name")
-    if names and len(names) != len(values):
-        counted = "one value" if len(values) == 1 else "two values"
-        raise reader.error(expression, f"this yields {counted}, for {len(names)} name{'s' * (len(names) > 1)}")
-    for name, value in zip(names, values, strict=False):
-        _define(reader, name, value)
+def _parameter(reader: Reader, node: Syntax) -> None:
+    name, type_node = node.children
+    with reader.context.diagnostics.step(passing=TooLargeError):
+        if name in reader.names:
+            raise reader.error(name, f"'{name}' is already defined", "a name is given one value; choose another")
+        value = reader.at(node).parameter(name, type_of(reader, type_node, is_result=False))
+        reader.names[str(name)] = Named(reader, name, known=value)
+    reader.names.setdefault(str(name), Named(reader, name))
 
 
-def _define(reader: Reader, name: Token, value: Value) -> None:
-    if name in reader.names:
-        raise reader.error(name, f"'{name}' is already defined", "a name is given one value; choose another")
-    reader.names[str(name)] = value
-
-
-def _type(reader: Reader, node: Syntax, *, is_result: bool) -> TensorType:
-    name, prepacking, *dimensions = node.children
-    shape = tuple(_dimension(reader, each, is_result=is_result) for each in dimensions)
-    if prepacking:
-        format: Format | None = _prepacked(reader, name, prepacking)
-    else:
-        format = None if name.lower() in ELEMENTS else reader.format(name, "type", ELEMENTS)
-    type = TensorType("f32" if format else name.lower(), shape, format)
-    with reader.at(node).checking():
-        check_type(type)
-    return type
-
-
-def _prepacked(reader: Reader, word: Token, node: Syntax) -> Format:
-    # Prepacking needs the codec and the unpack analysis, which most programs can be checked without.
-    from wavesmith.formats.prepacking.declaration import prepacked
-
-    name, option, number = node.children
-    if word.lower() != "prepacked":
-        raise reader.error(word, f"unknown type '{word}(...)'", "only prepacked(FORMAT) takes an argument")
-    if option not in (None, "layout"):
-        raise reader.error(option, f"prepacked has no option '{option}'", "it is prepacked(FORMAT, layout = 1)")
-    if name.lower() in ELEMENTS:
-        raise reader.error(name, f"{name} is not a block format, so there is nothing to prepack")
-    stored = reader.format(name, "format")
-    try:
-        return prepacked(stored, whole_number(reader.source, number, "a layout", 1, MAX_DIMENSION) if number else 1)
-    except ArgumentError as error:
-        raise reader.error(node, str(error)) from None
-
-
-def _dimension(reader: Reader, node: Syntax, *, is_result: bool) -> sizes.Size:
-    match node.data, node.children:
-        case "number", [token]:
-            return whole_number(reader.source, token, "a dimension", 1, MAX_DIMENSION)
-        case "variable", [token] if not token[0].isupper():
-            raise reader.error(token, f"a dimension's name is in upper case; write '{token.upper().lstrip('_')}'")
-        case "variable", [token]:
-            return str(token)
-    if not is_result:
-        raise reader.error(node, "a parameter's dimension is a number or a name", "reshape can split it afterwards")
-    size = reader.size(node)
-    if any(power < 0 for powers in sizes.terms_of(size) for _, power in powers):
-        raise reader.error(node, "the size of a result cannot be divided by a dimension")
-    return size
-
-
-def _returned(reader: Reader, name: Token, result_list: Syntax, return_list: Syntax) -> tuple[Value, ...]:
-    given = [(node, value) for node in return_list.children for value in reader.several(node)]
+def _returned(reader: Reader, name: Token, result_list: Syntax, return_list: Syntax) -> list[Value]:
+    diagnostics, given, results = reader.context.diagnostics, list[tuple[Syntax, Value]](), list[Value]()
+    types: dict[int, TensorType] = {}
+    for position, node in enumerate(result_list.children):
+        with diagnostics.step():
+            types[position] = type_of(reader, node, is_result=True)
+    failures = diagnostics.failures
+    for node in return_list.children:
+        with diagnostics.step(passing=TooLargeError):
+            given += [(node, value) for value in reader.several(node)]
+    if diagnostics.failures > failures:
+        return []
     if (declared := len(result_list.children)) != len(given):
         message = f"'{name}' declares {declared} result{'s' * (declared > 1)} but returns {len(given)}"
         raise reader.error(return_list, message)
-    types = (_type(reader, each, is_result=True) for each in result_list.children)
-    return tuple(_result(reader, node, value, type) for (node, value), type in zip(given, types, strict=True))
+    for position, type in types.items():
+        with diagnostics.step(passing=TooLargeError):
+            results.append(_result(reader, *given[position], type))
+    return results
 
 
 def _result(reader: Reader, node: Syntax, value: Value, declared: TensorType) -> Value:

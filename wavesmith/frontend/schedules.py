@@ -42,11 +42,8 @@ class Schedule:
         return self.kernel == kernel and (self.targets is None or target in self.targets)
 
 
-def check_schedule(source: Source, node: Syntax, kernels: Mapping[str, Kernel]) -> Schedule:
+def check_schedule(source: Source, node: Syntax, kernel: Kernel) -> Schedule:
     kernel_name, value_name, target_list, condition_node, *pins = node.children
-    if kernel_name not in kernels:
-        raise span_of(source, kernel_name).error(f"unknown kernel '{kernel_name}'{suggestion(kernel_name, kernels)}")
-    kernel = kernels[kernel_name]
     if pins and not any(OPS[value.kind].schedule for value in kernel.ops):
         message = f"'{kernel_name}' has no matmul or attention, so there is nothing to schedule"
         raise span_of(source, kernel_name).error(message)

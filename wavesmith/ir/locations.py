@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from mlir import ir
@@ -12,6 +13,7 @@ from wavesmith.formats.parser.source import Source, Span
 
 # A location holds only a file's name. This is the text that was last read under each name.
 _SOURCES: dict[str, Source] = {}
+_CALLER = "called from"
 
 
 def remember(source: Source) -> str:
@@ -24,6 +26,7 @@ def remember(source: Source) -> str:
 def location_of(span: Span, parts: Mapping[str, Span] | None = None) -> ir.Location:
     """Returns the location of a span, in the current context. It carries `parts` along, each under its name."""
     location = ir.Location.file(remember(span.source), span.line, span.column, span.end_line, span.end_column)
+    parts = {**(parts or {}), **({_CALLER: span.caller} if span.caller else {})}
     if not parts:
         return location
     return ir.Location.fused([location, *(ir.Location.name(name, location_of(part)) for name, part in parts.items())])
@@ -37,7 +40,8 @@ def part_of(location: ir.Location, name: str) -> ir.Location:
 
 def span_at(location: ir.Location) -> Span | None:
     if location.is_a_fused():
-        return next(filter(None, map(span_at, location.locations)), None)
+        span, call = next(filter(None, map(span_at, location.locations)), None), part_of(location, _CALLER)
+        return replace(span, caller=span_at(call)) if span and call != location else span
     if location.is_a_name():
         return span_at(location.child_loc)
     if not location.is_a_file():

@@ -39,7 +39,7 @@ class Fuse:
                 if group[0].is_view:
                     group[0].op.move_before(function.terminator)
                     continue
-                nodes = [*_own_constants(group), *group]
+                nodes = [*_own_scalars(group), *group]
                 launch = wrap(nodes, launch_name(function, _label(group)), function.terminator)
                 launch.explain(self.name, reasons_of(launch))
             erase_unused(function)
@@ -61,15 +61,20 @@ def _separate_stores(function: Function) -> None:
                 store.set_operand(position, add_copy(rows, store.op).result)
 
 
-def _own_constants(group: list[Node]) -> list[Node]:
-    """Points a group at copies of the constants that it uses, and returns those."""
+def _own_scalars(group: list[Node]) -> list[Node]:
+    """Points a group at copies of the scalar ops that it needs, and returns those, each after its operands."""
     copies: dict[Node, Node] = {}
-    for node in group:
+
+    def take(node: Node) -> Node:
         for position, operand in enumerate(node.operands):
-            if (constant := operand.producer) and constant.kind == "constant":
-                if constant not in copies:
-                    copies[constant] = copy_node(constant, constant.op)
-                node.set_operand(position, copies[constant].result)
+            if (scalar := operand.producer) and scalar.is_scalar:
+                if scalar not in copies:
+                    copies[scalar] = take(copy_node(scalar, scalar.op))
+                node.set_operand(position, copies[scalar].result)
+        return node
+
+    for node in group:
+        take(node)
     return list(copies.values())
 
 
@@ -77,7 +82,7 @@ class _Grouping:
     """Groups a function's nodes. They are numbered in order, and a group has the number of its founding node."""
 
     def __init__(self, function: Function) -> None:
-        self.nodes = [node for node in function.nodes if node.kind != "constant"]
+        self.nodes = [node for node in function.nodes if not node.is_scalar]
         self.shapes = [node.type.shape for node in self.nodes]
         numbers = {node.result: number for number, node in enumerate(self.nodes)}
         self.flow: nx.DiGraph[int] = nx.DiGraph()
@@ -208,7 +213,7 @@ def _label(group: list[Node]) -> str:
 
 
 def reasons_of(launch: Launch) -> list[str]:
-    nodes = [node for node in launch.nodes if node.kind != "constant"]
+    nodes = [node for node in launch.nodes if not node.is_scalar]
     steps = ", ".join(node.definition.describe() for node in nodes if not node.is_contraction)
     if not launch.contractions:
         return [f"one pass over {shape_text(extent(nodes))}: {steps}", *_through_views(launch)]

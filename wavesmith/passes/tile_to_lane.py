@@ -91,6 +91,7 @@ def _lower_variant(function: Function, own: Mapping[Launch, Program], target: Ta
             sums_in_f16=any(node.accumulate == "f16" for node in function.nodes),
         ),
         id_uses=id_uses(function),
+        fixed_types=dict(function.graph.get("ws.types", list[tuple[str, str]]) or []),
     )
 
 

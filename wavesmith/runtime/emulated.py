@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from wavesmith.errors import DeviceError, EmulatorError, FileError
 from wavesmith.runtime.host import HostCall
@@ -30,7 +29,7 @@ class EmulatedGpu:
             assembly = bundle.files.get(f"{launch.symbol}.s")
             if assembly is None:
                 raise FileError(f"the bundle has no {launch.symbol}.s for the emulator to run")
-            values: list[Any] = [buffers[each] if isinstance(each, str) else each for each in step.bind(call.strides)]
+            values = step.on_host(call.strides, buffers)
             try:
                 counts = emulator.run(
                     assembly.decode(),

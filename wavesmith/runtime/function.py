@@ -3,25 +3,40 @@
 from __future__ import annotations
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
 from wavesmith.errors import ArgumentError, DeviceError, suggestion
-from wavesmith.runtime import dict_results, dlpack, signature, tensors
+from wavesmith.runtime import dict_results, dlpack, scalars, signature, tensors
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.emulated import EmulatedGpu
 from wavesmith.runtime.gpu import Gpu, find_gpu, gpus
 from wavesmith.runtime.host import HostDevice, aligned_bytes, run_on_host
 from wavesmith.runtime.manifest import Kernel
 from wavesmith.runtime.plan import LaunchReport, Plan, plan_call
-from wavesmith.runtime.resident import ResidentCall, operand_names, written_operands
+from wavesmith.runtime.resident import ResidentCall, first_tensor, operand_names, written_operands
 from wavesmith.runtime.views import Array, Borrowed, View, is_on_gpu, is_torch, numpy_dtype, view_of
 
 Dims = Mapping[str, int]
 Stager = Callable[[Dims], dict[str, str]]
 _MAX_PREPARED_CALLS = 4096
+
+
+def type_names(types: Any) -> list[str]:
+    """Reads what stands between the brackets after a generic kernel: names or formats, with commas between."""
+    names: list[Any] = [getattr(each, "name", each) for each in (types if isinstance(types, tuple) else (types,))]
+    if not all(isinstance(name, str) for name in names):
+        raise ArgumentError(f"a type is given by its name, such as 'q4_k' or 'f16', or as a format, not as {types!r}")
+    return names
+
+
+def are_same_types(given: Sequence[str], stored: Sequence[str]) -> bool:
+    """Compares names of types in either case. A manifest spells `prepacked(q4_k)` with its layout's number."""
+    spelt = [re.sub(r"^prepacked\d+_(\w+)$", r"prepacked(\1)", name.lower()) for name in (*given, *stored)]
+    return spelt[: len(given)] == spelt[len(given) :]
 
 
 class Function(ABC):
@@ -38,6 +53,7 @@ class Function(ABC):
         self._names = operand_names(kernel)
         self._inputs = len(kernel.arrays) - len(kernel.result_arrays)
         self._written = written_operands(kernel)
+        self._scalars, self._first = kernel.scalars, first_tensor(kernel)
         self._takes_dicts = any(argument.parts for argument in kernel.arguments)
         self._gives_dicts = any(result.parts for result in kernel.results)
         self._prepared: dict[Hashable, ResidentCall] = {}
@@ -51,14 +67,25 @@ class Function(ABC):
         outputs = signature.outputs_in_order(self.signature, out)
         arrays = dict_results.arrays_for(self.signature.results, outputs) if self._gives_dicts else outputs
         operands = [*self._arrays(args, named), *arrays, scratch]
-        if call := self._prepared.get(tensors.torch_forms(operands)):
+        held = self._without_scalars(operands) if self._scalars else operands
+        if call := self._prepared.get(tensors.torch_forms(held)):
             self.last_launches = call.reports
-            results = call(operands, [0 if each is None else each.data_ptr() for each in operands], stream)
+            addresses = [0 if each is None else each.data_ptr() for each in held]
+            results = call(held, self._with_bits(addresses, operands) if self._scalars else addresses, stream)
         else:
             results = self._checked_call(operands, stream)
         if self._gives_dicts:
             results = dict_results.finished(self.signature.results, results, outputs, stream)
         return results[0] if len(results) == 1 else tuple(results) or None
+
+    def __getitem__(self, types: Any) -> Function:
+        """An instance of a generic kernel, as a bundle has it, answers to its own types as the generic one does."""
+        own, name = self.signature.fixed_types, self.signature.name
+        if not own:
+            raise ArgumentError(f"{name} is not generic, so it takes no types")
+        if not are_same_types(type_names(types), list(own.values())):
+            raise ArgumentError(f"{name} was compiled for {', '.join(f'{key}={type}' for key, type in own.items())}")
+        return self
 
     def scratch_bytes(self, /, *args: Any, **named: Any) -> int:
         """Returns how much scratch a call with these arguments uses."""
@@ -86,12 +113,23 @@ class Function(ABC):
         return signature.flattened(self.signature.arguments, values) if self._takes_dicts else values
 
     def _borrowed(self, values: Sequence[Any], stream: Any) -> list[Any]:
-        handle = tensors.current_stream(values[0]) if stream is None else tensors.stream_handle(stream)
+        values = [
+            scalars.array_of(self._scalars[at], each) if at in self._scalars else each for at, each in enumerate(values)
+        ]
+        handle = tensors.current_stream(values[self._first]) if stream is None else tensors.stream_handle(stream)
         return [dlpack.borrowed(value, name, handle) for name, value in zip(self._names, values, strict=False)]
+
+    def _without_scalars(self, operands: Sequence[Any]) -> list[Any]:
+        return [None if index in self._scalars else each for index, each in enumerate(operands)]
+
+    def _with_bits(self, addresses: list[int], operands: Sequence[Any]) -> list[int]:
+        for index, argument in self._scalars.items():
+            addresses[index] = scalars.bits_of(argument, operands[index])
+        return addresses
 
     def _checked_call(self, given: Sequence[Any], stream: Any) -> list[Any]:
         operands = self._borrowed(given, stream)
-        if is_on_gpu(operands[0]):
+        if is_on_gpu(operands[self._first]):
             results = self._call_on_gpu(operands, stream)
         elif stream is None:
             results = self._call_on_host(operands)
@@ -106,7 +144,9 @@ class Function(ABC):
     def _compute(self, dims: Dims, arguments: list[Array], results: list[Array], scratch: Array | None) -> None: ...
 
     def _call_on_gpu(self, operands: list[Any], stream: Any) -> list[Any]:
-        raise ArgumentError(f"'{self._names[0]}' is on a GPU, but the kernel was not loaded with device=\"gpu\"")
+        raise ArgumentError(
+            f"'{self._names[self._first]}' is on a GPU, but the kernel was not loaded with device=\"gpu\""
+        )
 
     def _call_on_host(self, operands: list[Any]) -> list[Any]:
         kernel, count = self.signature, self._inputs
@@ -123,7 +163,7 @@ class Function(ABC):
         for index, (dtype, itemsize, shape) in enumerate(signature.result_storages(kernel, dims), count):
             if arrays[index] is None:
                 arrays[index] = aligned_bytes(math.prod(shape) * itemsize).view(numpy_dtype(dtype)).reshape(shape)
-                operands[index] = tensors.to_torch(arrays[index]) if is_torch(operands[0]) else arrays[index]
+                operands[index] = tensors.to_torch(arrays[index]) if is_torch(operands[self._first]) else arrays[index]
         self.last_launches = ()
         if not signature.is_empty_call(kernel, dims):
             self._compute(dims, arrays[:count], arrays[count:-1], arrays[-1])
@@ -131,11 +171,12 @@ class Function(ABC):
 
     def _check_placement(self, operands: Sequence[Any], on_gpu: bool) -> None:
         for index, (name, value) in enumerate(zip(self._names, operands, strict=True)):
-            if value is None and index >= self._inputs:
+            if (value is None and index >= self._inputs) or index in self._scalars:
                 continue
             view_of(value, name)
             if is_on_gpu(value) != on_gpu:
-                here, there = (self._names[0], name) if on_gpu else (name, self._names[0])
+                first = self._names[self._first]
+                here, there = (first, name) if on_gpu else (name, first)
                 raise ArgumentError(f"'{here}' is on a GPU and '{there}' is not; put them in one place")
 
     def _check(self, operands: Sequence[Any]) -> tuple[dict[str, int], list[View | None]]:
@@ -197,22 +238,22 @@ class CompiledFunction(Function):
         if self._emulated:
             return super()._call_on_gpu(operands, stream)
         self._check_placement(operands, on_gpu=True)
-        gpu = self._gpu_holding(operands)
-        forms, addresses = zip(*map(tensors.form_and_address, operands), strict=True)
+        gpu = self._gpu_holding(held := self._without_scalars(operands))
+        forms, addresses = zip(*map(tensors.form_and_address, held), strict=True)
         # Other libraries do not say which GPU holds an array, so its form alone does not fix the call.
-        key = tensors.torch_forms(operands) or (forms, gpu.ordinal, is_torch(operands[0]))
+        key = tensors.torch_forms(held) or (forms, gpu.ordinal, is_torch(operands[self._first]))
         call = self._prepared.get(key)
         if call is None:
             if len(self._prepared) >= _MAX_PREPARED_CALLS:
                 self._prepared.clear()
             call = self._prepared[key] = self._prepare(gpu, operands)
         self.last_launches = call.reports
-        return call(operands, list(addresses), stream)
+        return call(operands, self._with_bits(list(addresses), operands), stream)
 
     def _prepare(self, gpu: Gpu, operands: Sequence[Any]) -> ResidentCall:
         dims, views = self._check(operands)
         plan = None if signature.is_empty_call(self.signature, dims) else self._plan(dims)
-        return ResidentCall(gpu, self.signature, dims, plan, views, operands[0])
+        return ResidentCall(gpu, self.signature, dims, plan, views, operands[self._first])
 
     def _gpu_holding(self, operands: Sequence[Any]) -> Gpu:
         holders: dict[int, str] = {}

@@ -13,7 +13,7 @@ from wavesmith.runtime.cuda import CudaDriver
 from wavesmith.runtime.driver import Driver
 from wavesmith.runtime.hip import HipDriver
 from wavesmith.runtime.host import HostCall
-from wavesmith.runtime.manifest import Launch, Resources, TensorMap
+from wavesmith.runtime.manifest import Launch, Number, Resources, TensorMap
 from wavesmith.runtime.plan import LaunchReport, Plan, Step
 from wavesmith.runtime.tensor_maps import EncodedMap
 from wavesmith.runtime.views import Array
@@ -79,7 +79,9 @@ class Gpu:
         launcher = Launcher(self, call.plan, call.strides)
         kernel = call.plan.kernel
         with self._current(), contextlib.ExitStack() as allocations:
-            addresses = {name: allocations.enter_context(self._copy_of(each)) for name, each in call.memory.items()}
+            addresses = call.scalar_bits
+            for name in [name for name in call.memory if name not in addresses]:
+                addresses[name] = allocations.enter_context(self._copy_of(call.memory[name]))
             scratch = allocations.enter_context(self._copy_of(call.scratch))
             launcher.launch([*(addresses[name] for name in kernel.arrays), scratch], stream=0)
             self.driver.call("synchronize", 0)
@@ -127,7 +129,10 @@ class Launcher:
         self._in_use = threading.Lock()
 
     def launch(self, addresses: Sequence[int], stream: int) -> None:
-        """Starts the launches, and does not wait. `addresses` are those of the arguments, results and scratch."""
+        """Starts the launches, and does not wait. `addresses` are those of the arguments, results and scratch.
+
+        A scalar has its bits there.
+        """
         driver = self._gpu.driver
         with self._in_use:
             token = driver.enter(self._gpu.ordinal)
@@ -153,7 +158,7 @@ class _PackedLaunch:
         strides: Mapping[str, Sequence[int]],
         places: Mapping[str, tuple[int, int]],
     ) -> None:
-        parameters = step.bind(strides)
+        parameters = [each.argument if isinstance(each, Number) else each for each in step.bind(strides)]
         slots = ctypes.c_uint64 * len(parameters)
         self.values = slots(*(0 if isinstance(each, str | TensorMap) else int(each) for each in parameters))
         self.pointers = slots(*(ctypes.addressof(self.values) + 8 * slot for slot in range(len(parameters))))

@@ -13,6 +13,7 @@ from wavesmith.errors import ArgumentError
 from wavesmith.runtime.layout import Needs
 from wavesmith.runtime.manifest import SCRATCH_ALIGNMENT
 from wavesmith.runtime.plan import LaunchReport, Plan
+from wavesmith.runtime.scalars import stored_bits
 from wavesmith.runtime.views import Array, view_of
 
 # Bytes of all ones are a NaN in every float type, so whatever a kernel fails to write shows.
@@ -27,6 +28,10 @@ class HostCall:
     memory: Mapping[str, Array]
     strides: Mapping[str, tuple[int, ...]]
     scratch: Array
+
+    @property
+    def scalar_bits(self) -> dict[str, int]:
+        return {each.name: stored_bits(self.memory[each.name]) for each in self.plan.kernel.scalars.values()}
 
 
 class HostDevice(Protocol):

@@ -20,6 +20,7 @@ from wavesmith.runtime.parts import Entry, PartsFormat
 FORMAT_VERSION = 1
 SCRATCH_ALIGNMENT = 256
 ELEMENT_BYTES = {"f32": 4, "f16": 2, "bf16": 2, "i32": 4}
+SCALAR_TYPES = ("f32", "i32")
 CODE_SUFFIXES = {"hip": ".hsaco", "cuda": ".ptx"}
 
 
@@ -37,7 +38,7 @@ class BlockFormat:
 
 @dataclass(frozen=True)
 class Tensor:
-    """An argument or a result. Its shape counts elements; only a result's may hold operations."""
+    """An argument or a result. Its shape counts elements. An argument with no axes is a scalar, passed by value."""
 
     name: str
     type: str
@@ -47,7 +48,8 @@ class Tensor:
     """For an argument that the kernel changes in place: a size that is 0 if a call has nothing to store there."""
 
     def __post_init__(self) -> None:
-        _require(bool(self.shape), f"'{self.name}' has no axes")
+        is_number = self.type in SCALAR_TYPES and self.format is None and self.written_if is None
+        _require(bool(self.shape) or is_number, f"'{self.name}' has no axes, and is no scalar of f32 or i32")
         _require(bool(self.format) or self.type in ELEMENT_BYTES, f"type '{self.type}' needs a block format")
         _require(len(self.shape) in (2, 3) or not self.parts, f"'{self.name}' has parts, so it has 2 or 3 axes")
         _require(self.written_if is None or not self.parts, f"'{self.name}' has parts, so it cannot be written")
@@ -63,13 +65,16 @@ class Tensor:
 
     @property
     def arrays(self) -> dict[str, int]:
-        """The name of each array that holds the tensor, with the bytes of that array's elements."""
+        """The name of each array that holds the tensor, with the bytes of that array's elements.
+
+        On the host, a scalar is held as an array of one element.
+        """
         if self.parts:
             return {f"{self.name}.{name}": entry.size for name, entry in self.part_entries.items()}
         return {self.name: 1 if self.format else ELEMENT_BYTES[self.type]}
 
     def __str__(self) -> str:
-        return f"{self.type}[{', '.join(map(str, self.shape))}]"
+        return f"{self.type}[{', '.join(map(str, self.shape))}]" if self.shape else self.type
 
 
 @dataclass(frozen=True)
@@ -141,6 +146,14 @@ class Scalar:
 
 
 @dataclass(frozen=True)
+class Number:
+    """The value of a scalar argument, passed as an f32 or an i32."""
+
+    kind: ClassVar[str] = "number"
+    argument: str
+
+
+@dataclass(frozen=True)
 class TensorMap:
     """A TMA descriptor: CUDA's 128 bytes that describe a buffer as rows of 32-bit words, for copying tiles (boxes).
 
@@ -159,7 +172,7 @@ class TensorMap:
     stride: Stride | None = None
 
 
-Parameter = Pointer | Stride | Scalar | TensorMap
+Parameter = Pointer | Stride | Scalar | Number | TensorMap
 
 
 @dataclass(frozen=True)
@@ -226,7 +239,8 @@ class Kernel:
     """A kernel's signature and variants. A call takes the first variant whose guards hold.
 
     `fixed_dims` are the source's dimensions that were specialised, and so are integers in the shapes. `error_bound` is
-    the relative error allowed against a float64 reference.
+    the relative error allowed against a float64 reference. `fixed_types` are the types that a generic kernel's
+    parameters stand for.
     """
 
     name: str
@@ -236,11 +250,15 @@ class Kernel:
     fixed_dims: Mapping[str, int] = field(default_factory=dict)
     error_bound: float | None = None
     id_uses: tuple[IdUse, ...] = ()
+    fixed_types: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         _require(bool(self.results or self.written), f"kernel '{self.name}' has no result")
+        _require(all(result.shape for result in self.results), f"a result of '{self.name}' has no axes")
+        _require(any(argument.shape for argument in self.arguments), f"kernel '{self.name}' takes no tensor")
         for argument in self.arguments:
-            plain = all(isinstance(size, int | str) for size in argument.shape)
+            # A source's signature has no variants, and its sizes become integers when it is compiled.
+            plain = not self.variants or all(isinstance(size, int | str) for size in argument.shape)
             _require(plain, f"the shape of argument '{argument.name}' can hold only integers and names")
         self._require_bound(size for result in self.results for size in result.shape)
         self._require_bound(argument.written_if or 0 for argument in self.written)
@@ -258,6 +276,11 @@ class Kernel:
     def written(self) -> tuple[Tensor, ...]:
         """The arguments that the kernel changes in place."""
         return tuple(argument for argument in self.arguments if argument.written_if is not None)
+
+    @property
+    def scalars(self) -> dict[int, Tensor]:
+        """The scalar arguments, by their places among the `arrays`."""
+        return {list(self.arrays).index(each.name): each for each in self.arguments if not each.shape}
 
     @property
     def arrays(self) -> dict[str, int]:
@@ -280,9 +303,10 @@ class Kernel:
 
     def _check(self, variant: Variant) -> None:
         ranks = {tensor.name: len(tensor.shape) for tensor in self.tensors if not tensor.parts}
-        arrays = [name for tensor in self.tensors for name in tensor.arrays]
+        arrays = [name for tensor in self.tensors if tensor.shape for name in tensor.arrays]
         buffers = arrays + [buffer.name for buffer in variant.scratch]
-        _require_distinct(buffers, "buffers")
+        scalars = [argument.name for argument in self.arguments if not argument.shape]
+        _require_distinct(buffers + scalars, "buffers")
         for layout in variant.layouts:
             _require(layout.tensor in arrays, f"a layout names '{layout.tensor}', which is no argument or result")
         sizes = [variant.scratch_bytes, *(dim for guard in variant.guards for dim in guard.dims)]
@@ -300,6 +324,8 @@ class Kernel:
                         _require(exists, f"{launch.symbol} takes stride {axis} of '{tensor}', which has none")
                     case Scalar(value):
                         sizes.append(value)
+                    case Number(argument):
+                        _require(argument in scalars, f"{launch.symbol} takes the unknown scalar '{argument}'")
         self._require_bound(sizes)
 
     def _require_bound(self, expressions: Iterable[Expression]) -> None:

@@ -17,7 +17,7 @@ class UnknownKernelError(ArgumentError, AttributeError):
 class Module:
     """Each kernel is an attribute, and is in `kernels`. `formats` holds the source's formats, and none of a bundle."""
 
-    def __init__(self, target: str | None, kernels: Mapping[str, Function], formats: Mapping[str, Any]) -> None:
+    def __init__(self, target: str | None, kernels: Mapping[str, Any], formats: Mapping[str, Any]) -> None:
         self.target = target
         self.kernels = kernels
         self.formats = formats

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,7 +14,19 @@ from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.empty import launch_extents
 from wavesmith.runtime.expression import evaluate
 from wavesmith.runtime.layout import Needs
-from wavesmith.runtime.manifest import SCRATCH_ALIGNMENT, Kernel, Launch, Pointer, Resources, Stride, TensorMap, Variant
+from wavesmith.runtime.manifest import (
+    SCRATCH_ALIGNMENT,
+    Kernel,
+    Launch,
+    Number,
+    Pointer,
+    Resources,
+    Stride,
+    TensorMap,
+    Variant,
+)
+from wavesmith.runtime.scalars import stored_bits
+from wavesmith.runtime.views import Array
 
 if TYPE_CHECKING:
     from wavesmith.emulator import Counts
@@ -40,15 +52,26 @@ class LaunchReport:
 class Step:
     """A launch with work to do.
 
-    `parameters` holds buffer names, the strides to look up, i32 values, and tensor maps whose rows are counted.
+    `parameters` holds buffer names, the strides and scalars to look up, i32 values, and tensor maps whose rows are
+    counted.
     """
 
     launch: Launch
     grid: Grid
-    parameters: tuple[str | Stride | TensorMap | np.int32, ...]
+    parameters: tuple[str | Stride | Number | TensorMap | np.int32, ...]
 
-    def bind(self, strides: Mapping[str, Sequence[int]]) -> list[str | TensorMap | np.int32 | np.int64]:
+    def bind(self, strides: Mapping[str, Sequence[int]]) -> list[str | Number | TensorMap | np.int32 | np.int64]:
         return [np.int64(strides[p.tensor][p.axis]) if isinstance(p, Stride) else p for p in self.parameters]
+
+    def on_host(self, strides: Mapping[str, Sequence[int]], memory: Mapping[str, Array]) -> list[Any]:
+        """Returns the parameters as the emulator takes them, given the bytes of each buffer and scalar."""
+
+        def value(each: object) -> object:
+            if isinstance(each, Number):
+                return np.uint32(stored_bits(memory[each.argument]))
+            return memory[each] if isinstance(each, str) else each
+
+        return list(map(value, self.bind(strides)))
 
 
 @dataclass(frozen=True)
@@ -102,11 +125,11 @@ def _step(launch: Launch, dims: Mapping[str, int]) -> Step:
                 f"{launch.symbol} would need {groups:,} workgroups along {axis}, and a GPU takes {most:,};"
                 " split the call"
             )
-    parameters: list[str | Stride | TensorMap | np.int32] = []
+    parameters: list[str | Stride | Number | TensorMap | np.int32] = []
     for parameter in launch.parameters:
         if isinstance(parameter, Pointer):
             parameters.append(parameter.buffer)
-        elif isinstance(parameter, Stride):
+        elif isinstance(parameter, Stride | Number):
             parameters.append(parameter)
         elif isinstance(parameter, TensorMap):
             parameters.append(replace(parameter, rows=evaluate(parameter.rows, dims)))

@@ -22,7 +22,7 @@ class ResidentCall:
     """A call that is checked once for given types, shapes and strides. With new addresses, only those are checked.
 
     Its operands are the arguments' arrays, the results and the scratch. One that is None is allocated on the device of
-    `like`, the first of them. With no plan, the results are empty and there is nothing to launch.
+    `like`, the first tensor. With no plan, the results are empty and there is nothing to launch.
     """
 
     def __init__(
@@ -32,7 +32,8 @@ class ResidentCall:
         self._ordinal = gpu.ordinal
         self._names = operand_names(kernel)
         self._arguments = len(kernel.arrays) - len(kernel.result_arrays)
-        self._views = views
+        self._views, scalars = views, kernel.scalars
+        self._first = first_tensor(kernel)
         self._needs = [*plan.needs, _SCRATCH_NEEDS] if plan else []
         for name, view, needs in zip(self._names, views, self._needs, strict=False):
             if view is not None and (misfit := needs.misfit(view)):
@@ -50,7 +51,7 @@ class ResidentCall:
             missing = self._names[next(iter(self._to_allocate))]
             raise ArgumentError(f"pass '{missing}': only torch tensors can be allocated for you")
         self._allocators = [(index, tensors.allocator(like, *layout)) for index, layout in self._to_allocate.items()]
-        given = [(index, view.span) for index, view in enumerate(views) if view is not None]
+        given = [(index, view.span) for index, view in enumerate(views) if view is not None and index not in scalars]
         self._alignments = [(index, self._needs[index].alignment) for index, _ in given] if plan else []
         written = written_operands(kernel)
         pairs = ((a, b) if b[0] in written else (b, a) for a, b in itertools.combinations(given, 2))
@@ -59,9 +60,10 @@ class ResidentCall:
         self.reports: Sequence[LaunchReport] = tuple(self._launcher.reports) if self._launcher else ()
 
     def __call__(self, operands: list[Any], addresses: list[int], stream: Any) -> list[Any]:
-        """Starts the launches, and returns the results."""
+        """Starts the launches, and returns the results. A scalar has its bits among the `addresses`."""
         self._check(addresses)
-        current = self._torch_stream(self._ordinal) if self._torch_stream else tensors.current_stream(operands[0])
+        first = operands[self._first]
+        current = self._torch_stream(self._ordinal) if self._torch_stream else tensors.current_stream(first)
         handle = current if stream is None else tensors.stream_handle(stream)
         if handle == current:
             self._allocate(operands, addresses)
@@ -105,6 +107,11 @@ class ResidentCall:
         for index, allocate in self._allocators:
             operands[index] = tensor = allocate()
             addresses[index] = tensor.data_ptr()
+
+
+def first_tensor(kernel: Kernel) -> int:
+    """Returns the place of the first operand that is no scalar. It says where a call runs, and on what stream."""
+    return next(index for index in itertools.count() if index not in kernel.scalars)
 
 
 def written_operands(kernel: Kernel) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from wavesmith.errors import ArgumentError, suggestion
 from wavesmith.runtime import dicts
-from wavesmith.runtime.expression import evaluate
+from wavesmith.runtime.expression import Operation, dims_in, evaluate
 from wavesmith.runtime.manifest import ELEMENT_BYTES, BlockFormat, Kernel, Tensor
 from wavesmith.runtime.parts import Entry
 from wavesmith.runtime.views import DTYPE_NAMES, View
@@ -70,10 +70,12 @@ def bind_dims(
     arguments: Sequence[Tensor], views: Sequence[View], given: Mapping[str, int] | None = None
 ) -> dict[str, int]:
     """Binds the arguments' named dimensions from their arrays. All must agree with each other and with `given`."""
-    dims = dict(given or {})
+    dims, computed = dict(given or {}), []
     origins = {name: f"{name}={size} was given" for name, size in dims.items()}
     for argument, own in zip(arguments, grouped(arguments, views), strict=True):
         shape: Sequence[int]
+        if not argument.shape:
+            continue
         if argument.parts:
             shape = dicts.element_shape(argument.parts, list(own.values()), argument.type, argument.name)
             if len(shape) != len(argument.shape):
@@ -87,8 +89,13 @@ def bind_dims(
                 origins.setdefault(declared, f"'{argument.name}' has {declared} = {size}")
                 if dims.setdefault(declared, size) != size:
                     raise ArgumentError(f"'{argument.name}' has {declared} = {size}, but {origins[declared]}")
+            elif isinstance(declared, Operation):
+                computed.append((argument, shape, declared, size))
             elif declared != size:
                 raise ArgumentError(f"'{argument.name}' must be {argument}, but its shape is {list(shape)} elements")
+    for argument, shape, declared, size in computed:
+        if dims_in(declared) <= dims.keys() and (expected := evaluate(declared, dims)) != size:
+            raise ArgumentError(f"'{argument.name}' has the shape {list(shape)}, but {declared} is {expected}")
     return dims
 
 
@@ -118,7 +125,7 @@ def element_shape(tensor: Tensor, view: View, label: str) -> tuple[int, ...]:
 
 
 def storage_of(tensor: Tensor, dims: Mapping[str, int]) -> Storage:
-    shape = tuple(evaluate(size, dims) for size in tensor.shape)
+    shape = tuple(evaluate(size, dims) for size in tensor.shape) or (1,)
     if tensor.format is None:
         return Storage(DTYPE_NAMES[tensor.type], ELEMENT_BYTES[tensor.type], shape)
     assert isinstance(tensor.format, BlockFormat)

@@ -12,9 +12,23 @@ Size = int | tuple[int, int]
 _SIZE = re.compile(r"(\d{1,18})(?:\.\.(\d{1,18}))?", re.ASCII)
 
 
+def split_types(words: Iterable[str], parameters: Collection[str]) -> tuple[dict[str, str], list[str]]:
+    """Separates the words that give these type parameters their types, such as `W=q4_k`, from the others."""
+    types, others = dict[str, str](), list[str]()
+    for word in words:
+        name, _, value = word.partition("=")
+        if name in types:
+            raise ArgumentError(f"{name} is given twice")
+        if name in parameters and value and not value[0].isdecimal():
+            types[name] = value
+        else:
+            others.append(word)
+    return types, others
+
+
 @dataclass(frozen=True)
 class Bindings:
-    """`M=4` and `M=1..512` are sizes; any other value names a file."""
+    """`M=4` and `M=1..512` are sizes; any other value names a file, or is a scalar's."""
 
     sizes: Mapping[str, Size]
     files: Mapping[str, str]
@@ -58,6 +72,10 @@ class Bindings:
             if name not in dims:
                 listed = f"there are {', '.join(dims)}" if dims else "there are none"
                 raise ArgumentError(f"there is no dimension '{name}' ({listed}){suggestion(name, dims)}")
+
+    def without(self, names: Collection[str]) -> Bindings:
+        sizes = {name: size for name, size in self.sizes.items() if name not in names}
+        return Bindings(sizes, {name: value for name, value in self.files.items() if name not in names})
 
     def exact_sizes(self) -> dict[str, int]:
         exact = {}

@@ -13,6 +13,7 @@ from typing import Any
 
 import wavesmith
 from wavesmith.errors import Error, suggestion
+from wavesmith.tools.bindings import split_types
 from wavesmith.tools.garbage import collect_seldom
 
 COMMANDS = {
@@ -96,13 +97,21 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def _check_sources(given: argparse.Namespace) -> None:
-    """Reports an error in a source file before the compiler is imported, which takes many times as long."""
+    """Reports an error in a source file before the compiler is imported, which takes many times as long.
+
+    The bindings that name types move to `given.types`.
+    """
     named: list[Any] = [getattr(given, "source", None), getattr(given, "subject", None), *getattr(given, "words", ())]
     paths = [Path(each) for each in named if str(each).lower().endswith(".ws") and Path(each).is_file()]
     if paths:
         from wavesmith import frontend
 
         given.programs = {path: frontend.load(path) for path in paths}
+        for warning in dict.fromkeys(text for program in given.programs.values() for text in program.warnings):
+            print(warning, file=sys.stderr)
+    if paths and hasattr(given, "bindings"):
+        parameters = {name for program in given.programs.values() for name in program.type_parameters}
+        given.types, given.bindings = split_types(given.bindings, parameters)
 
 
 def _fail(message: str) -> int:

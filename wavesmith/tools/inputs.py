@@ -14,9 +14,10 @@ import numpy as np
 
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.formats.prepacking.names import stored_name
-from wavesmith.runtime import contents, signature
+from wavesmith.runtime import contents, scalars, signature
 from wavesmith.runtime.bundle import MANIFEST_NAME
 from wavesmith.runtime.expression import evaluate
+from wavesmith.runtime.function import are_same_types
 from wavesmith.runtime.manifest import BlockFormat, IdUse, Kernel, Tensor
 from wavesmith.runtime.views import Argument, Array, numpy_dtype, view_of
 from wavesmith.tools import ids, npy_files
@@ -52,6 +53,7 @@ def gather(
 ) -> Call:
     """`note` hears of each conversion. For a source, `uses_at` gives what a bundle's kernel has in `id_uses`."""
     arguments = {argument.name: argument for argument in kernel.arguments}
+    numbers, bindings = given_scalars(kernel, bindings)
     bindings.check_names([*kernel.dims, *kernel.fixed_dims], arguments)
     reader = _Reader(formats, note)
     arrays = {name: reader.read(place, arguments[name]) for name, place in bindings.files.items()}
@@ -61,6 +63,7 @@ def gather(
     dims = signature.bind_dims(given, views, open_sizes(kernel, bindings))
     dims = completed(kernel, dims)
     uses = uses_at(dims) if uses_at else kernel.id_uses
+    arrays |= numbers
     for name, argument in arguments.items():
         if name not in arrays:
             # Seeded by name, so that giving one argument a file changes no other.
@@ -68,6 +71,23 @@ def gather(
             arrays[name] = random_argument(argument, dims, formats, rng, uses)
     idle = ids.reaching_nothing(uses, {use.argument: np.asarray(arrays[use.argument]) for use in uses}, dims)
     return Call([arrays[name] for name in arguments], dims, idle)
+
+
+def given_scalars(kernel: Kernel, bindings: Bindings) -> tuple[dict[str, Array], Bindings]:
+    """Returns the scalars that have a value, and the bindings without them and without the kernel's own types."""
+    for name, type in kernel.fixed_types.items():
+        if not are_same_types([bindings.files.get(name, type)], [type]):
+            raise ArgumentError(f"{kernel.name} was compiled for {name} = {type}, not {bindings.files[name]}")
+    values, found = {**bindings.sizes, **bindings.files}, {}
+    for each in (each for each in kernel.scalars.values() if each.name in values):
+        try:
+            found[each.name] = scalars.array_of(each, (int if each.type == "i32" else float)(str(values[each.name])))
+        except ValueError:
+            example = "3" if each.type == "i32" else "0.5"
+            raise ArgumentError(
+                f"'{each.name}' is a scalar {each}; give a number, as in {each.name}={example}"
+            ) from None
+    return found, bindings.without([*found, *kernel.fixed_types])
 
 
 def files_read(named: Iterable[str | Path | None], words: Sequence[str]) -> list[Path]:
@@ -103,6 +123,8 @@ def random_bits(
     tensor: Tensor, dims: Mapping[str, int], rng: np.random.Generator, uses: Sequence[IdUse] = ()
 ) -> Argument:
     """Plain types get modest values, and ids those in range. Blocks get any bytes, so their scales may be wild."""
+    if not tensor.shape:
+        return scalars.array_of(tensor, int(rng.integers(1, 5)) if tensor.type == "i32" else rng.uniform(0.5, 1.5))
     if (drawn := ids.drawn(tensor, uses, dims, rng)) is not None:
         return drawn
     if tensor.parts:

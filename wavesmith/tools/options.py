@@ -17,10 +17,16 @@ if TYPE_CHECKING:
 
 
 def load_program(given: argparse.Namespace) -> Program:
-    """Returns the source's program, which the command line has checked already if it is a plain .ws file."""
+    """Returns the source's program, in which the generic kernels that are asked for have the given types.
+
+    The command line has checked it already if it is a plain .ws file.
+    """
     from wavesmith import frontend
 
-    return getattr(given, "programs", {}).get(given.source) or frontend.load(given.source)
+    program: Program = getattr(given, "programs", {}).get(given.source) or frontend.load(given.source)
+    if (name := getattr(given, "kernel", None)) is not None and program.kernel_names:
+        _require_kernel(name, program.kernel_names, given.source)
+    return program.instantiated(getattr(given, "types", {}), None if name is None else [name])
 
 
 def for_compiler(given: argparse.Namespace) -> Options:
@@ -86,9 +92,14 @@ def chosen_kernels(kernels: Sequence[Kernel], given: argparse.Namespace) -> list
     names = [kernel.name for kernel in kernels]
     if not names:
         raise ArgumentError(f"{source} has no kernel")
-    if name is not None and name not in names:
-        raise ArgumentError(f"{source} has no kernel '{name}' (it has {', '.join(names)}){suggestion(name, names)}")
+    if name is not None:
+        _require_kernel(name, names, source)
     return [kernel for kernel in kernels if name in (None, kernel.name)]
+
+
+def _require_kernel(name: str, names: Sequence[str], source: object) -> None:
+    if name not in names:
+        raise ArgumentError(f"{source} has no kernel '{name}' (it has {', '.join(names)}){suggestion(name, names)}")
 
 
 def only_kernel(kernels: Sequence[Kernel], given: argparse.Namespace) -> Kernel:

@@ -160,7 +160,7 @@ def _open_source(given: argparse.Namespace) -> _Subject:
         target = targets.load(options.required_target(given))
         device, place = _choose_device(given.device, target.platform, target.processor)
     module = module_of_program(program, given.target, device, given.backend or "llvm", options.for_compiler(given))
-    kernel = options.only_kernel([function.signature for function in module.kernels.values()], given)
+    kernel = options.only_kernel([module.kernels[name].signature for name in program.kernels], given)
     source = program.kernel(kernel.name)
     formats = {format.name: format for value in source.values if (format := value.type.format)}
     uses_at = functools.partial(ids.uses_in, program, source)

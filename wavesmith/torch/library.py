@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 
@@ -147,10 +147,10 @@ def _function(source: Source, place: torch.device, emulated: str | None) -> Func
     else:
         raise DeviceError(f"modules run on the GPUs of CUDA and ROCm and on the CPU, not on '{place}'")
     if bundle := _LIBRARY.bundles.get((target, source.folder)):
-        return module_of(bundle, device).kernels[source.name]
+        return cast(Function, module_of(bundle, device).kernels[source.name])
     if not has_compiler():
         missing = f"this kernel was not precompiled for {target or 'the CPU'}, and there is no compiler here"
         raise CompileError(f"{missing}:\n{source.text}")
     from wavesmith.api import modules
 
-    return modules.compile(source.text, target or None, device=device).kernels[source.name]
+    return cast(Function, modules.compile(source.text, target or None, device=device).kernels[source.name])

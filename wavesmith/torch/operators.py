@@ -6,6 +6,7 @@ import hashlib
 import itertools
 import threading
 from collections.abc import Callable, Sequence
+from numbers import Integral, Real
 from typing import Any
 
 import torch
@@ -14,7 +15,7 @@ from wavesmith.errors import ArgumentError
 from wavesmith.runtime import signature
 from wavesmith.runtime.function import Function
 from wavesmith.runtime.manifest import Kernel, Tensor
-from wavesmith.runtime.views import View
+from wavesmith.runtime.views import DTYPE_NAMES, View
 
 _LIBRARY = torch.library.Library("wavesmith", "FRAGMENT")
 _OPERATORS: dict[Function, Operator] = {}
@@ -24,7 +25,10 @@ _REGISTERING = threading.Lock()
 def op(kernel: Function) -> Operator:
     """Wraps a kernel of a module as an operator, which `torch.compile` can trace. It is called as the kernel is."""
     if not isinstance(kernel, Function):
-        raise ArgumentError(f"op takes one kernel of a module, such as module.linear, not {type(kernel).__name__}")
+        types = ' or, if that is generic, module.linear["q4_k"]' * callable(kernel)
+        raise ArgumentError(
+            f"op takes one kernel of a module, such as module.linear{types}, not {type(kernel).__name__}"
+        )
     with _REGISTERING:
         if kernel not in _OPERATORS:
             _OPERATORS[kernel] = Operator(kernel)
@@ -38,6 +42,7 @@ class Operator:
         self._function, self._kernel = function, function.signature
         arguments = self._kernel.arguments
         self._takes_dicts = any(argument.parts for argument in arguments)
+        self._scalars = {index: argument for index, argument in enumerate(arguments) if not argument.shape}
         self._written = [index for index, argument in enumerate(arguments) if argument.written_if is not None]
         parameters = ", ".join(itertools.starmap(_parameter, enumerate(arguments)))
         results = ", ".join("Tensor" for _ in self._kernel.results)
@@ -45,11 +50,9 @@ class Operator:
 
     def __call__(self, /, *args: Any, **named: Any) -> Any:
         given = signature.in_order(self._kernel, args, named)
-        if self._takes_dicts:
+        if self._takes_dicts or self._scalars:
             pairs = zip(self._kernel.arguments, given, strict=True)
-            given = [
-                each for argument, value in pairs for each in (_parted(value) if argument.parts else [_tensor(value)])
-            ]
+            given = [each for argument, value in pairs for each in _passed(argument, value)]
         else:
             for value in given:
                 _tensor(value)
@@ -86,7 +89,8 @@ def empty_results(kernel: Kernel, values: Sequence[Any]) -> Any:
     """Checks types and shapes as a call does, and reads no value. Token counts may be symbolic."""
     views = [view for argument, value in zip(kernel.arguments, values, strict=True) for view in _views(argument, value)]
     dims = signature.bind_dims(kernel.arguments, views)
-    like = next(iter(values[0].values())) if isinstance(values[0], dict) else values[0]
+    first = next(value for argument, value in zip(kernel.arguments, values, strict=True) if argument.shape)
+    like = next(iter(first.values())) if isinstance(first, dict) else first
     storages = [signature.storage_of(result, dims) for result in kernel.results]
     results = tuple(like.new_empty(each.shape, dtype=getattr(torch, each.dtype)) for each in storages)
     return results[0] if len(results) == 1 else results or None
@@ -108,9 +112,21 @@ def check_one_device(given: Sequence[Any]) -> None:
 
 def _parameter(index: int, argument: Tensor) -> str:
     """Spells a parameter of the schema. It is named by its index, since its own name may be a keyword of Python."""
+    if not argument.shape:
+        return f"{'SymInt' if argument.type == 'i32' else 'float'} t{index}"
     if argument.parts:
         return f"Tensor[] t{index}, str keys{index}"
     return f"Tensor t{index}" if argument.written_if is None else f"Tensor(a{index}!) t{index}"
+
+
+def _passed(argument: Tensor, value: Any) -> Sequence[Any]:
+    """Returns what torch's operator takes for one argument."""
+    if argument.shape:
+        return _parted(value) if argument.parts else [_tensor(value)]
+    kinds = (Integral, torch.SymInt) if argument.type == "i32" else (Real, torch.SymInt, torch.SymFloat)
+    if not isinstance(value, kinds):
+        raise ArgumentError(f"'{argument.name}' is a scalar {argument.type}, so it cannot be {type(value).__name__}")
+    return [value]
 
 
 def _tensor(value: Any) -> torch.Tensor:
@@ -131,6 +147,8 @@ def _joined(tensors: Sequence[torch.Tensor], keys: str) -> Any:
 
 def _views(argument: Tensor, value: Any) -> list[View]:
     """Returns an argument's views. Sizes that count bytes or a format's entries are specialised, so become numbers."""
+    if not argument.shape:
+        return [View(DTYPE_NAMES[argument.type], 4, (1,), (), 0)]
     if not argument.parts:
         view = shape_of(value)
         is_bytes = view.dtype == "uint8" and view.shape

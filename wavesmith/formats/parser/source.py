@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,16 +49,28 @@ class Span:
     column: int
     end_line: int
     end_column: int
+    caller: Span | None = None
+    """For a place inside a function, the call that it was reached through."""
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"
 
     def error(self, message: str, *notes: str) -> CompileError:
+        lines, call = self._report("error", message, notes), self.caller
+        while call:
+            lines += call._report("note", "called from here")
+            call = call.caller
+        return CompileError("\n".join(lines))
+
+    def warning(self, message: str, *notes: str) -> str:
+        return "\n".join(self._report("warning", message, notes))
+
+    def _report(self, severity: str, message: str, notes: Sequence[str] = ()) -> list[str]:
         margin = " " * (len(str(self.line)) + 2)
-        lines = [f"{self}: error: {message}"]
+        lines = [f"{self}: {severity}: {message}"]
         if excerpt := self._excerpt():
             lines += [f" {self.line} | {excerpt[0]}", f"{margin}| {excerpt[1]}"]
-        return CompileError("\n".join([*lines, *(f"{margin}= {note}" for note in notes)]))
+        return [*lines, *(f"{margin}= {note}" for note in notes)]
 
     def _excerpt(self) -> tuple[str, str] | None:
         """Returns the span's first line and the carets under it, cut to a window if the line is very long."""

@@ -22,6 +22,9 @@ from wavesmith.formats.parser.source import MAX_SOURCE_BYTES, Source, Span
 
 MAX_NESTING = 100
 MAX_NAME = 64
+MAX_ERRORS = 20
+_DECLARATIONS = ("import", "format", "const", "def", "kernel", "schedule")
+_DECLARATION_LINE = re.compile(rf'^(?:{"|".join(_DECLARATIONS)})[ \t]+[\w"]', re.MULTILINE)
 _TERMINAL_WORDS = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -66,19 +69,36 @@ def _parser() -> Lark:
 def parse_source(source: Source) -> Syntax:
     if len(source.text) > MAX_SOURCE_BYTES:
         raise CompileError(f"{source.name}: error: the source is too large; the limit is {MAX_SOURCE_BYTES:,} bytes")
-    try:
-        tree = cast(Syntax, _parser().parse(source.text))
-    except UnexpectedCharacters as error:
-        where = Span(source, error.line, error.column, error.line, error.column + 1)
-        notes = [] if error.char.isascii() else ["outside comments, a program is written in ASCII"]
-        raise where.error(f"unexpected character {error.char!r}", *notes) from None
-    except UnexpectedToken as error:
-        raise _unexpected_token(source, error) from None
+    tree = _parsed(source)
     # Two names go into that of a file, which may have 255 bytes.
     for child in (child for node in tree.iter_subtrees() for child in node.children):
         if isinstance(child, Token) and child.type == "NAME" and len(child) > MAX_NAME:
             raise span_of(source, child).error(f"a name may have at most {MAX_NAME} characters")
     return tree
+
+
+def _parsed(source: Source) -> Syntax:
+    """After a syntax error, it looks for more from the next line that starts a declaration."""
+    errors, start = list[CompileError](), 0
+    while len(errors) < MAX_ERRORS:
+        try:
+            tree = _parser().parse(re.sub(r"[^\n]", " ", source.text[:start]) + source.text[start:])
+        except (UnexpectedCharacters, UnexpectedToken) as error:
+            is_token = isinstance(error, UnexpectedToken)
+            errors.append((_unexpected_token if is_token else _unexpected_character)(source, cast(Any, error)))
+            if following := _DECLARATION_LINE.search(source.text, max(error.pos_in_stream or 0, start) + 1):
+                start = following.start()
+                continue
+        if not errors:
+            return cast(Syntax, tree)
+        break
+    raise CompileError("\n\n".join(map(str, errors)))
+
+
+def _unexpected_character(source: Source, error: UnexpectedCharacters) -> CompileError:
+    where = Span(source, error.line, error.column, error.line, error.column + 1)
+    notes = [] if error.char.isascii() else ["outside comments, a program is written in ASCII"]
+    return where.error(f"unexpected character {error.char!r}", *notes)
 
 
 def _unexpected_token(source: Source, error: UnexpectedToken) -> CompileError:
@@ -93,6 +113,7 @@ def _unexpected_token(source: Source, error: UnexpectedToken) -> CompileError:
         words, literals = ["an operator", *words], literals - _OPERATORS - {"(", "[", ";"}
     if "NAME" in accepted:
         literals -= {"block", "table", "value", "encode", "let", "gguf_type", "assume", "side", "order", "by"}
+        literals -= set(_DECLARATIONS)
     *others, last = [*(f"'{literal}'" for literal in sorted(literals)), *words]
     expected = f"{', '.join(others)} or {last}" if others else last
     found = _TERMINAL_WORDS["$END"] if token.type == "$END" else f"'{token[:40]}'"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -15,9 +16,26 @@ from wavesmith.ir.graph.definition import OPS, SEGMENTS, Op, Trait
 from wavesmith.ir.graph.rules import Attributes, RuleError
 from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import NUMBER, TensorType
+from wavesmith.lazy import np
 
-MAX_VALUES = 256
+MAX_VALUES = 1024
 PARAMETER = "parameter"
+
+
+class TooLargeError(CompileError):
+    """A kernel has passed a limit on its size, so there is no sense in checking the rest of it."""
+
+
+class Deferred(float):
+    """A number that is computed from dimensions, for an attribute. It counts as 1 until they have sizes."""
+
+    value: Value
+
+    @staticmethod
+    def of(value: Value) -> Deferred:
+        number = Deferred(1)
+        number.value = value
+        return number
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +47,8 @@ class Value:
     span: Span = field(repr=False)
     operands: tuple[Value, ...] = field(default=(), repr=False)
     attributes: Attributes = field(default_factory=dict)
+    deferred: Mapping[str, Value] = field(default_factory=dict, repr=False)
+    """The attributes that are numbers computed from dimensions."""
 
     @property
     def definition(self) -> Op:
@@ -57,11 +77,43 @@ class Value:
     def dims(self) -> list[str]:
         """The dimensions that its type, its operands and its attributes name."""
         given = [name for size in self._sizes.values() for name in sizes.names_in(size)]
-        return [name for each in (self, *self.operands) for name in each.type.dims] + given
+        return [name for each in (self, *self.operands) for name in each.type.dims] + given + self.deferred_dims
+
+    @property
+    def deferred_dims(self) -> list[str]:
+        return [name for number in self.deferred.values() for step in number.history for name in step.dims]
+
+    @functools.cached_property
+    def history(self) -> tuple[Value, ...]:
+        """The values that it is computed from, each after its operands, and then itself."""
+        found, waiting = dict[Value, None](), [self]
+        while waiting:
+            if missing := [operand for operand in waiting[-1].operands if operand not in found]:
+                waiting.append(missing[0])
+            else:
+                found[waiting.pop()] = None
+        return tuple(found)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it is computed from numbers and dimensions alone."""
+        return all(step.kind != PARAMETER for step in self.history)
+
+    def number(self, known: Mapping[str, int]) -> float:
+        """Computes a scalar that is fixed, given the sizes of its dimensions."""
+        from wavesmith.ir.graph.stored import Stored
+
+        found: dict[Value, Stored] = {}
+        with np.errstate(all="ignore"):
+            for step in self.history:
+                operands = OPS[step.kind].named([found[each] for each in step.operands], step.attributes)
+                found[step] = Stored(np.asarray(step.bound(known).evaluate(**operands)), step.type)
+            return float(np.float32(found[self].data))
 
     def bound_attributes(self, known: Mapping[str, int]) -> Attributes:
         """Returns its attributes, with numbers in place of the known dimensions."""
-        return {**self.attributes, **{name: sizes.bound(size, known) for name, size in self._sizes.items()}}
+        bound = {name: sizes.bound(size, known) for name, size in self._sizes.items()}
+        return {**self.attributes, **bound, **{name: each.number(known) for name, each in self.deferred.items()}}
 
     def bound(self, known: Mapping[str, int]) -> Op:
         """Returns its op, with numbers in place of the known dimensions."""
@@ -70,9 +122,7 @@ class Value:
 
     @property
     def _sizes(self) -> dict[str, Size]:
-        declared = OPS[self.kind].declared_attributes() if self.attributes else {}
-        names = (name for name, (annotation, _) in declared.items() if annotation in (Size, Size | None))
-        return {name: self.attributes[name] for name in names if name in self.attributes}
+        return OPS[self.kind].sizes_among(self.attributes) if self.attributes else {}
 
 
 @dataclass(frozen=True)
@@ -105,24 +155,26 @@ class Builder:
     def op(self, op: type[Op], *operands: Value | None, result: TensorType = NUMBER, **attributes: Any) -> Value:
         """Checks an op and adds it. An operand or an attribute that is None is left out."""
         given = tuple(operand for operand in operands if operand)
+        deferred = {name: data.value for name, data in attributes.items() if isinstance(data, Deferred)}
+        attributes = {name: float(data) if name in deferred else data for name, data in attributes.items()}
         attributes = {name: data for name, data in attributes.items() if data is not None}
         if op.optional_operands:
             absent = len(op.operands + op.optional_operands) - len(operands)
             attributes[SEGMENTS] = (*(int(operand is not None) for operand in operands), *[0] * absent)
         with self.checking():
             use = op.applied([operand.type for operand in given], attributes, result)
-            value = Value(op.kind, use.checked(), self.span, given, attributes)
+            value = Value(op.kind, use.checked(), self.span, given, attributes, deferred)
             for name, operand in op.named(given, attributes).items():
                 if operand.kind != PARAMETER:
                     operand.definition.check_use(use, name)
         # After an update, reading the same parameter is another computation. The text tells -0.0 from 0.0.
         versions = [self.updates[operand.source] for operand in given]
-        value = self._record((op.kind, value.type, *given, *versions, repr(attributes)), value)
+        value = self._record((op.kind, value.type, *given, *versions, repr(attributes), *deferred.items()), value)
         if value.updated:
             self.updates[value.updated.source] += 1
         return value
 
     def _record(self, key: object, value: Value) -> Value:
         if len(self.values) >= MAX_VALUES:
-            raise self.error(f"a kernel may have at most {MAX_VALUES} parameters and ops")
+            raise TooLargeError(str(self.error(f"a kernel may have at most {MAX_VALUES:,} parameters and ops")))
         return self.values.setdefault(key, value)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar, datacl
 
 from wavesmith.ir.graph.rules import Array, Attributes, RuleError, options_of
 from wavesmith.ir.graph.schedule import Field
+from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import NUMBER, Shape, TensorType, check_type
 from wavesmith.runtime.expression import Expression
 
@@ -167,6 +168,12 @@ class Op:
         """Returns the annotation of each attribute, and whether it is required."""
         hints, fields = typing.get_type_hints(cls), dataclasses.fields(cls)  # type: ignore[arg-type]
         return {field.name: (hints[field.name], field.default is dataclasses.MISSING) for field in fields}
+
+    @classmethod
+    def sizes_among(cls, attributes: Attributes) -> dict[str, Size]:
+        """Picks the attributes that are sizes, and so may name dimensions."""
+        names = (name for name, (kind, _) in cls.declared_attributes().items() if kind in (Size, Size | None))
+        return {name: attributes[name] for name in names if name in attributes}
 
     def checked(self) -> TensorType:
         """Returns the result's type, after the checks that all ops share and this op's own."""

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeVar
 
-from wavesmith.formats.format import Format
 from wavesmith.formats.parser.source import Span
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op
 from wavesmith.ir.graph.sizes import Size
+from wavesmith.ir.graph.types import TensorType
 
 Definition = TypeVar("Definition", bound=Callable[..., Any])
 
@@ -27,7 +27,9 @@ class Argument(Protocol):
     def number(self) -> float: ...
     def truth(self) -> bool: ...
     def word(self, choices: tuple[str, ...]) -> str: ...
-    def format(self) -> Format: ...
+
+    def format(self) -> TensorType:
+        """Reads a format, as a type with no shape. A type parameter may stand for a float type too."""
 
     def whole(self) -> int:
         """Reads a positive integer."""

@@ -23,4 +23,4 @@ def _argument_behind(ids: Tensor) -> str | None:
         if not producer.has(Trait.EXACT):
             return None
         ids = producer.operands[0]
-    return ids.name
+    return ids.name if ids.type.shape else None

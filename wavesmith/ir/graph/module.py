@@ -161,6 +161,11 @@ class Node(Attributed):
         return bool(OPS[self.kind].traits_of(self) & traits)
 
     @property
+    def is_scalar(self) -> bool:
+        """Whether it yields one number. Each launch that needs such an op has a copy of it."""
+        return not self.op.result.type.rank
+
+    @property
     def is_elementwise(self) -> bool:
         return self.has(Trait.ELEMENTWISE)
 

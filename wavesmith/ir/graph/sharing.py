@@ -21,7 +21,7 @@ def swept(node: Node) -> Shape:
 
 def extent(nodes: Sequence[Node]) -> Shape:
     """Returns the shape that a launch's lanes divide among themselves. Every lane holds any shorter row whole."""
-    shapes = (swept(node) for node in nodes if node.kind != "constant")
+    shapes = (swept(node) for node in nodes if not node.is_scalar)
     return max(shapes, key=lambda shape: (int(shape[-1]), len(shape), -shape.count(1)))
 
 
@@ -70,7 +70,7 @@ def choice_sum(nodes: Sequence[Node]) -> Node | None:
 
 def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
     """Returns the first op that cannot be in one launch with the others, and why."""
-    nodes = [node for node in group if node.kind != "constant"]
+    nodes = [node for node in group if not node.is_scalar]
     if total := choice_sum(nodes):
         after = [node for node in nodes if node.is_elementwise and node.type.shape == total.type.shape]
         nodes = [node for node in nodes if node not in (total, *after)]

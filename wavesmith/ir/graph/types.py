@@ -18,6 +18,7 @@ Range: TypeAlias = tuple[int, int | None]
 FLOATS = ("f16", "bf16", "f32")
 IDS = "i32"
 ELEMENTS = (*FLOATS, IDS)
+SCALARS = ("f32", IDS)
 MAX_RANK = 8
 MAX_DIMENSION = 2**31 - 1
 MOST_HELD = 64
@@ -35,7 +36,12 @@ class TensorType:
     format: Format | None = None
 
     def __str__(self) -> str:
-        return f"{self.format.name if self.format else self.element}{shape_text(self.shape)}"
+        return self.name + shape_text(self.shape) * bool(self.shape)
+
+    @property
+    def name(self) -> str:
+        """The name of its format, or else of its element type."""
+        return self.format.name if self.format else self.element
 
     @property
     def dims(self) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from wavesmith.ir.graph.placement import placements
 from wavesmith.ir.graph.rules import RuleError
 from wavesmith.ir.graph.schedule import check_pin
 from wavesmith.ir.graph.sharing import clash
-from wavesmith.ir.graph.types import check_type
+from wavesmith.ir.graph.types import SCALARS, check_type
 from wavesmith.ir.locations import error_at
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -83,13 +83,18 @@ def _check_signature(function: Function) -> None:
         except RuleError as error:
             raise error_at(argument, *error.args) from None
         shape = argument.type.shape
-        if not shape or (isinstance(shape[-1], str) and not argument.type.holds_ids and _is_read_by_rows(argument)):
+        if not shape and argument.type.element not in SCALARS:
+            raise error_at(argument, f"'{argument.name}' is a scalar, so it is {' or '.join(SCALARS)}")
+        if shape and isinstance(shape[-1], str) and not argument.type.holds_ids and _is_read_by_rows(argument):
             raise error_at(argument, f"'{argument.name}' needs a last dimension of fixed size")
     dims = sorted({name for argument in function.arguments for name in argument.type.dims})
     _check_names(function, "dimension", dims)
     for name in (name for guard in function.guards for name in guard.dims):
         if name not in dims:
             raise error_at(function, f"a guard names '{name}', which no argument has{suggestion(name, dims)}")
+    for node in function.nodes:
+        if node.kind == "dimension" and isinstance(name := node.get("size"), str) and name not in dims:
+            raise error_at(node, f"no argument has the dimension '{name}'{suggestion(name, dims)}")
 
 
 def _is_read_by_rows(argument: Tensor) -> bool:
@@ -115,16 +120,16 @@ def _check_node(node: Node, checked: dict[Node, Op]) -> None:
         raise error_at(node, *error.args) from None
     if unknown := [size for size in op.specialised() if isinstance(size, str)]:
         raise error_at(node, f"this {node.kind} needs a fixed size for {unknown[0]}")
-    if node.kind != "constant" and not expected.shape:
-        raise error_at(node, "only a constant may have no dimensions")
-    if node.kind != "constant" and not expected.holds_ids and isinstance(expected.shape[-1], str):
+    if not expected.shape and node.operands and not node.is_elementwise:
+        raise error_at(node, "only numbers, and elementwise ops on them, may have no dimensions")
+    if expected.shape and not expected.holds_ids and isinstance(expected.shape[-1], str):
         raise error_at(node, f"the result of this {node.kind} needs a last dimension of fixed size")
     if node.updated and not node.updated.source.is_argument:
         raise error_at(node, "a cache must be an argument, or a view of one")
 
 
 def _check_launch(launch: Launch) -> None:
-    inner, yielded = {node.result for node in launch.nodes if node.kind != "constant"}, launch.yielded
+    inner, yielded = {node.result for node in launch.nodes if not node.is_scalar}, launch.yielded
     if not (yielded or launch.caches) or not inner.issuperset(yielded) or len(set(yielded)) < len(yielded):
         raise error_at(launch, "a launch must yield results of its own ops, each once")
     if found := clash(launch.nodes):
@@ -149,6 +154,8 @@ def _check_results(function: Function) -> None:
     if not results and not function.stores:
         raise error_at(function.terminator, "a kernel must return a value or store one")
     for result in results:
+        if not result.type.shape:
+            raise error_at(function.terminator, "a number cannot be returned")
         kind = result.producer.kind if result.producer else None
         if result.producer and result.producer.has(Trait.INTERNAL):
             raise error_at(function.terminator, f"a {kind} cannot be returned")

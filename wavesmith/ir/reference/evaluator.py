@@ -15,6 +15,7 @@ from wavesmith.ir.graph.definition import Op
 from wavesmith.ir.graph.module import Function, Node, Tensor
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.rules import Array
+from wavesmith.ir.graph.sizes import bound as bound_size
 from wavesmith.ir.graph.stored import Stored
 from wavesmith.ir.graph.types import TensorType
 from wavesmith.runtime.views import Argument
@@ -31,7 +32,9 @@ def evaluate(function: Function, arguments: Sequence[Argument] | Mapping[str, Ar
 
     def bound(node: Node) -> Op:
         operands = [type.bound(sizes) for type in node.operand_types]
-        return OPS[node.kind].applied(operands, node.attributes, node.type.bound(sizes))
+        op, attributes = OPS[node.kind], node.attributes
+        attributes |= {name: bound_size(size, sizes) for name, size in op.sizes_among(attributes).items()}
+        return op.applied(operands, attributes, node.type.bound(sizes))
 
     def viewed(tensor: Tensor, source: Any) -> Any:
         for view in map(bound, reversed(tensor.views)):
@@ -76,6 +79,8 @@ def _bind(
 
 def _checked(name: str, type: TensorType, value: Argument, sizes: dict[str, int]) -> Array | Tensors:
     """Checks an argument against its type, and adds to `sizes` the dimensions that it is the first to have."""
+    if not type.shape:
+        return np.asarray(value, np.int32 if type.holds_ids else np.float32).reshape(())
     stored = Tensors.of(type.format, value, name) if type.format and type.format.tensors else np.asarray(value)
     for size, actual in zip(type.shape, stored.shape, strict=False):
         if isinstance(size, str):

@@ -19,7 +19,7 @@ from wavesmith.lowering.to_lane.anchors import anchor_mmas
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
-from wavesmith.runtime.manifest import Launch, Parameter, Pointer, Scalar, Stride, TensorMap
+from wavesmith.runtime.manifest import Launch, Number, Parameter, Pointer, Scalar, Stride, TensorMap
 from wavesmith.targets.target import Target
 
 
@@ -54,6 +54,8 @@ class Buffer:
     written_if: Expression | None = None
     header_bytes: int = 0
     """The bytes that a scratch buffer holds before its rows."""
+    is_scalar: bool = False
+    """Whether it is a scalar argument, which is passed by value and so lies in no array."""
 
     @property
     def owner(self) -> Buffer:
@@ -61,7 +63,7 @@ class Buffer:
 
     @property
     def arrays(self) -> tuple[Buffer, ...]:
-        return () if self.view else self.parts or (self,)
+        return () if self.view or self.is_scalar else self.parts or (self,)
 
     @property
     def strided_axes(self) -> list[int]:
@@ -143,18 +145,25 @@ class Kernel:
         stride = Stride(buffer.name, len(buffer.leading) - 1) if buffer.strided_axes else None
         rows = expression.mul(*buffer.leading)
         map = TensorMap(buffer.name, rows, buffer.row_bytes, box_rows, box_bytes, row_step, swizzled, stride)
-        if map not in self.parameters:
+        return self._added(map, f"{buffer.name}_map", GENERIC, TENSOR_MAP)
+
+    def scalar(self, buffer: Buffer, type: Type) -> Value:
+        return self._added(Number(buffer.name), buffer.name, type)
+
+    def _added(self, parameter: Parameter, name: str, type: Type, *marks: str) -> Value:
+        """Returns a parameter, which becomes the function's last if it is new."""
+        if parameter not in self.parameters:
             block, attributes = self.function.regions[0].blocks[0], self.function.attributes
-            argument = block.add_argument(self.lane.mlir_type(GENERIC), ir.Location.unknown())
-            named = ir.DictAttr.get({NAME: ir.StringAttr.get(f"{buffer.name}_map"), TENSOR_MAP: ir.UnitAttr.get()})
+            argument = block.add_argument(self.lane.mlir_type(type), ir.Location.unknown())
+            named = ir.DictAttr.get({NAME: ir.StringAttr.get(name), **dict.fromkeys(marks, ir.UnitAttr.get())})
             attributes["arg_attrs"] = ir.ArrayAttr.get([*attributes["arg_attrs"], named])
             attributes["function_type"] = ir.TypeAttr.get(ir.FunctionType.get([a.type for a in block.arguments], []))
-            self.parameters[map] = Value(self.lane, argument, GENERIC)
-        return self.parameters[map]
+            self.parameters[parameter] = Value(self.lane, argument, type)
+        return self.parameters[parameter]
 
     def size(self, size: int | str) -> Value:
         size = self._fixed.get(size, size) if isinstance(size, str) else size
-        return self.parameters[Scalar(size)] if isinstance(size, str) else self.lane.constant(size)
+        return self._added(Scalar(size), size, I32) if isinstance(size, str) else self.lane.constant(size)
 
     def rows(self, leading: Shape) -> Value:
         return functools.reduce(Value.__mul__, map(self.size, leading), self.lane.constant(1))

@@ -43,6 +43,8 @@ def buffers_of(function: Function) -> dict[Tensor, Buffer]:
 
 def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
     type = tensor.type
+    if not type.shape:
+        return Buffer(name, (), ELEMENT_BYTES[type.element], is_scratch, is_scalar=True)
     if type.holds_ids or isinstance(type.shape[-1], str):
         route = tensor.producer if tensor.producer and tensor.producer.kind == "route" else None
         header = route_header_bytes(route.require("experts", int)) if route else 0

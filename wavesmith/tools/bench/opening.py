@@ -173,4 +173,6 @@ def _inspect(kernel: Kernel, dims: Mapping[str, int], bindings: Bindings) -> Non
 
 
 def _random_ids(kernel: Kernel, bindings: Bindings) -> list[str]:
-    return [each.name for each in kernel.arguments if each.type == "i32" and each.name not in bindings.files]
+    return [
+        each.name for each in kernel.arguments if each.type == "i32" and each.shape and each.name not in bindings.files
+    ]

@@ -102,7 +102,7 @@ class Placed:
     ) -> None:
         """`touched` is the bytes that a call reads and writes, if that is not all of its memory."""
         self._stopwatch, self._driver, self.call = stopwatch, stopwatch.gpu.driver, call
-        self._offsets, self._size = {}, 0
+        self._offsets, self._size, self._scalars = {}, 0, call.scalar_bits
         for name in call.plan.kernel.arrays:
             self._offsets[name] = self._size
             self._size += call.memory[name].size + -call.memory[name].size % SCRATCH_ALIGNMENT
@@ -153,7 +153,8 @@ class Placed:
         self._driver.call("synchronize", 0)
 
     def _upload(self, name: str, content: Array) -> None:
-        self._driver.call("upload", self._address(0, name), content.ctypes.data, content.size)
+        if name not in self._scalars:
+            self._driver.call("upload", self._address(0, name), content.ctypes.data, content.size)
 
     def _download(self, copy: int, name: str) -> Array:
         found = np.empty_like(self.call.memory[name])
@@ -161,7 +162,7 @@ class Placed:
         return found
 
     def _address(self, copy: int, name: str) -> int:
-        return self._base + copy * self._size + self._offsets[name]
+        return self._scalars.get(name, self._base + copy * self._size + self._offsets[name])
 
     def _calls(self, launcher: Launcher, scratch: int) -> int:
         once = self._stopwatch.seconds(self._graph(launcher, scratch, 1, 1))

@@ -14,7 +14,7 @@ from wavesmith.runtime.guard import Guard
 from wavesmith.runtime.module import check_choice
 from wavesmith.targets.stored import open_bundle
 from wavesmith.tools import options, parallel
-from wavesmith.tools.bindings import Bindings, Size
+from wavesmith.tools.bindings import Bindings, Size, split_types
 from wavesmith.tools.export import folder
 from wavesmith.tools.export.library import Library, check_name, check_one_platform
 
@@ -22,6 +22,7 @@ from wavesmith.tools.export.library import Library, check_name, check_one_platfo
 class _Job(NamedTuple):
     source: Path
     kernel: str
+    types: Mapping[str, str]
     target: str
     sizes: Mapping[str, Size]
     backend: str
@@ -60,18 +61,23 @@ def _jobs(sources: Sequence[Path], sizes: Sequence[str], given: argparse.Namespa
     if not (chips := options.listed_targets(given.target)):
         raise ArgumentError(f"say which chips to compile for: --target {' | '.join(targets.names())}")
     check_one_platform({chip: targets.load(chip).platform for chip in chips})
-    kernels = [(source, kernel) for source in sources for kernel in frontend.load(source).kernels.values()]
-    if wanted := _listed(given.kernel):
-        for each in wanted:
-            check_choice("kernel", each, [kernel.name for _, kernel in kernels])
-        kernels = [(source, kernel) for source, kernel in kernels if kernel.name in wanted]
+    programs, wanted = {source: frontend.load(source) for source in sources}, _listed(given.kernel)
+    for each in wanted:
+        check_choice("kernel", each, [name for program in programs.values() for name in program.kernel_names])
     jobs, backend, tuning = [], given.backend or "llvm", True if given.tuning is None else given.tuning
+    type_parameters = {name for program in programs.values() for name in program.type_parameters}
     for shape in given.shape or [""]:
-        bindings = Bindings.parse([*sizes, *Bindings.words_of(shape)])
+        types, words = split_types([*sizes, *Bindings.words_of(shape)], type_parameters)
+        instances = {source: program.instantiated(types, wanted or None) for source, program in programs.items()}
+        kernels = [(source, kernel) for source in sources for kernel in instances[source].kernels.values()]
+        kernels = [(source, kernel) for source, kernel in kernels if not wanted or kernel.name in wanted]
+        bindings = Bindings.parse(words)
         bindings.check_names(list(dict.fromkeys(dim for _, kernel in kernels for dim in kernel.dims)))
         for source, kernel in kernels:
             own = {dim: size for dim, size in bindings.sizes.items() if dim in kernel.dims}
-            jobs += [_Job(source, kernel.name, chip, own, backend, tuning, given.plugin) for chip in chips]
+            jobs += [
+                _Job(source, kernel.name, kernel.types, chip, own, backend, tuning, given.plugin) for chip in chips
+            ]
     return [job for index, job in enumerate(jobs) if job not in jobs[:index]]
 
 
@@ -83,7 +89,8 @@ def _compile(job: _Job) -> Bundle:
     from wavesmith import compiler, frontend
     from wavesmith.api.variants import schedule_override
 
-    program, chosen = frontend.load(job.source), compiler.Options.of(job.tuning, plugins=job.plugins)
+    program = frontend.load(job.source).instantiated(job.types, [job.kernel])
+    chosen = compiler.Options.of(job.tuning, plugins=job.plugins)
     graph = compiler.graph(program, job.kernel, job.target, job.sizes, override=schedule_override(), options=chosen)
     return compiler.build(graph, job.backend).bundle
 

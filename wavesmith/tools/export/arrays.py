@@ -27,13 +27,19 @@ class Array:
     is_written: bool
 
     @property
+    def declaration(self) -> str:
+        """Its parameter in C. A scalar is passed by value."""
+        scalar = {"f32": "float ", "i32": "int32_t "}
+        return ("const wavesmith_tensor *" if self.shape else scalar[self.type]) + self.identifier
+
+    @property
     def form(self) -> Array:
         """All but its sizes."""
         return replace(self, shape=(0,) * len(self.shape))
 
     def __str__(self) -> str:
         sizes = ("any" if size is None else str(size) for size in self.shape)
-        return f"{self.name}: {self.type}[{', '.join(sizes)}]"
+        return f"{self.name}: {self.type}" + f"[{', '.join(sizes)}]" * bool(self.shape)
 
 
 def arrays_of(kernel: Kernel) -> dict[str, Array]:

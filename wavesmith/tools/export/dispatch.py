@@ -10,7 +10,7 @@ from wavesmith.runtime import expression
 from wavesmith.runtime.empty import launch_extents
 from wavesmith.runtime.expression import Expression, Operation
 from wavesmith.runtime.layout import Needs
-from wavesmith.runtime.manifest import Guard, Launch, Parameter, Pointer, Scalar, Stride, TensorMap, Variant
+from wavesmith.runtime.manifest import Guard, Launch, Number, Parameter, Pointer, Scalar, Stride, TensorMap, Variant
 from wavesmith.runtime.parts import COLUMNS, ROWS
 from wavesmith.runtime.plan import MAX_GRID, MAX_ROWS
 from wavesmith.tools.export import header
@@ -118,8 +118,8 @@ def _needs(build: Build, variant: Variant) -> Iterator[str]:
         rows = expression.mul(*(tensor.shape if tensor.type == "i32" else tensor.shape[:-1]))
         if not isinstance(rows, int) or rows > MAX_ROWS:
             yield f"    ws_limit_rows(call, {build.arrays[next(iter(tensor.arrays))].identifier}, {_value(rows)});"
-    for name, itemsize in build.kernel.arrays.items():
-        array, needs = build.arrays[name], Needs.of(name, itemsize, variant)
+    for name, array in build.arrays.items():
+        needs = Needs.of(name, build.kernel.arrays[name], variant)
         limits = {axis: "WS_ANY" if most is None else str(most) for axis, most in needs.strided_axes.items()}
         most = ", ".join(limits.get(axis, "WS_DENSE") for axis in range(len(array.shape) - 1))
         strides = f"WS_SIZES({most})" if most else "NULL"
@@ -143,6 +143,8 @@ def _parameter(build: Build, variant: Variant, parameter: Parameter) -> str:
             return f"WS_STRIDE({build.arrays[tensor].identifier}, {axis})"
         case Scalar(value):
             return f"WS_I32({_value(value)})"
+        case Number(argument):
+            return f"WS_NUMBER({build.scalars.index(argument)})"
         case TensorMap(buffer, rows, row_bytes, box_rows, box_bytes, row_step, swizzled, stride):
             address = _parameter(build, variant, Pointer(buffer))
             step = f"*{_parameter(build, variant, stride)}" if stride else row_bytes
@@ -167,7 +169,9 @@ def _entry_points(library: Library, builds: Sequence[Build]) -> Iterator[str]:
         yield "\n" + header.prototype(f"{library.name}_{name}{suffix}", first, rest) + " {"
         yield wrapped("const wavesmith_tensor *tensors[] = {", [each.identifier for each in arrays], "};", 2)
         yield f"  ws_layout layouts[{len(arrays)}];"
-        passed = ", ".join(re.split(r"\W", parameter)[-1] for parameter in rest)
+        if numbers := [f"&{first.arguments[name].identifier}" for name in first.scalars]:
+            yield wrapped("void *numbers[] = {", numbers, "};", 2)
+        passed = ", ".join(["numbers" if numbers else "NULL", *(re.split(r"\W", parameter)[-1] for parameter in rest)])
         yield f"  return {worker}(&ws_kernel_for_{name}, tensors, layouts, {passed});\n}}"
 
 

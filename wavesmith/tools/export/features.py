@@ -10,7 +10,7 @@ from wavesmith.errors import CompileError
 # Each record's fields, including those that make no difference to a launch.
 KNOWN: Mapping[str, str] = {
     "Manifest": "target platform kernels",
-    "Kernel": "name arguments results variants fixed_dims error_bound id_uses",
+    "Kernel": "name arguments results variants fixed_dims error_bound id_uses fixed_types",
     "IdUse": "argument role limit",
     "Tensor": "name type shape format written_if",
     "BlockFormat": "block block_bytes gguf_type",
@@ -29,6 +29,7 @@ KNOWN: Mapping[str, str] = {
     "Pointer": "buffer",
     "Stride": "tensor axis max",
     "Scalar": "value",
+    "Number": "argument",
     "TensorMap": "buffer rows row_bytes stride box_rows box_bytes row_step swizzled",
     "Operation": "op left right",
 }

@@ -58,8 +58,8 @@ def banner(library: Library) -> str:
 
 
 def prototype(function: str, build: Build, rest: Sequence[str]) -> str:
-    tensors = [f"const wavesmith_tensor *{array.identifier}" for array in build.arrays.values()]
-    return wrapped(f"wavesmith_status {function}(", [*tensors, *rest], ")")
+    parameters = [array.declaration for array in build.arguments.values()]
+    return wrapped(f"wavesmith_status {function}(", [*parameters, *rest], ")")
 
 
 def wrapped(opening: str, items: Sequence[str], closing: str, indent: int = 0) -> str:

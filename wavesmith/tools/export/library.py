@@ -28,6 +28,8 @@ class Build:
 
     @staticmethod
     def of(bundle: Bundle, kernel: Kernel) -> Build:
+        """Each instance of a generic kernel gets a name of its own, such as `linear_q4_k`."""
+        kernel = replace(kernel, name="_".join([kernel.name, *kernel.fixed_types.values()]), fixed_types={})
         manifest = replace(bundle.manifest, kernels=(kernel,))
         symbols = {launch.symbol for launch in manifest.launches}
         names = (name for name in bundle.files if name.partition(".")[0] in symbols and not name.endswith(".ll"))
@@ -42,8 +44,17 @@ class Build:
         return self.bundle.manifest.kernels[0]
 
     @functools.cached_property
-    def arrays(self) -> dict[str, Array]:
+    def arguments(self) -> dict[str, Array]:
+        """All that its C function takes for the kernel: arrays and scalars."""
         return arrays_of(self.kernel)
+
+    @functools.cached_property
+    def arrays(self) -> dict[str, Array]:
+        return {name: each for name, each in self.arguments.items() if each.shape}
+
+    @property
+    def scalars(self) -> list[str]:
+        return [name for name in self.arguments if name not in self.arrays]
 
     @property
     def serves(self) -> str:
@@ -53,7 +64,7 @@ class Build:
             match ranges[index - 1 : index + 1]:
                 case [[before], [after]] if before.dims == after.dims and before.max == after.min - 1:
                     ranges[index - 1 : index + 1] = [(replace(before, max=after.max),)]
-        shapes = ", ".join(map(str, self.arrays.values()))
+        shapes = ", ".join(map(str, self.arguments.values()))
         conditions = " or ".join(" and ".join(map(str, guards)) for guards in ranges)
         return f"{shapes} where {conditions}" if conditions else shapes
 
@@ -113,7 +124,7 @@ class Library:
         for build in self.builds:
             _check_words(build)
         for name, builds in self.kernels.items():
-            if len({tuple(array.form for array in build.arrays.values()) for build in builds}) > 1:
+            if len({tuple(array.form for array in build.arguments.values()) for build in builds}) > 1:
                 raise ArgumentError(f"two kernels named '{name}' take different arguments; rename one")
         functions = Counter(["load", "error", *self.kernels, *(f"{name}_scratch" for name in self.kernels)])
         for function, count in functions.items():
@@ -138,7 +149,7 @@ def _check_words(build: Build) -> None:
     """A bundle may come from anywhere, and its names end up in C and in paths."""
     kernel = build.kernel
     words = [build.target, kernel.name, *kernel.dims, *kernel.fixed_dims]
-    words += [word for array in build.arrays.values() for word in (*array.name.split("."), array.type)]
+    words += [word for array in build.arguments.values() for word in (*array.name.split("."), array.type)]
     for word in words:
         if not _WORD.fullmatch(word):
             raise ArgumentError(f"cannot export {kernel.name!r}: {word!r} is not an identifier")

@@ -67,7 +67,7 @@ def capture(case: Case, own: OwnCompiler | None) -> Outcome:
     if case.refused:
         return Outcome({}, (f"it compiles, but should be refused with '{case.refused}'",))
     try:
-        _check_counts(case, program := frontend.load(case.source))
+        _check_counts(case, program := case.program())
         # A schedule may fit the shape and not the whole variant. Calls are then refused, and that is recorded.
         whole = variants.whole_variants(functools.partial(_graph, case), program.kernel(case.kernel), case.sizes)
         compiled = {case.name: first} | {record_name(case.name, name): _compile(case, whole[name]) for name in whole}
@@ -81,7 +81,7 @@ def capture(case: Case, own: OwnCompiler | None) -> Outcome:
 
 
 def _graph(case: Case, sizes: Mapping[str, Size]) -> ir.Module:
-    program, options = frontend.load(case.source), compiler.Options.of(case.tuning, plugins=case.plugins)
+    program, options = case.program(), compiler.Options.of(case.tuning, plugins=case.plugins)
     return compiler.graph(program, case.kernel, case.target, sizes, options=options)
 
 

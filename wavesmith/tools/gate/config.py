@@ -7,16 +7,16 @@ import itertools
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wavesmith import targets
+from wavesmith import frontend, targets
 from wavesmith.compiler import BACKENDS
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.formats.parser.source import Source
 from wavesmith.planning.tuning.table import OFF
 from wavesmith.runtime import records
-from wavesmith.tools.bindings import Bindings, Size
+from wavesmith.tools.bindings import Bindings, Size, split_types
 from wavesmith.tools.gate.budgets import Budget
 from wavesmith.tools.gate.record import TEXT_SUFFIXES
 
@@ -24,6 +24,7 @@ CONFIG_NAME = "gate.toml"
 FORMAT_VERSION = 1
 # LLVM IR is as long as these together, and says what the HIP says.
 _READABLE = {"hip": (".hip", ".s"), "cuda": (".ptx",)}
+_TYPE = re.compile(r"\w+=[A-Za-z_]\w*(\(\w+\))?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -100,12 +101,21 @@ class Case:
     tuning: Path | bool = True
     backend: str = "llvm"
     plugins: tuple[Path, ...] = ()
+    types: Mapping[str, str] = field(default_factory=dict)
+
+    def program(self) -> frontend.Program:
+        """Loads its source, in which its kernel has its types."""
+        program = frontend.load(self.source)
+        known = program.generics[self.kernel].parameters if self.kernel in program.generics else ()
+        for name in (name for name in self.types if name not in known):
+            raise ArgumentError(f"{name}={self.types[name]} is not a size, and '{self.kernel}' has no type {name}")
+        return program.instantiated(self.types, [self.kernel])
 
     @property
     def name(self) -> str:
         """The name is TARGET/SOURCE.KERNEL.SHAPE, which is also the path of its recorded texts."""
         spelt = {name: size if isinstance(size, int) else f"{size[0]}..{size[1]}" for name, size in self.sizes.items()}
-        shape = ",".join(f"{name}={size}" for name, size in spelt.items())
+        shape = ",".join(f"{name}={size}" for name, size in {**self.types, **spelt}.items())
         words = (self.source.stem, self.kernel, shape, "" if self.backend == "llvm" else f"via_{self.backend}")
         parts = (re.sub(r"[^\w.,=-]", "_", word, flags=re.ASCII) for word in words)
         return f"{targets.label_of(self.target)}/{'.'.join(filter(None, parts))}"
@@ -125,8 +135,14 @@ def exclusions(folder: Path) -> list[Exclusion]:
         return [Exclusion(_path(folder, each.source), kernel) for each in config.excluded for kernel in each.kernels]
 
 
+def types_in(shape: str) -> dict[str, str]:
+    """Returns the types that a shape names, as in `W=q4_k`."""
+    words = Bindings.words_of(shape)
+    return split_types(words, [word.partition("=")[0] for word in words if _TYPE.fullmatch(word)])[0]
+
+
 def parse_shape(shape: str) -> Mapping[str, Size]:
-    bindings = Bindings.parse(Bindings.words_of(shape))
+    bindings = Bindings.parse(Bindings.words_of(shape)).without(types_in(shape))
     bindings.check_names(dims=bindings.sizes)
     return bindings.sizes
 
@@ -174,6 +190,7 @@ def _expand(matrix: _Matrix, folder: Path) -> Iterator[Case]:
             tuning,
             matrix.backend,
             plugins,
+            types_in(shape),
         )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wavesmith import frontend
 from wavesmith.errors import Error, FileError
+from wavesmith.formats.parser.syntax import span_of
 from wavesmith.tools.gate.config import Case, Exclusion
 
 
@@ -23,6 +24,9 @@ class Ungated:
 
 def identity(program: frontend.Program, name: str) -> Hashable:
     """Two files that import a kernel get the same code for it, unless their schedules or formats differ."""
+    if generic := program.generics.get(name):
+        spans = [generic.span, *(span_of(*each) for each in generic.schedules)]
+        return tuple((os.path.realpath(span.source.name), span.line, span.column) for span in spans)
     kernel = program.kernel(name)
     pins = (pin.span for each in program.schedules if each.kernel == name for pin in each.settings.values())
     places = tuple((os.path.realpath(span.source.name), span.line, span.column) for span in (kernel.span, *pins))
@@ -33,11 +37,11 @@ def ungated(cases: Sequence[Case], exclusions: Sequence[Exclusion]) -> Iterator[
     """Finds the kernels that no case lists. A source that does not load is left out, since its cases fail."""
     programs = {source: program for source in dict.fromkeys(c.source for c in cases) if (program := _load(source))}
     listed = {(case.source, case.kernel) for case in cases if case.source in programs}
-    gated = {identity(programs[source], name) for source, name in listed if name in programs[source].kernels}
+    gated = {identity(programs[source], name) for source, name in listed if name in programs[source].kernel_names}
     known = gated | {_excluded(each, gated) for each in exclusions if each.source in programs or _is_other(each, cases)}
     for source, program in programs.items():
         targets = tuple(dict.fromkeys(case.target for case in cases if case.source == source))
-        for name in program.kernels:
+        for name in program.kernel_names:
             if (each := identity(program, name)) not in known:
                 known.add(each)
                 yield Ungated(source, program, name, targets)

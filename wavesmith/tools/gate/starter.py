@@ -10,10 +10,11 @@ from pathlib import Path
 
 from wavesmith import compiler, frontend, targets
 from wavesmith.errors import ArgumentError, Error, FileError
+from wavesmith.frontend.generics import Generic
 from wavesmith.runtime.guard import Guard
 from wavesmith.runtime.seals import Kind
 from wavesmith.tools.bindings import Size
-from wavesmith.tools.gate.config import CONFIG_NAME, FORMAT_VERSION, parse_shape
+from wavesmith.tools.gate.config import CONFIG_NAME, FORMAT_VERSION, parse_shape, types_in
 from wavesmith.tools.gate.coverage import Ungated, identity
 
 _HEADER = f"""\
@@ -43,7 +44,7 @@ def write(
         targets.load(chip)
     chips = chips or targets.amd_names()
     programs = {path: frontend.load(path) for path in sources or _found(Path())}
-    programs = {path: program for path, program in programs.items() if program.kernels}
+    programs = {path: program for path, program in programs.items() if program.kernel_names}
     kernels = _distinct_kernels(programs)
     programs = {path: program for path, program in programs.items() if kernels[path]}
     if not programs:
@@ -54,9 +55,10 @@ def write(
         raise ArgumentError(f"a config cannot name the file {str(odd[0])!a}; rename it")
     if clashes := [path for path in programs if Counter(each.stem for each in programs)[path.stem] > 1]:
         raise ArgumentError(f"cases are named after their files, so rename or leave out {clashes[0]} or {clashes[1]}")
-    given = [parse_shape(shape) for shape in shapes]
-    known = {name for program in programs.values() for kernel in program.kernels.values() for name in kernel.dims}
-    if unknown := [name for sizes in given for name in sizes if name not in known]:
+    given = [(types_in(shape), parse_shape(shape)) for shape in shapes]
+    known = {name for program in programs.values() for kernel in _declared(program) for name in kernel.dims}
+    known |= {name for program in programs.values() for name in program.type_parameters}
+    if unknown := [name for types, sizes in given for name in (*types, *sizes) if name not in known]:
         raise ArgumentError(f"no kernel has a dimension '{unknown[0]}' (they have {', '.join(sorted(known))})")
     blocks = [
         block for path in programs for block in _blocks(folder, path, programs[path], kernels[path], chips, given)
@@ -87,9 +89,13 @@ def _found(root: Path) -> list[Path]:
     return sorted(found)
 
 
+def _declared(program: frontend.Program) -> list[frontend.Kernel | Generic]:
+    return [*program.kernels.values(), *program.generics.values()]
+
+
 def _distinct_kernels(programs: Mapping[Path, frontend.Program]) -> dict[Path, list[str]]:
     """A kernel goes with the file that declares it, or else the first that imports it, unless their code may differ."""
-    pairs = [(path, kernel) for path, program in programs.items() for kernel in program.kernels.values()]
+    pairs = [(path, kernel) for path, program in programs.items() for kernel in _declared(program)]
     homes: dict[Hashable, tuple[Path, str]] = {}
     for path, kernel in sorted(pairs, key=lambda pair: pair[1].span.source.name != programs[pair[0]].name):
         homes.setdefault(identity(programs[path], kernel.name), (path, kernel.name))
@@ -102,17 +108,21 @@ def _blocks(
     program: frontend.Program,
     kernels: Sequence[str],
     chips: Sequence[str],
-    given: Sequence[Mapping[str, Size]],
+    given: Sequence[tuple[Mapping[str, str], Mapping[str, Size]]],
 ) -> Iterator[str]:
     alike = defaultdict(list)
     listed = [_relative(Path(chip), folder) if targets.is_file(chip) else chip for chip in chips]
-    for kernel in map(program.kernel, kernels):
-        shapes, samples = [], []
-        for sizes in given or [{}]:
-            fitted = _fitted(program, kernel, chips, sizes, _TOKENS[-1])
-            shapes.append({name: size for name, size in fitted.items() if name in (*sizes, *kernel.static_dims)})
+    for name in kernels:
+        shapes, samples = list[Mapping[str, Size | str]](), list[Mapping[str, Size | str]]()
+        guessed = program.generics[name].sample() if name in program.generics else {}
+        for types, sizes in given or [({}, {})]:
+            kernel = (instance := program.instantiated({**guessed, **types}, [name])).kernel(name)
+            fitted = _fitted(instance, kernel, chips, sizes, _TOKENS[-1])
+            shapes.append(
+                {**kernel.types, **{dim: fitted[dim] for dim in fitted if dim in (*sizes, *kernel.static_dims)}}
+            )
             samples += [_sample(kernel, sizes, tokens) for tokens in _TOKENS]
-        has_one_count = all(isinstance(shape.get(name), int) for shape in shapes for name in kernel.runtime_dims)
+        has_one_count = all(isinstance(shape.get(dim), int) for shape in shapes for dim in kernel.runtime_dims)
         key = (tuple(dict.fromkeys(map(_spelt, each))) for each in (shapes, [] if has_one_count else samples))
         alike[tuple(key)].append(kernel.name)
     for (spelt, readable), names in alike.items():
@@ -171,7 +181,7 @@ def _usual_size(kernel: frontend.Kernel, name: str, tokens: int) -> int:
     return _HEAD_SIZE if len(type.shape) == 4 else _WIDTH
 
 
-def _spelt(sizes: Mapping[str, Size]) -> str:
+def _spelt(sizes: Mapping[str, Size | str]) -> str:
     return " ".join(
-        f"{name}={size if isinstance(size, int) else f'{size[0]}..{size[1]}'}" for name, size in sizes.items()
+        f"{name}={size if isinstance(size, int | str) else f'{size[0]}..{size[1]}'}" for name, size in sizes.items()
     )

@@ -109,6 +109,7 @@ def _variants(module: ir.Module) -> Iterator[ir.Module]:
 def _command(given: argparse.Namespace) -> str:
     """One that writes the same page again."""
     words = ["wavesmith", "explain", str(given.source), *given.bindings]
+    words += [f"{name}={type}" for name, type in getattr(given, "types", {}).items()]
     for name in ("target", "kernel", "backend", "tuning"):
         words += [f"--{name}", getattr(given, name)] * bool(getattr(given, name))
     words += [word for path in given.plugin for word in ("--plugin", str(path))]

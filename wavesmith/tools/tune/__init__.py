@@ -84,19 +84,20 @@ def _built(given: argparse.Namespace) -> Pack:
 
 
 def _contests(given: argparse.Namespace) -> list[Contest]:
-    from wavesmith import frontend, targets
+    from wavesmith import targets
     from wavesmith.api.signatures import signature_of
     from wavesmith.api.variants import schedule_override
     from wavesmith.tools.tune.building import Subject, contests
 
-    kernel = options.only_kernel([signature_of(each) for each in frontend.load(given.source).kernels.values()], given)
+    kernel = options.only_kernel([signature_of(each) for each in options.load_program(given).kernels.values()], given)
     sizes: dict[str, list[Size]] = {}
     for name, _, values in (word.partition("=") for word in given.bindings):
         for bindings in (Bindings.parse([f"{name}={value}"]) for value in values.split(",")):
             bindings.check_names(kernel.dims)
             sizes.setdefault(name, []).append(bindings.sizes[name])
     target = targets.load(given.target or chip_at_hand(given)).name
-    subject = Subject(given.source, kernel.name, target, schedule_override(), tuple(given.plugin))
+    types = tuple(kernel.fixed_types.items())
+    subject = Subject(given.source, kernel.name, target, schedule_override(), tuple(given.plugin), types)
     distinct = {name: list(dict.fromkeys(values)) for name, values in sizes.items()}
     return contests(subject, distinct, given.candidates or CANDIDATES)
 

@@ -41,10 +41,11 @@ class Subject:
     target: str
     override: str
     plugins: tuple[Path, ...] = ()
+    types: tuple[tuple[str, str], ...] = ()
 
     @property
     def program(self) -> frontend.Program:
-        return _program(self.source)
+        return _program(self.source, self.kernel, self.types)
 
     def planned(self, dims: Dims, entry: Entry | None) -> ir.Module:
         """Returns the graph after the passes that choose tiles."""
@@ -123,8 +124,8 @@ def without_twins(runners: Iterable[Runner]) -> tuple[Runner, ...]:
 
 
 @functools.cache
-def _program(source: Path) -> frontend.Program:
-    return frontend.load(source)
+def _program(source: Path, kernel: str, types: tuple[tuple[str, str], ...]) -> frontend.Program:
+    return frontend.load(source).instantiated(dict(types), [kernel])
 
 
 def _calls(subject: Subject, kernel: frontend.Kernel, sizes: Mapping[str, Sequence[Size]]) -> Iterator[Dims]:

@@ -53,6 +53,9 @@ class Calls:
         recipes, uses = [], ids.uses_in(self._program, self._kernel, dims)
         for tensor, value in zip(self._reference.signature.arguments, self._kernel.values, strict=False):
             seed = zlib.crc32(tensor.name.encode())
+            if not tensor.shape:
+                recipes.append(self._whole(np.asarray(random_argument(tensor, {}, {}, np.random.default_rng(seed)))))
+                continue
             if value.type.holds_ids:
                 drawn = ids.drawn(tensor, uses, dims, np.random.default_rng(seed), full=True)
                 shape = tuple(map(int, value.type.bound(dims).shape))
@@ -104,6 +107,8 @@ def _has_lone_tokens(kernel: frontend.Kernel) -> bool:
     if len(kernel.runtime_dims) != 1 or any(value.type.holds_ids for value in kernel.values):
         return False
     (tokens,) = kernel.runtime_dims
+    if any(tokens in op.dims for op in kernel.ops if not op.operands):
+        return False
 
     def is_by_token(value: Value) -> bool:
         return value.type.shape[:1] == (tokens,) and value.type.dims.count(tokens) == 1

@@ -12,7 +12,7 @@ from typing import Any
 
 FOR_EACH_RESULT: Mapping[str, Any] = {"action": "append", "type": Path, "metavar": "Y.npy"}
 _SOURCE_OR_DUMP = "a .ws file, or a .mlir dump from `wavesmith opt`"
-_SIZES = "a dimension's size (N=4096) or range (M=1..512); a token count left out means any"
+_SIZES = "a dimension's size (N=4096) or range (M=1..512), or a type (W=q4_k); a token count left out means any"
 
 
 class _Listed(argparse.Action):

@@ -101,14 +101,13 @@ class DequantizeOp(Op):
 
 @function
 def quantize(builder: Builder, x: Argument, format: Argument) -> Value:
-    result = TensorType("f32", (), format.format())
-    return builder.op(QuantizeOp, x.value(), result=result)
+    return _convert(format.format(), builder, x)
 
 
 def cast(builder: Builder, x: Value, element: str) -> Value:
     """Converts floats to an element type, unless they have it. A constant is rounded at once."""
     if x.kind == ConstantOp.kind and element in FLOATS:
-        return constant(builder, x.attributes["value"], element)
+        return constant(builder, x.attributes["value"], element, is_infinite=math.isinf(x.attributes["value"]))
     result = TensorType(element, x.type.shape)
     return x if x.type == result else builder.op(CastOp, x, result=result)
 
@@ -120,9 +119,14 @@ def converted(builder: Builder, x: Value, like: TensorType) -> Value:
     return x if x.type.format else builder.op(QuantizeOp, x, result=like)
 
 
-def _call_cast(element: str, builder: Builder, x: Argument) -> Value:
-    return cast(builder, x.value(), element)
+def conversion_to(type: TensorType) -> Function:
+    """Returns the function that has the name of a type."""
+    return Function(functools.partial(_convert, type), ("x",))
+
+
+def _convert(type: TensorType, builder: Builder, x: Argument) -> Value:
+    return builder.op(QuantizeOp, x.value(), result=type) if type.format else cast(builder, x.value(), type.element)
 
 
 for _element in FLOATS:
-    declare(_element, Function(functools.partial(_call_cast, _element), ("x",)))
+    declare(_element, conversion_to(TensorType(_element, ())))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Any, Protocol, TypeAlias
@@ -73,6 +74,8 @@ class BinaryOp(Elementwise):
 
 
 _FORMULAS: dict[str, tuple[type[Elementwise], Callable[..., Number]]] = {}
+# Python's own numbers fold these, so that checking most programs does not import NumPy.
+_PLAIN_ARITHMETIC = ("neg", "add", "sub", "mul", "div")
 
 
 def broadcast(operands: Sequence[TensorType]) -> TensorType:
@@ -93,9 +96,13 @@ def apply(builder: Builder, fn: str, *operands: Value) -> Value:
     op, formula = _FORMULAS[fn]
     if any(operand.kind != ConstantOp.kind for operand in operands):
         return builder.op(op, *operands, fn=fn)
-    with np.errstate(all="ignore"):
-        exact = formula(_Float64(), *(np.asarray(operand.attributes["value"]) for operand in operands))
-    return constant(builder, float(exact))
+    numbers = [operand.attributes["value"] for operand in operands]
+    if fn in _PLAIN_ARITHMETIC and all(numbers):
+        exact = formula(_Float64(), *numbers)
+    else:
+        with np.errstate(all="ignore"):
+            exact = formula(_Float64(), *map(np.asarray, numbers))
+    return constant(builder, float(exact), is_infinite=any(map(math.isinf, numbers)))
 
 
 def operator(formula: Definition) -> Definition:

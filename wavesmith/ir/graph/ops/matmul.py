@@ -80,7 +80,7 @@ class GroupedMatmulOp(Matmul):
     def infer(self, x: TensorType, w: TensorType, ids: TensorType) -> TensorType:
         self._check_elements(x, w)
         has_rows = x.shape and x.shape[:-1] in (ids.shape, ids.shape[:-1], (*ids.shape[:-1], 1))
-        if not (ids.holds_ids and len(w.shape) == 3 and has_rows):
+        if not (ids.holds_ids and ids.shape and len(w.shape) == 3 and has_rows):
             message = "grouped_matmul takes x [M, K] or [M, TOPK, K], w [E, N, K] and ids i32[M, TOPK]"
             raise RuleError(f"{message}, not {x}, {w} and {ids}")
         self._check_rows(x, w)

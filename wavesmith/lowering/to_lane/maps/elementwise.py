@@ -11,7 +11,7 @@ from wavesmith.ir.graph.ops.store import StoreOp
 from wavesmith.ir.graph.sharing import extent
 from wavesmith.ir.graph.types import Shape
 from wavesmith.ir.lane.ops import Lane
-from wavesmith.ir.lane.value import I32, I64, Value
+from wavesmith.ir.lane.value import F32, I32, I64, Value
 from wavesmith.lowering.to_lane import numbers, subnormals
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel
 from wavesmith.lowering.to_lane.maps import blocks
@@ -142,7 +142,7 @@ class Elements:
 
     def store_in_cache(self, node: Node) -> None:
         kernel, (cache, slots, _) = self.launch.kernel, node.operands
-        buffer, (slot,) = self.launch.buffers[cache], self.address(slots).read(4)
+        buffer, slot = self.launch.buffers[cache], self.id(slots)
         place, count = kernel.coordinates(self.row, self.launch.shape[:-1]), kernel.size(buffer.leading[-1])
         if StoreOp.of(node).paged:
             place[0], place[-1] = slot // count, slot % count
@@ -176,6 +176,10 @@ class Elements:
         """Returns the address of this lane's row of a tensor in memory."""
         return self.launch.kernel.row(self.launch.buffers[tensor], self.row, self.launch.shape[:-1])
 
+    def id(self, ids: Tensor) -> Value:
+        """Reads the id of this lane's row from memory, or takes the scalar that stands for all rows."""
+        return self.address(ids).read(4)[0] if self.launch.types[ids].shape else self.values(ids)[0]
+
     def _words(self, type: TensorType, row: Address) -> list[Value]:
         size = type.bytes_of(self.width)
         return row.at(self.column // self.width, size).read(size)
@@ -200,6 +204,8 @@ class Elements:
     def read(self, tensor: Tensor, index: Value, among: Shape) -> Sequence[Value]:
         """Reads this lane's columns of a row in memory."""
         kernel, buffer, type = self.launch.kernel, self.launch.buffers[tensor], self.launch.types[tensor]
+        if buffer.is_scalar:
+            return [kernel.scalar(buffer, I32 if type.holds_ids else F32)] * self.width
         if format := type.format:
             k, zero = int(type.shape[-1]), self.lane.constant(0)
             stored: Row

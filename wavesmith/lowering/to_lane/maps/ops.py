@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wavesmith.ir.graph.definition import Op
 from wavesmith.ir.graph.module import Node, Tensor
-from wavesmith.ir.graph.ops.constant import ConstantOp
+from wavesmith.ir.graph.ops.constant import ConstantOp, DimensionOp
 from wavesmith.ir.graph.ops.conversions import CastOp, DequantizeOp, QuantizeOp
 from wavesmith.ir.graph.ops.elementwise import Elementwise
 from wavesmith.ir.graph.ops.gather import GatherOp
@@ -95,6 +95,12 @@ def _constant(op: ConstantOp, here: Elements, result: Tensor) -> list[Value]:
     return [here.lane.constant(op.value, F32)] * here.width
 
 
+@elements(DimensionOp)
+def _dimension(op: DimensionOp, here: Elements, result: Tensor) -> list[Value]:
+    assert op.size is not None
+    return [here.launch.kernel.size(op.size).to(F32)] * here.width
+
+
 @elements(CastOp)
 def _cast(op: CastOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Value]:
     element = op.result.element
@@ -134,7 +140,7 @@ def _rope(op: RopeOp, here: Elements, result: Tensor, x: Tensor, positions: Tens
     def read(column: Value, count: int) -> Sequence[Value]:
         return here.launch.values(x, here.row, column, count)
 
-    length, (position,) = int(op.result.shape[-1]), here.address(positions).read(4)
+    length, position = int(op.result.shape[-1]), here.id(positions)
     return rotate(here.lane, op, op.rotated, length, position.named("position"), here.column, here.width, read)
 
 

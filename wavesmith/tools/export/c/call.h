@@ -53,6 +53,7 @@ struct ws_call {
   const ws_kernel *kernel;
   const wavesmith_tensor *const *tensors;
   ws_layout *layouts;
+  void **numbers;  // where the value of each scalar argument is
   void *scratch;
   size_t scratch_bytes;
   void *stream;

@@ -67,6 +67,7 @@ static inline int32_t ws_narrow(ws_call *call, int64_t value) {
 #define WS_SCRATCH(offset) (&(uintptr_t){(uintptr_t)call->scratch + (uintptr_t)(offset)})
 #define WS_STRIDE(array, axis) (&call->layouts[array].strides[axis])
 #define WS_I32(value) (&(int32_t){ws_narrow(call, value)})
+#define WS_NUMBER(scalar) (call->numbers[scalar])
 #define WS_PARAMETERS(...) ((void *[]){__VA_ARGS__})
 
 static void ws_launch(ws_call *call, int code, const int64_t *groups, void **parameters) {
@@ -117,13 +118,14 @@ static wavesmith_status ws_run(ws_call *call) {
 }
 
 static wavesmith_status ws_call_kernel(const ws_kernel *kernel, const wavesmith_tensor *const *tensors,
-                                       ws_layout *layouts, void *scratch, size_t scratch_bytes, void *stream) {
-  return ws_run(&(ws_call){kernel, tensors, layouts, scratch, scratch_bytes, stream, .pass = WS_CHECK});
+                                       ws_layout *layouts, void **numbers, void *scratch, size_t scratch_bytes,
+                                       void *stream) {
+  return ws_run(&(ws_call){kernel, tensors, layouts, numbers, scratch, scratch_bytes, stream, .pass = WS_CHECK});
 }
 
 static wavesmith_status ws_query_scratch(const ws_kernel *kernel, const wavesmith_tensor *const *tensors,
-                                         ws_layout *layouts, size_t *bytes) {
-  ws_call call = {kernel, tensors, layouts, .pass = WS_QUERY};
+                                         ws_layout *layouts, void **numbers, size_t *bytes) {
+  ws_call call = {kernel, tensors, layouts, numbers, .pass = WS_QUERY};
   if (!bytes) ws_fail(&call, WAVESMITH_NULL_POINTER, "'scratch_bytes' is NULL");
   else *bytes = ws_run(&call) ? 0 : (size_t)call.scratch_needed;
   return call.status;
