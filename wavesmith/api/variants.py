@@ -38,10 +38,10 @@ class Variants:
         target: str,
         backend: str,
         options: Options,
-        override: str = "",
+        override: str | None = None,
     ) -> None:
         self._program, self._kernel, self._target, self._backend = program, kernel, target, backend
-        self._options, self._override = options, override
+        self._options, self._override = options, schedule_override() if override is None else override
         self._store = Store.from_environment()
         self._built: dict[tuple[int, ...], list[Bundle]] = defaultdict(list)
         self._static_dims = kernel.static_dims

@@ -45,6 +45,11 @@ class Program:
         return list(dict.fromkeys([*self.kernels, *self.generics]))
 
     @property
+    def declared(self) -> list[Kernel | Generic]:
+        """Its kernels as the source has them."""
+        return [self.generics.get(name) or self.kernels[name] for name in self.kernel_names]
+
+    @property
     def type_parameters(self) -> set[str]:
         return {name for generic in self.generics.values() for name in generic.parameters}
 

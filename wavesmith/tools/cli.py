@@ -17,6 +17,7 @@ from wavesmith.tools.bindings import split_types
 from wavesmith.tools.garbage import collect_seldom
 
 COMMANDS = {
+    "check": "report the errors and warnings of source files, without compiling them",
     "run": "run a kernel on a GPU or on the emulator, and check its result",
     "compile": "write a bundle: code objects, their HIP and LLVM text, and a manifest",
     "export": "write a C library: a header, a launcher, the code and a CMakeLists.txt",

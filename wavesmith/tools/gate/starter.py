@@ -10,7 +10,6 @@ from pathlib import Path
 
 from wavesmith import compiler, frontend, targets
 from wavesmith.errors import ArgumentError, Error, FileError
-from wavesmith.frontend.generics import Generic
 from wavesmith.runtime.guard import Guard
 from wavesmith.runtime.seals import Kind
 from wavesmith.tools.bindings import Size
@@ -56,7 +55,7 @@ def write(
     if clashes := [path for path in programs if Counter(each.stem for each in programs)[path.stem] > 1]:
         raise ArgumentError(f"cases are named after their files, so rename or leave out {clashes[0]} or {clashes[1]}")
     given = [(types_in(shape), parse_shape(shape)) for shape in shapes]
-    known = {name for program in programs.values() for kernel in _declared(program) for name in kernel.dims}
+    known = {name for program in programs.values() for kernel in program.declared for name in kernel.dims}
     known |= {name for program in programs.values() for name in program.type_parameters}
     if unknown := [name for types, sizes in given for name in (*types, *sizes) if name not in known]:
         raise ArgumentError(f"no kernel has a dimension '{unknown[0]}' (they have {', '.join(sorted(known))})")
@@ -89,13 +88,9 @@ def _found(root: Path) -> list[Path]:
     return sorted(found)
 
 
-def _declared(program: frontend.Program) -> list[frontend.Kernel | Generic]:
-    return [*program.kernels.values(), *program.generics.values()]
-
-
 def _distinct_kernels(programs: Mapping[Path, frontend.Program]) -> dict[Path, list[str]]:
     """A kernel goes with the file that declares it, or else the first that imports it, unless their code may differ."""
-    pairs = [(path, kernel) for path, program in programs.items() for kernel in _declared(program)]
+    pairs = [(path, kernel) for path, program in programs.items() for kernel in program.declared]
     homes: dict[Hashable, tuple[Path, str]] = {}
     for path, kernel in sorted(pairs, key=lambda pair: pair[1].span.source.name != programs[pair[0]].name):
         homes.setdefault(identity(programs[path], kernel.name), (path, kernel.name))
