@@ -11,7 +11,6 @@ import functools
 import math
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,73 +18,9 @@ import numpy as np
 
 import wavesmith as ws
 from benchmarks.harness import commands
-from benchmarks.harness.cases import ERROR_BOUNDS, load_index
+from benchmarks.harness.cases import ATTENTIONS, ERROR_BOUNDS, MODEL_ATTENTIONS, Attention, load_index
 from benchmarks.harness.tables import geometric_mean
 from benchmarks.harness.worker import start
-
-
-@dataclass(frozen=True)
-class Attention:
-    """It attends over `batch` sequences of one length. `cache` is the type of k and v."""
-
-    heads: int
-    groups: int
-    queries: int
-    keys: int
-    size: int
-    causal: bool = False
-    type: str = "bf16"
-    cache: str = "bf16"
-    schedule: str = ""
-    batch: int = 1
-
-    @property
-    def label(self) -> str:
-        shape = f"b{self.batch}-h{self.heads}-{self.groups}-{self.queries}x{self.keys}-d{self.size}"
-        return "-".join([shape, *["causal"] * self.causal, *dict.fromkeys([self.type, self.cache])])
-
-    @property
-    def name(self) -> str:
-        return "-".join(filter(None, [self.label, self.schedule]))
-
-    @property
-    def dims(self) -> dict[str, int]:
-        sizes = self.batch, self.heads, self.groups, self.queries, self.keys, self.size
-        return dict(zip("BHGSTD", sizes, strict=True))
-
-    def source(self) -> str:
-        q, cache = f"{self.type}[B, H, S, D]", f"{self.cache}[B, G, T, D]"
-        call = f"attention(q, k, v, causal = {self.causal})"
-        return f"kernel attend(q: {q}, k: {cache}, v: {cache}) -> {q} {{ return {call} }}"
-
-
-ATTENTIONS = [
-    Attention(32, 8, 8192, 8192, 128, causal=True),
-    Attention(16, 16, 9900, 9900, 72),
-    Attention(16, 16, 9900, 9900, 40),
-    Attention(32, 8, 1, 32768, 128),
-    Attention(32, 8, 1, 32768, 128, cache="q8_0"),
-    Attention(32, 8, 1, 32768, 128, type="f16", cache="q8_0"),
-]
-# Layers of real models, like for like with cuDNN: Llama 3, Qwen2.5, gpt-oss, Gemma 2 and 3, and vision towers.
-MODEL_ATTENTIONS = [
-    Attention(32, 8, 2048, 2048, 128, causal=True, batch=4),
-    Attention(32, 8, 512, 512, 128, causal=True, batch=32),
-    Attention(28, 4, 4096, 4096, 128, causal=True),
-    Attention(64, 8, 1024, 1024, 64, causal=True, batch=8),
-    Attention(64, 8, 4096, 4096, 64, causal=True),
-    Attention(16, 8, 4096, 4096, 256, causal=True, batch=2),
-    Attention(16, 16, 1024, 1024, 64, batch=16),
-    Attention(24, 24, 4096, 4096, 128),
-    Attention(32, 8, 1, 512, 128),
-    Attention(32, 8, 1, 4096, 128),
-    Attention(32, 8, 1, 2048, 128, batch=8),
-    Attention(32, 8, 1, 4096, 128, batch=32),
-    Attention(28, 4, 1, 8192, 128, batch=4),
-    Attention(64, 8, 1, 4096, 64, batch=16),
-    Attention(16, 8, 1, 8192, 256, batch=2),
-    Attention(8, 4, 1, 1024, 256, batch=32),
-]
 
 
 def time_attention(folder: Path, case: Attention) -> dict[str, Any]:

@@ -15,17 +15,14 @@ import argparse
 import itertools
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import wavesmith as ws
-from benchmarks.harness.building import variant
 from benchmarks.harness.cases import MODEL_SHAPES, Matmul
 from benchmarks.harness.commands import parser_for
-from benchmarks.harness.simulation import PEERS, Total, peer_total, total_of
+from benchmarks.harness.simulation import BESIDE, Total, add_peers, ours, theirs
 from benchmarks.harness.tables import geometric_mean, print_table
-from wavesmith.api.simulation import simulate_call
 
 _COLUMNS = ("cycles", "us", "matrix_busy", "memory_busy")
 
@@ -41,28 +38,9 @@ class Row(NamedTuple):
         return f"{self.target} {self.case.family} {self.case.schedule}".strip()
 
 
-def ours(target: str, case: Matmul) -> Total:
-    bundle = variant(case.source(), target, case.dims, case.schedule)
-    return total_of(simulate_call(bundle, bundle.manifest.kernels[0], case.dims, {}, timeline=0).values())
-
-
-def theirs(target: str, case: Matmul, peers: Mapping[str, Path], cache: Path | None) -> Total | None:
-    return next(filter(None, (peer_total(name, folder, target, case, cache) for name, folder in peers.items())), None)
-
-
-def _figures(total: Total) -> list[str]:
-    return [f"{total.cycles:,}", f"{total.microseconds:.1f}", f"{total.matrix_busy:.0%}", f"{total.memory_busy:.0%}"]
-
-
 def _cells(row: Row, with_peers: bool) -> list[object]:
-    total, peer = row.ours, row.peer
-    stalls = ", ".join(f"{cause} {cycles / total.cycles:.0%}" for cause, cycles in list(total.stalls.items())[:3])
-    cells = [row.family, f"{row.case.n}x{row.case.k}", *_figures(total), total.launches, stalls]
-    if peer:
-        note = f" ({peer.note})" if peer.note else ""
-        ratios = [f"{total.cycles / peer.cycles:.2f}", f"{_speed_up(row):.2f}"]
-        return [*cells, f"{peer.cycles:,}", f"{peer.microseconds:.1f}{note}", *ratios]
-    return cells + ["-"] * 4 * with_peers
+    total, shape = row.ours, f"{row.case.n}x{row.case.k}"
+    return [row.family, shape, *total.figures, total.launches, total.chief_stalls, *total.beside(row.peer) * with_peers]
 
 
 def _speed_up(row: Row) -> float:
@@ -93,13 +71,6 @@ def _shape(text: str) -> tuple[int, int]:
     return int(sizes[1]), int(sizes[2])
 
 
-def _peer(text: str) -> tuple[str, Path]:
-    name, _, folder = text.partition("=")
-    if name not in PEERS or not folder or not Path(folder).expanduser().is_dir():
-        raise argparse.ArgumentTypeError(f"give one of {', '.join(PEERS)}, '=' and the folder of its checkout")
-    return name, Path(folder).expanduser()
-
-
 def _arguments() -> argparse.Namespace:
     parser = parser_for(__doc__)
     parser.add_argument("--targets", nargs="+", default=["gfx942", "gfx950", "gfx1151", "gfx1201"])
@@ -113,10 +84,7 @@ def _arguments() -> argparse.Namespace:
         action="append",
         help='as "tile_m=128,stages=2". Repeat it to compare several; "" is the compiler\'s own choice',
     )
-    parser.add_argument("--peer", action="append", type=_peer, default=[], metavar="NAME=FOLDER", help=", ".join(PEERS))
-    parser.add_argument(
-        "--cache", type=Path, help="keeps the peers' assembly and results; empty it when a checkout changes"
-    )
+    add_peers(parser)
     parser.add_argument("--peers-only", action="store_true", help="print the peers' figures, and compile nothing")
     return parser.parse_args()
 
@@ -132,7 +100,7 @@ def main() -> int:
     ]
     if given.peers_only:
         totals = ((target, case, theirs(target, case, peers, given.cache)) for target, case in cases)
-        cells = ([f"{t} {c.family}", f"{c.n}x{c.k}", *_figures(own), own.note] for t, c, own in totals if own)
+        cells = ([f"{t} {c.family}", f"{c.n}x{c.k}", *own.figures, own.note] for t, c, own in totals if own)
         print_table(["Simulated", "N x K", *_COLUMNS, "note"], cells)
         return 0
 
@@ -145,7 +113,7 @@ def main() -> int:
             else:
                 yield _cells(rows[-1], bool(peers))
 
-    beside = ["peer's cycles", "peer's us", "cycles over the peer's", "speed-up"] if peers else []
+    beside = BESIDE if peers else ()
     print_table(["Simulated", "N x K", *_COLUMNS, "launches", "chief stalls", *beside], measured())
     print()
     print_table(["Geometric mean (worst)", "shapes", *_COLUMNS[1:], "speed-up"], _summaries(rows))

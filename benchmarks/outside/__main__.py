@@ -18,6 +18,7 @@ from wavesmith import emulator
 from wavesmith.errors import Error
 
 PEERS = ("aiter", "llama_cpp", "sgemm", "wmma_samples", "wmma_gemm")
+_MORE_MODULES = {"llama_cpp": ["llama_cpp_attention"]}
 
 
 def relative_error(check: Check, hazards: bool) -> float:
@@ -37,7 +38,8 @@ def main() -> int:
     for name, _, folder in (peer.partition("=") for peer in given.peer):
         if name not in PEERS or not Path(folder).is_dir():
             parser.error(f"--peer takes one of {', '.join(PEERS)} and its folder, not {name}={folder}")
-        checks += importlib.import_module(f"benchmarks.outside.{name}").checks(Path(folder))
+        for module in (name, *_MORE_MODULES.get(name, [])):
+            checks += importlib.import_module(f"benchmarks.outside.{module}").checks(Path(folder))
     checks = [check for check in checks if given.only in f"{check.chip} {check.name}"]
     right = 0
     for check in checks:

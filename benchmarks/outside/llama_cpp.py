@@ -12,7 +12,7 @@ import gguf
 import numpy as np
 
 from benchmarks.outside import rocm_llvm
-from benchmarks.outside.checks import BF16, Check, Trial, attention, causal_bias, loaded, normal, poisoned, wide
+from benchmarks.outside.checks import BF16, Check, Trial, loaded, normal, poisoned, wide
 from benchmarks.timings.cases import Call
 from wavesmith.emulator.program import load_program
 from wavesmith.tools.emulate import hip
@@ -194,26 +194,6 @@ def _mul_mat(backend: Backend, format: Format, m: int, n: int, k: int, random: R
     return Trial(backend.mul_mat(format, weights, x, out), out, x @ wide(gguf.dequantize(weights, format)).T)
 
 
-def _flash_attention(backend: Backend, kind: str, random: Random) -> Trial:
-    heads, queries, keys, size = 2, 1 if kind == "vec" else 64, 256, 128
-    q, out = normal(random, (heads, queries, size), F32), poisoned((queries, heads, size), F32)
-    k, v = (normal(random, (1, keys, size), np.float16) for _ in "kv")
-    mask = causal_bias(queries, keys).astype(np.float16)
-    file, name, grid, block, lds = {
-        "vec": ("vec", "ext_vec<128, 1, GGML_TYPE_F16, GGML_TYPE_F16, false>", (1, 1, heads), (32, 4), 0),
-        "tile": ("tile", "tile<128, 128, 16, 2, false>", (4, 1, 1), (32, 8), 0),
-        "mma": ("mma-f16", "ext_f16<128, 128, 32, 2, false, false, false>", 2, (backend.wave_size, 4), 24 << 10),
-    }[kind]
-    args = (
-        *(q, k, v, mask, None, None, None, out, None, *map(F32, (size**-0.5, 0, 1, 1)), I32(heads), F32(0)),
-        *(I32(size), divisor(queries), *map(I32, (heads, 1, q.strides[1], q.strides[0], q.nbytes, size, keys, 1, 1))),
-        *[I32(k.strides[1]), I32(k.nbytes), I64(k.nbytes)] * 2,
-        *(I32(queries), I32(1), I32(1), I32(mask.strides[0]), I64(mask.nbytes), I64(mask.nbytes)),
-    )
-    launch = Call(*backend.kernel(f"fattn-{file}.cuh", f"flash_attn_{name}"), grid, block, args, lds)
-    return Trial([launch], out, attention(q, k, v, mask).transpose(1, 0, 2))
-
-
 def checks(folder: Path) -> Iterator[Check]:
     yield Check("llama.cpp mmvf BF16", "gfx1201", 1e-5, partial(_mmvf, Backend(folder, "gfx1201")))
     for chip, decoded, prefilled in (
@@ -228,5 +208,3 @@ def checks(folder: Path) -> Iterator[Check]:
             yield Check(f"llama.cpp mmq {format.name}", chip, 1e-2, partial(_mul_mat, backend, format, 128, 256, 768))
         by_rocm = partial(_mul_mat, Backend(folder, chip, with_rocm=True), Format.Q8_0, 128, 256, 768)
         yield Check("llama.cpp mmq Q8_0, by ROCm's LLVM", chip, 1e-2, by_rocm)
-        for kind in ("vec", "tile", "mma"):
-            yield Check(f"llama.cpp flash attention, {kind}", chip, 4e-3, partial(_flash_attention, backend, kind))

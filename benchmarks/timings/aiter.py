@@ -169,6 +169,14 @@ def _forward(path: Path, batch: int, heads: int, kv_heads: int, length: int) -> 
     return [_call(path, (tiles, heads, batch), 512, values, _fits_last_cache(values))]
 
 
+def attention_forward(
+    folder: Path, chip: str, batch: int, heads: int, kv_heads: int, length: int, *, causal: bool
+) -> list[Call]:
+    """Returns the launch for bf16 at head size 128, or none if the chip has no such kernel."""
+    path = folder / "hsa" / chip / f"{_attention_kernel(chip, 'forward', causal)}.co"
+    return _forward(path, batch, heads, kv_heads, length) if path.exists() else []
+
+
 def _backward(path: Path, batch: int, heads: int, kv_heads: int, length: int) -> list[Call]:
     """A launch sums O times dO, the main one follows, and a third converts the dQ that it has summed by atomics."""
     is_gfx950, item = "gfx950" in path.parts, 4 if "a32" in path.stem else 2
