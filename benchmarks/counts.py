@@ -6,7 +6,6 @@ python -m benchmarks.counts q4_k iq4_xs --target gfx90a
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from benchmarks.harness.building import variant
@@ -23,33 +22,12 @@ N, K = 12288, 4096
 CHIPS = ["gfx1151", "gfx1201", "gfx942", "gfx950"]
 
 
-class PerWeight(NamedTuple):
-    """Instructions count once for each lane of a wave."""
-
-    vector: float
-    lds: float
-    scalar: float
-    bytes_read: float
-    instructions: float
-    """This is the sum of vector, matrix, LDS and scalar instructions."""
-
-    @staticmethod
-    def of(launches: Collection[Mapping[str, int]], chip: str, weights: int) -> PerWeight:
-        keys, lanes = ("valu", "lds", "salu", "matrix", "global_read_bytes"), targets.load(chip).wave_size
-        *issued, read = (sum(each[key] for each in launches) / weights for key in keys)
-        vector, lds, scalar, matrix = (count * lanes for count in issued)
-        return PerWeight(vector, lds, scalar, read, vector + lds + scalar + matrix)
-
-
 class Counted(NamedTuple):
-    per_weight: PerWeight
+    operations_per_weight: float
+    """Vector instructions, once for each lane of a wave."""
     lds_instructions: int
     conflict_share: float
     spills: int
-
-    @property
-    def operations_per_weight(self) -> float:
-        return self.per_weight.vector
 
 
 def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
@@ -58,11 +36,11 @@ def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
     source = f"kernel k(x: {type}[M, K], w: {weights}[N, K]) -> f32[M, N] {{ return matmul({x}, w) }}"
     bundle = variant(source, chip, {"M": tokens, "N": N, "K": K})
     counts = counting.count_call(bundle, Bindings.parse([f"M={tokens}"]))
-    lds, cycles, conflicts = (
-        sum(each[key] for each in counts.values()) for key in ("lds", "lds_cycles", "lds_conflict_cycles")
+    vector, lds, cycles, conflicts = (
+        sum(each[key] for each in counts.values()) for key in ("valu", "lds", "lds_cycles", "lds_conflict_cycles")
     )
     spills = sum(launch.resources.spills + launch.resources.scratch_bytes for launch in bundle.manifest.launches)
-    return Counted(PerWeight.of(counts.values(), chip, N * K), lds, conflicts / max(cycles, 1), spills)
+    return Counted(vector * targets.load(chip).wave_size / (N * K), lds, conflicts / max(cycles, 1), spills)
 
 
 def main() -> None:

@@ -4,19 +4,14 @@ from __future__ import annotations
 
 import math
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
-
-
-def markdown(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    yield f"| {' | '.join(header)} |"
-    yield "|" + "---|" * len(header)
-    yield from (f"| {' | '.join(map(str, row))} |" for row in rows)
+from collections.abc import Iterable, Sequence
 
 
 def print_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Each row is printed as soon as it is measured."""
-    for line in markdown(header, rows):
-        print(line, flush=True)
+    print(f"| {' | '.join(header)} |", "|" + "---|" * len(header), sep="\n")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
 def geometric_mean(ratios: Iterable[float]) -> float:
