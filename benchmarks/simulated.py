@@ -13,14 +13,13 @@ from __future__ import annotations
 
 import argparse
 import itertools
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import wavesmith as ws
-from benchmarks.harness.cases import MODEL_SHAPES, Matmul
-from benchmarks.harness.commands import parser_for
+from benchmarks.harness.cases import Matmul
+from benchmarks.harness.commands import add_matmuls, matmuls, parser_for
 from benchmarks.harness.simulation import BESIDE, Total, add_peers, ours, theirs
 from benchmarks.harness.tables import geometric_mean, print_table
 
@@ -65,19 +64,9 @@ def _summaries(rows: Sequence[Row]) -> Iterator[list[object]]:
         ]
 
 
-def _shape(text: str) -> tuple[int, int]:
-    if not (sizes := re.fullmatch(r"([1-9]\d*)x([1-9]\d*)", text)):
-        raise argparse.ArgumentTypeError(f"a shape is NxK, as in 6144x4096, not '{text}'")
-    return int(sizes[1]), int(sizes[2])
-
-
 def _arguments() -> argparse.Namespace:
     parser = parser_for(__doc__)
-    parser.add_argument("--targets", nargs="+", default=["gfx942", "gfx950", "gfx1151", "gfx1201"])
-    parser.add_argument("--formats", nargs="+", default=["q4_k"], help="of the weights; packed_NAME is prepacked")
-    parser.add_argument("--activations", nargs="+", default=["f16"], help="f16, bf16, f32 or q8_1")
-    parser.add_argument("--tokens", nargs="+", type=int, default=[1, 128, 4096])
-    parser.add_argument("--shapes", nargs="+", type=_shape, default=MODEL_SHAPES, metavar="NxK")
+    add_matmuls(parser)
     parser.add_argument(
         "--schedule",
         dest="schedules",
@@ -92,12 +81,7 @@ def _arguments() -> argparse.Namespace:
 def main() -> int:
     given = _arguments()
     peers, rows = dict(given.peer), list[Row]()
-    cases = [
-        (target, Matmul(name.removeprefix("packed_"), x, m, n, k, schedule, name.startswith("packed_")))
-        for target, name, x, m, (n, k), schedule in itertools.product(
-            given.targets, given.formats, given.activations, given.tokens, given.shapes, given.schedules or [""]
-        )
-    ]
+    cases = list(itertools.product(given.targets, matmuls(given, given.schedules or [""])))
     if given.peers_only:
         totals = ((target, case, theirs(target, case, peers, given.cache)) for target, case in cases)
         cells = ([f"{t} {c.family}", f"{c.n}x{c.k}", *own.figures, own.note] for t, c, own in totals if own)

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import wavesmith as ws
-from benchmarks.harness.cases import ATTENTIONS, MODEL_ATTENTIONS, Attention
+from benchmarks.harness.cases import ATTENTIONS, MAIN_CHIPS, MODEL_ATTENTIONS, Attention
 from benchmarks.harness.commands import parser_for
 from benchmarks.harness.simulation import BESIDE, add_peers, ours, theirs
 from benchmarks.harness.tables import print_table
@@ -47,7 +47,7 @@ def _cells(target: str, case: Attention, given: argparse.Namespace) -> list[obje
 
 def main() -> int:
     parser = parser_for(__doc__)
-    parser.add_argument("--targets", nargs="+", default=["gfx942", "gfx950", "gfx1151", "gfx1201"])
+    parser.add_argument("--targets", nargs="+", default=MAIN_CHIPS)
     parser.add_argument("--only", default="", metavar="PATTERN", help="searched for in each case's name")
     parser.add_argument("--schedule", dest="schedules", action="append", help='repeat it to compare; "" is the default')
     add_peers(parser)

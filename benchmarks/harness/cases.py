@@ -11,6 +11,7 @@ from typing import Any
 
 from tests import oracle
 
+MAIN_CHIPS = ["gfx942", "gfx950", "gfx1151", "gfx1201"]
 SHAPES = [(12288, 4096), (4096, 14336), (25600, 5120)]
 # N x K of layers of real models. No shipped tuning table holds them.
 MODEL_SHAPES = [

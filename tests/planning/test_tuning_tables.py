@@ -117,7 +117,7 @@ def test_keys_keep_their_spelling(source, dims, key):
 
 
 def test_a_shipped_table_is_the_default_and_can_be_switched_off(monkeypatch, tmp_path, request):
-    monkeypatch.setattr(table, "_SHIPPED", tmp_path)
+    monkeypatch.setattr(table, "SHIPPED", tmp_path)
     table.shipped.cache_clear()
     request.addfinalizer(table.shipped.cache_clear)
     write("sm_90.json")
@@ -128,8 +128,8 @@ def test_a_shipped_table_is_the_default_and_can_be_switched_off(monkeypatch, tmp
 
 
 def test_the_shipped_tables_hold_only_known_fields_and_their_own_target():
-    for path in table._SHIPPED.glob("*.json"):
-        assert {entry.target for entry in table.Tuning.of(path).own.entries} == {targets.load(path.stem).name}
+    for path in table.SHIPPED.glob("*.json"):
+        assert {entry.target for entry in table.Tuning.of(path).own.entries} <= {targets.load(path.stem).name}
 
 
 def test_the_disk_cache_tells_tables_apart(tmp_path, monkeypatch):

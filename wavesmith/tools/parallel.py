@@ -17,11 +17,14 @@ from wavesmith.tools.garbage import collect_seldom
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+_is_worker = False
 
 
 def compile_all(work: Callable[[Job], Result], jobs: Sequence[Job], noun: str, per_process: int) -> list[Result]:
     """Returns the results in order. A process takes a second to start, so each must get `per_process` jobs."""
     processes = min(len(os.sched_getaffinity(0)), len(jobs) // per_process)
+    if _is_worker:
+        return list(map(work, jobs))
     if processes <= 1:
         return list(terminal.progress(map(work, jobs), len(jobs), "compiled", noun))
     pool = ProcessPoolExecutor(
@@ -36,5 +39,7 @@ def compile_all(work: Callable[[Job], Result], jobs: Sequence[Job], noun: str, p
 
 
 def _start(chips: Sequence[Description]) -> None:
+    global _is_worker
+    _is_worker = True
     collect_seldom()
     targets.restore(chips)

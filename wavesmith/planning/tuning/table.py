@@ -27,7 +27,7 @@ OFF = "none"
 SIMULATED = "simulated: "
 """The note of an entry that was timed on the simulator starts with this."""
 _NOTE = re.compile(r"(.* us, untuned (?:[\d.]+ us|is wrong))(?: \[([0-9a-f]{8})\])?", re.DOTALL)
-_SHIPPED = Path(__file__).parents[2] / "targets" / "tuned"
+SHIPPED = Path(__file__).parents[2] / "targets" / "tuned"
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ class Tuning:
 
 @functools.cache
 def shipped(target: str) -> Table | None:
-    path = _SHIPPED / f"{target}.json"
+    path = SHIPPED / f"{target}.json"
     return Table(f"Wavesmith's own for {target}", Table.load(path).entries) if path.exists() else None
 
 

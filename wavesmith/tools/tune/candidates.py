@@ -51,15 +51,28 @@ def _ranked(launch: Launch, target: Target, pins: Pins) -> list[Candidate]:
     space, estimates = adoption.fitting(launch, target, unpack_plan, pins)
     if space is None:
         return []
-    return [Candidate(schedule_of(launch, space, each.plan), each.cycles, type(each.plan)) for each in estimates]
+    way, fields = _way(launch, space), _tunable(space)
+    return [Candidate(way | _values(each.plan, fields), each.cycles, type(each.plan)) for each in estimates]
 
 
 def schedule_of(launch: Launch, space: Space, plan: object) -> dict[str, int | str]:
     """Returns the schedule that pins the launch's unpack strategy and every field of this tile."""
-    way = {"regime": space.regime}
+    return _way(launch, space) | _values(plan, _tunable(space))
+
+
+def _way(launch: Launch, space: Space) -> dict[str, int | str]:
+    way: dict[str, int | str] = {"regime": space.regime}
     if launch.matmuls:
         way["unpack"] = launch.require("unpack", UnpackPlan).strategy
-    return way | {field: _pin(getattr(plan, field)) for field in space.fields if space.schedule[field].is_tunable}
+    return way
+
+
+def _tunable(space: Space) -> list[str]:
+    return [field for field in space.fields if space.schedule[field].is_tunable]
+
+
+def _values(plan: object, fields: list[str]) -> dict[str, int | str]:
+    return {field: _pin(getattr(plan, field)) for field in fields}
 
 
 def _neighbours(launch: Launch, target: Target, pins: Pins, own: list[Candidate]) -> Iterator[Candidate]:
