@@ -31,7 +31,8 @@ from wavesmith.emulator.isa.instruction import DECODERS, Instruction
 from wavesmith.emulator.waves import Waves
 
 
-@lru_cache(maxsize=1 << 15)
+# An entry is some forty objects, all of which the garbage collector has to visit.
+@lru_cache(maxsize=1 << 13)
 def decode(chip: Chip, text: str) -> Instruction:
     """Decodes an instruction. Raises WaveError for an opcode, an operand or a modifier that is not known."""
     if "::" in text:
