@@ -30,12 +30,12 @@ class Counted(NamedTuple):
     spills: int
 
 
-def count(chip: str, weights: str, activations: str, tokens: int) -> Counted:
-    """Sums over all launches of one call of the variant that serves this many tokens."""
+def count(chip: str, weights: str, activations: str, tokens: int, every: int = 23) -> Counted:
+    """Sums over all launches of one call of the variant that serves this many tokens, from a sample of its tiles."""
     x, type = ("x", activations) if activations in ("f16", "bf16") else (f"quantize(x, {activations})", "f16")
     source = f"kernel k(x: {type}[M, K], w: {weights}[N, K]) -> f32[M, N] {{ return matmul({x}, w) }}"
     bundle = variant(source, chip, {"M": tokens, "N": N, "K": K})
-    counts = counting.count_call(bundle, Bindings.parse([f"M={tokens}"]))
+    counts = counting.count_call(bundle, Bindings.parse([f"M={tokens}"]), every)
     vector, lds, cycles, conflicts = (
         sum(each[key] for each in counts.values()) for key in ("valu", "lds", "lds_cycles", "lds_conflict_cycles")
     )
@@ -50,7 +50,7 @@ def main() -> None:
     given = parser.parse_args()
     formats, chips = given.formats, given.target or CHIPS
     cases = [(name, "bf16" if has_patterns(resolve_format(name)) else "q8_1", 1) for name in formats]
-    rows = ([*case, *(f"{count(chip, *case).operations_per_weight:.2f}" for chip in chips)] for case in cases)
+    rows = ([*case, *(f"{count(chip, *case, every=1).operations_per_weight:.2f}" for chip in chips)] for case in cases)
     print_table(["Weights", "Activations", "M", *chips], rows)
 
 

@@ -131,6 +131,7 @@ GOOD = {"kernel_name": "test", "grid": 1, "block": 64, "args": [BYTES, BYTES, np
         ({"grid": (1, 70_000)}, "too large"),
         ({"block": 1.5}, "block must be"),
         ({"block": (64, 32)}, "2048 threads; test allows 1024"),
+        ({"every": 0}, "every must be a positive integer"),
         ({"lds": 70_000}, "70,000 bytes of LDS; gfx1201 allows a workgroup 65,536"),
         ({"lds": -1}, "lds must be"),
         ({"args": BYTES}, "args must be a list"),

@@ -30,6 +30,10 @@ def test_prefill(chip):
     assert counted.spills == 0
 
 
+def test_a_sample_of_the_tiles_gives_the_counts_of_all():
+    assert count("gfx1201", "q4_0", "q8_1", 1) == count("gfx1201", "q4_0", "q8_1", 1, every=1)
+
+
 def test_a_residual_is_loaded_for_many_tokens_before_any_is_waited_for():
     source = "kernel k(x: f16[M, K], w: f16[N, K], r: f16[M, N]) -> f16[M, N] { return matmul(x, w) + r }"
     schedule = "waves = 2, tile_m = 64, tile_n = 64, matrix = f16_16x16x16"

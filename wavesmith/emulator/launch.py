@@ -83,6 +83,7 @@ def run(
     *,
     hazards: bool = True,
     max_instructions: int = MAX_INSTRUCTIONS,
+    every: int = 1,
     progress: Callable[[Sequence[Any]], Iterable[Any]] = iter,
 ) -> Counts:
     """Runs a kernel of `assembly_text` on `grid` workgroups of `block` threads, and counts what it executed.
@@ -91,11 +92,14 @@ def run(
     Arrays among them are buffers, updated in place; NumPy scalars go by value; None is a null pointer.
     `lds` is the dynamic LDS in bytes. `hazards=False` skips the checks for races, missing waits and
     uninitialised values. A wave that runs more than `max_instructions` is taken to be in an endless loop.
+    `every` runs and counts only one workgroup in so many.
     `progress`, such as `tqdm`, wraps the loop over batches of workgroups.
 
     Raises EmulatorError, naming the instruction, workgroup, wave and lane, if the kernel cannot go on.
     """
     launch = Launch.checked(assembly_text, kernel_name, grid, block, args, lds)
+    if not isinstance(every, int) or every < 1:
+        raise EmulatorError(f"every must be a positive integer, not {every!r}")
     if hazards:
         static.check(assembly_text, launch.kernel.name)
     chip, memory = launch.chip, GlobalMemory()
@@ -103,8 +107,8 @@ def run(
     ledger = LdsLedger(chip)
     executed: Counter[Block] = Counter()
     with np.errstate(all="ignore"):
-        for first in progress(firsts := first_groups(launch.grid, launch.block, chip.wave_size, hazards)):
-            numbers = range(first, min(first + firsts.step, firsts.stop))
+        for first in progress(firsts := first_groups(launch.grid, launch.block, chip.wave_size, hazards)[::every]):
+            numbers = range(first, min(first + firsts.step, prod(launch.grid)), every)
             batch = Batch(launch.grid, launch.block, chip.wave_size, hazards, numbers)
             lanes = np.arange(batch.rows * batch.wave_size).reshape(batch.rows, -1)
             scratch = LocalMemory("scratch", batch, launch.kernel.scratch_bytes, lanes)

@@ -14,6 +14,8 @@ class EmulatedGpu:
     """Runs the assembly that a bundle's code objects were made from. Each buffer is bounded on its own."""
 
     hazards: bool = True
+    every: int = 1
+    """It runs one workgroup in so many."""
 
     def run(self, call: HostCall) -> list[LaunchReport]:
         bundle = call.plan.bundle
@@ -39,6 +41,7 @@ class EmulatedGpu:
                     values,
                     lds=launch.dynamic_lds_bytes,
                     hazards=self.hazards,
+                    every=self.every,
                 )
             except StoppedError as error:
                 if origin := bundle.source_line and bundle.source_line(launch, error.line):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from fractions import Fraction
 
 import numpy as np
 from mlir import ir
@@ -31,8 +32,11 @@ COUNTED = (
 )
 
 
-def count_call(bundle: Bundle, bindings: Bindings) -> dict[str, dict[str, int]]:
-    """For each launch of one call of the bundle's kernel, on random bits and ids that are in range."""
+def count_call(bundle: Bundle, bindings: Bindings, every: int = 1) -> dict[str, dict[str, int]]:
+    """For each launch of one call of the bundle's kernel, on random bits and ids that are in range.
+
+    Only one workgroup in `every` runs, and stands for the others. That suits launches of equal tiles.
+    """
     kernel = bundle.manifest.kernels[0]
     bindings.check_names([*kernel.dims, *kernel.fixed_dims])
     dims = inputs.completed(kernel, inputs.open_sizes(kernel, bindings))
@@ -43,8 +47,12 @@ def count_call(bundle: Bundle, bindings: Bindings) -> dict[str, dict[str, int]]:
     storages = signature.result_storages(kernel, dims)
     results = [np.empty(storage.shape, numpy_dtype(storage.dtype)) for storage in storages]
     # Looking for hazards takes time and changes no count.
-    reports = run_on_host(EmulatedGpu(hazards=False), plan, arrays, results, scratch=None)
-    return {report.launch.symbol: {name: getattr(report.counts, name) for name in COUNTED} for report in reports}
+    reports = run_on_host(EmulatedGpu(hazards=False, every=every), plan, arrays, results, scratch=None)
+    scales = (Fraction(groups, -(-groups // every)) for groups in (math.prod(each.grid) for each in reports))
+    return {
+        report.launch.symbol: {name: round(scale * getattr(report.counts, name)) for name in COUNTED}
+        for report, scale in zip(reports, scales, strict=True)
+    }
 
 
 def weights_in(graph: ir.Module) -> int:

@@ -110,7 +110,7 @@ def build(format, activations, target, m):
 def test_operations_per_weight(format, target):
     bundle = build(format, "q8_1", target, 1)
     assert not any(launch.resources.spills for launch in bundle.manifest.launches)
-    assert operations_per_weight(count_call(bundle, Bindings({}, {})), target, 12288 * 4096) <= 1.6
+    assert operations_per_weight(count_call(bundle, Bindings({}, {}), every=23), target, 12288 * 4096) <= 1.6
 
 
 @pytest.mark.parametrize(("format", "activations", "m"), [("gptq_int4", "q8_1", 1), ("awq_int4", "f16", 128)])
