@@ -24,7 +24,7 @@ from tests.fuzz import damage, differential
 from tests.fuzz.differential import accepted, bound_of, sensitivity
 from tests.fuzz.draws import draw
 from wavesmith import targets
-from wavesmith.tools.selftest.trials import Index
+from wavesmith.tools.selftest import trials
 
 
 class Impatience(BaseException):
@@ -35,7 +35,7 @@ def give_up(*_):
     raise Impatience
 
 
-def main():
+def main(arguments=None):
     parser = argparse.ArgumentParser("python -m tests.fuzz", None, __doc__, None, [], argparse.RawTextHelpFormatter)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--draws", type=int, help="stop after this many")
@@ -45,7 +45,7 @@ def main():
     parser.add_argument("--having", metavar="REGEX", help="only draws whose source matches, such as `attention`")
     parser.add_argument("--save", type=Path, help="write the draws as cases for `wavesmith selftest`, and run nothing")
     parser.add_argument("--files", action="store_true", help="damage input files instead of drawing kernels")
-    given = parser.parse_args()
+    given = parser.parse_args(arguments)
     if given.save and not given.target:
         parser.error("--save needs --target")
     if given.files:
@@ -54,9 +54,10 @@ def main():
             return run(damage.check, given)
     if not given.save:
         return run(lambda seed: differential.check(draw(seed, given.target)), given)
-    entries = []
-    status = run(lambda seed: save(draw(seed, given.target), given.save, entries), given)
-    Index(given.target, targets.load(given.target).platform, "the fuzzer", tuple(entries)).save(given.save)
+    entries, bundles = [], {}
+    status = run(lambda seed: save(draw(seed, given.target), entries, bundles), given)
+    index = trials.Index(given.target, targets.load(given.target).platform, "the fuzzer", tuple(entries))
+    trials.save(given.save, index, bundles)
     return status
 
 
@@ -85,7 +86,7 @@ def run(check, given):
     return int("FAULT" in outcomes)
 
 
-def save(drawn, folder, entries):
+def save(drawn, entries, bundles):
     drawn, prepared, bundle = accepted(drawn)
     if bundle is None:
         return "refused"
@@ -93,9 +94,10 @@ def save(drawn, folder, entries):
     if any(type.format and not is_exact for type, is_exact in kinds) or sensitivity(prepared) > bound_of(prepared):
         return "too sensitive to rounding"
     trial = prepared.trial(drawn.target)
-    trial.save(folder)
+    bundles[trial.entry.name] = trial.saved()
     entries.append(replace(trial.entry, bound=2 * bound_of(prepared)))
     return "saved"
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

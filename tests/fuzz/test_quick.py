@@ -6,9 +6,11 @@ import pytest
 
 import wavesmith as ws
 from tests.fuzz import damage, differential
+from tests.fuzz.__main__ import main as fuzz
 from tests.fuzz.draws import draw
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.lowering.to_lane import numbers
+from wavesmith.tools import cli
 from wavesmith.tools.selftest.cases import Case
 
 
@@ -32,6 +34,12 @@ def test_a_planted_fault_is_caught(monkeypatch, owner, name, fault, caught):
     monkeypatch.setattr(owner, name, fault)
     with pytest.raises((AssertionError, ws.EmulatorError), match=caught):
         differential.check(drawn)
+
+
+def test_saved_draws_are_cases_that_selftest_runs(tmp_path, capsys):
+    assert fuzz(["--target", "gfx1201", "--first", "3028", "--draws", "1", "--save", str(tmp_path / "drawn")]) == 0
+    assert cli.main(["selftest", str(tmp_path / "drawn"), "--device", "emulator", "-o", str(tmp_path / "r.json")]) == 0
+    assert "1 of 1 cases passed" in capsys.readouterr().out
 
 
 def test_damaged_files_are_read_or_refused(tmp_path, monkeypatch):
