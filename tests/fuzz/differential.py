@@ -72,8 +72,13 @@ def accepted(draw):
 
 
 def bound_of(prepared):
-    """The reference quantizes too, so blocks cost only what f16 does, to which they may be decoded."""
-    return accuracy.bound_for("f16" if op.type.format else op.type.element for op in _rounded(prepared.kernel))
+    """The reference quantizes too, so blocks cost only what the floats do to which they may be decoded.
+
+    That is f16, or bf16 for the activations of a matmul, which may be expanded first.
+    """
+    types = ["f16" if op.type.format else op.type.element for op in _rounded(prepared.kernel)]
+    expands = any(op.has(Trait.CONTRACTION) and op.operands[0].type.format for op in prepared.kernel.ops)
+    return accuracy.bound_for([*types, *["bf16"] * expands])
 
 
 def _rounded(kernel):

@@ -25,7 +25,7 @@ def _quick() -> Iterator[Case]:
     """There is one for each kind of launch."""
     yield linear("decode-q8_1", "q4_k", "q8_1", 1)
     yield linear("decode-f16", "q6_k", "f16", 3)
-    yield linear("prefill-q8_1", "q5_0", "q8_1", 40)
+    yield linear("prefill-q8_1", "q5_0", "q8_1", 40, "expand_first = auto")
     yield linear("prefill-f16", "q4_k", "f16", 133)
     ffn = """kernel ffn(x: f16[M, D], gate: q5_0[F, D], up: q5_0[F, D], down: q4_k[D, F]) -> f16[M, D] {
       h = silu(matmul(x, gate)) * matmul(x, up)

@@ -11,6 +11,7 @@ import numpy as np
 
 from wavesmith.formats.builtins import builtin
 from wavesmith.ir.graph.types import FLOATS
+from wavesmith.runtime.accuracy import bound_for
 from wavesmith.runtime.views import Argument
 
 
@@ -35,6 +36,10 @@ class Case:
 
 
 def linear(name: str, weights: str, activations: str, tokens: int, schedule: str = "", k: int | None = None) -> Case:
+    """Quantized activations are multiplied as their codes, unless the schedule says what `expand_first` is."""
+    bound = None if activations in FLOATS else bound_for(["bf16" if "expand_first" in schedule else "f16"])
+    if activations not in FLOATS and "expand_first" not in schedule:
+        schedule = ", ".join(filter(None, [schedule, "expand_first = false"]))
     stored, x = (activations, "x") if activations in FLOATS else ("f32", f"quantize(x, {activations})")
     source = f"kernel linear(x: {stored}[M, K], w: {weights}[N, K]) -> f32[M, N] {{ return matmul({x}, w) }}"
     source += f"\nschedule linear {{ {schedule} }}" if schedule else ""
@@ -46,7 +51,7 @@ def linear(name: str, weights: str, activations: str, tokens: int, schedule: str
         "K": k or (3 if block > 32 else 13) * block,
     }
     # The reference quantizes too, and to the same bytes, so quantizing adds no error here.
-    return Case(name, source, dims, bound=None if activations in FLOATS else 2e-3)
+    return Case(name, source, dims, bound=bound)
 
 
 def expert_layer(tokens: int) -> Case:

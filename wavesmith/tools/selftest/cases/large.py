@@ -25,7 +25,8 @@ def _for_calibration() -> Iterator[Case]:
         ("speed-matrix-f16", "f16", "f16", 4096, 4096, 4096),
         ("speed-matrix-q4_k", "q4_k", "q8_1", 4096, 4096, 4096),
     ):
-        small = linear(name, weights, activations, min(m, 13), k=k)
+        route = "expand_first = auto" * (activations == "q8_1" and m > 1)
+        small = linear(name, weights, activations, min(m, 13), route, k)
         yield replace(small, dims={**small.dims, "N": 31}, full_dims={"M": m, "N": n})
     decode = attention("speed-memory-attention", "f16", "causal = true", H=4, G=1, S=1, T=1024, D=128)
     yield replace(decode, full_dims={"B": 256})

@@ -30,6 +30,8 @@ _LAYER = """kernel llama_layer(
   b = quantize(rms_norm(h, ffn_norm, 1e-5), q8_1)
   return h + matmul(f16(silu(matmul(b, gate)) * matmul(b, up)), down)
 }"""
+# The caches must have the reference's bytes, which activations that were rounded to 16 bits would not give.
+_AS_CODES = "\nschedule llama_layer { expand_first = false }"
 
 
 def cases() -> Iterator[Case]:
@@ -42,7 +44,7 @@ def cases() -> Iterator[Case]:
         dims = {"B": 2, "S": tokens, "E": 256, "G": 2, "T": 80, "D": 64, "Q": 256, "KV": 128, "F": 352}
         ends = np.array([71, 40], np.int32)
         given: dict[str, Array] = {"lengths": ends, "positions": ends[:, None] + np.arange(-tokens, 0, dtype=np.int32)}
-        yield Case(f"llama-layer-{tokens}", _LAYER, dims, given)
+        yield Case(f"llama-layer-{tokens}", _LAYER + _AS_CODES, dims, given)
 
 
 def _maps() -> Iterator[Case]:
