@@ -30,11 +30,11 @@ class Counted(NamedTuple):
     spills: int
 
 
-def count(chip: str, weights: str, activations: str, tokens: int, every: int = 23) -> Counted:
+def count(chip: str, weights: str, activations: str, tokens: int, every: int = 23, schedule: str = "") -> Counted:
     """Sums over all launches of one call of the variant that serves this many tokens, from a sample of its tiles."""
     x, type = ("x", activations) if activations in ("f16", "bf16") else (f"quantize(x, {activations})", "f16")
     source = f"kernel k(x: {type}[M, K], w: {weights}[N, K]) -> f32[M, N] {{ return matmul({x}, w) }}"
-    bundle = variant(source, chip, {"M": tokens, "N": N, "K": K})
+    bundle = variant(source, chip, {"M": tokens, "N": N, "K": K}, schedule)
     counts = counting.count_call(bundle, Bindings.parse([f"M={tokens}"]), every)
     vector, lds, cycles, conflicts = (
         sum(each[key] for each in counts.values()) for key in ("valu", "lds", "lds_cycles", "lds_conflict_cycles")

@@ -11,8 +11,8 @@ from wavesmith import compiler, frontend
 from wavesmith.ir.context import parse_module, print_module
 
 
-def planned(m, activations="q8_1"):
-    source = linear_source("q4_0", activations, schedule="expand_first = false")
+def planned(m, activations="q8_1", fuse_stage="false"):
+    source = linear_source("q4_0", activations, schedule=f"expand_first = false, fuse_stage = {fuse_stage}")
     module = compiler.graph(frontend.parse(source), "linear", "gfx1201", {"M": m, "N": 9, "K": 96})
     compiler.run_passes(module, compiler.PASS_NAMES[: compiler.PASS_NAMES.index("lower")])
     return print_module(module)
@@ -55,6 +55,15 @@ def test_a_sound_edit_is_built(m, field, value, tmp_path):
 def test_an_unsound_edit_is_refused(m, field, value, complaint):
     with pytest.raises(ws.CompileError, match=complaint):
         compiler.build(edited(planned(m), field, value))
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "complaint"),
+    [("fuse_stage", "false", "wants its activations from a stage"), ("unroll", 4096, "bytes of LDS")],
+)
+def test_an_unsound_edit_of_a_fused_stage_is_refused(field, value, complaint):
+    with pytest.raises(ws.CompileError, match=complaint):
+        compiler.build(edited(planned(1, fuse_stage="auto"), field, value))
 
 
 def test_passes_run_in_their_order():

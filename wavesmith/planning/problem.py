@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.costs import Cost
 from wavesmith.planning.attention.view import AttentionPlan
+from wavesmith.planning.matmul.decode_slice import FusedStage
 from wavesmith.planning.plans import DecodePlan, PrefillPlan, RingPlan
 from wavesmith.targets.target import Target
 
@@ -51,6 +52,7 @@ class Problem:
     """The registers of the compiled code, when one tile is estimated again with them."""
     can_prefetch: bool = False
     can_stream_k: bool = False
+    fused_stage: FusedStage | None = None
     loop_allowance: float = 1
     """How many times the usual limit on a loop iteration's length a tile may reach."""
 

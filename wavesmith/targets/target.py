@@ -167,6 +167,8 @@ class Target:
     """LLVM's target feature for the packed instructions that wait until no MMA runs, if any do."""
     mixes_f16: bool = False
     """Whether an FMA in f32 can read an operand from either half of a word, and round its result into one."""
+    fuses_stages: bool = False
+    """Whether a launch costs so much that a decode matmul should stage and quantize its own activations."""
     description: Description | None = None
     """What the file of a user's chip says. A shipped chip has none."""
 

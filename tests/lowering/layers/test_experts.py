@@ -32,11 +32,11 @@ def random_ids(m, choices, experts):
     [
         (PLACES[0], "q4_k", "f16", 1, 1),
         (PLACES[0], "q8_0", "f16", 45, 2),
-        (PLACES[1], "q6_k", "q8_1", 1, 2),
+        (PLACES[1], "q6_k", "q8_1", 1, 1),
         (PLACES[1], "q4_0", "q8_1", 45, 3),
         (PLACES[2], "f16", "f16", 100, 2),
         (PLACES[2], "q5_0", "f32", 45, 2),
-        (PLACES[3], "mxfp4", "q8_1", 4, 3),
+        (PLACES[3], "mxfp4", "q8_1", 4, 2),
         (PLACES[4], "q4_k", "f16", 9, 0),
     ],
 )

@@ -12,6 +12,8 @@ kernel k(x: f16[M, 64], w: pairs[8, 64]) -> f32[M, 8] {
   return matmul(x, w)
 }
 
+schedule k { fuse_stage = false }
+
 # CHECK:      %[[STAGED:.*]] = scf.execute_region
 # CHECK-NEXT:   "ws.stage"(%arg0) {layout = {order = [4, 8, 1, 2, 16], run = 0 : i64, type = "f16"}}
 # CHECK:      "ws.matmul"(%[[STAGED]], %arg1)

@@ -38,6 +38,8 @@ class Operands:
     """Whether levels were rounded to the type."""
     subnormal: bool = False
     """Whether some levels are subnormal in f16."""
+    is_raised: bool = False
+    """Whether f16 elements keep the power of two whose mantissa they are in. It pays only if rows share the sums."""
     picks: tuple[Pick, ...] = ()
     """Where each element is, if the words are not in the chunk's order. Only a mixed-precision FMA can use those."""
 

@@ -63,10 +63,10 @@ def is_mixed(program: Program, operand: str, target: Target) -> bool:
     return operand == "bf16" or (operand == "f16" and bool(program.operands.picks or target.exclusive_feature))
 
 
-def cost_of(program: Program, operand: str, target: Target) -> Cost:
+def cost_of(program: Program, operand: str, target: Target, regime: str = "prefill") -> Cost:
     size, held = program.chunking.size, program.operands.type
     unpack = operations(program.operands.words) / size
-    if is_mixed(program, operand, target):
+    if regime != "decode" and is_mixed(program, operand, target):
         # Where a packed FMA would take half an instruction, this takes one, and for bf16 a half more to pair results.
         unpack += 0.5 if operand == "f16" else 1.0
     elif held != operand:

@@ -20,3 +20,5 @@ class UnpackPlan:
     """The index among the strategy's programs."""
     strides: tuple[int, ...]
     """The shape of the chunk that a lane unpacks at a time."""
+    fuse_stage: bool | None = None
+    """Whether a decode matmul stages its own activations in LDS, and quantizes them if its launch has that op."""

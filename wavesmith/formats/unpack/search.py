@@ -34,6 +34,8 @@ _LARGE_CHUNK, _LARGEST_CHUNK, _LOAD_BYTES = 64, 128, 16
 _MOST_SHARED_WORDS = 16
 # Float activations can be reordered only by a launch of their own. It costs less if the next one can overlap it.
 _REORDERING, _OVERLAPPED_REORDERING = 2.0, 0.25
+# Where decode stages them itself, it permutes a thread's piece, or else has each thread take a whole scale group.
+_PERMUTING, _WHOLE_GROUPS = 0.02, 0.1
 # A packed instruction that waits until no MMA runs costs this much more than one that runs beside them.
 _EXCLUSION = 2.0
 # These are the 16-bit activations in a cache line, and the cost of each further line that so many come from.
@@ -53,6 +55,8 @@ class Use:
     """The matrix instruction, if a schedule pins it."""
     code_types: frozenset[str] = INT8_CODES
     """The types in which CODES can be staged exactly."""
+    fuse_stage: bool = False
+    """Whether decode stages the activations in LDS, where any order is free and bf16 can become f16 with a gain."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,10 @@ def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
         is_flushed = activations == CODES and operands.subnormal and any(matrix.flushes for matrix in matrices)
         return operand if matrices and not operands.bias and not is_flushed else None
     dot = target.instructions.get(f"dot_{held}")
-    if activations in (held, CODES) and dot and not (operands.subnormal and dot.flushes):
+    is_suited = activations in (held, CODES) or (use.fuse_stage and held == "f16")
+    if operands.is_raised and not use.fuse_stage:
+        return None
+    if is_suited and dot and not (operands.subnormal and dot.flushes):
         return held
     return None if operands.bias else "f32"
 
@@ -242,10 +249,10 @@ class _Search:
         for alternative, program in enumerate(made):
             if (operand := operand_for(program.operands, self.use, self.target)) is None:
                 continue
-            cost = cost_of(program, operand, self.target)
+            cost = cost_of(program, operand, self.target, self.use.regime)
             using = self._using(program, operand) + self._copies * _HOLDING * cost.registers / chunking.size
             if math.isfinite(using):
-                plan = UnpackPlan(self.use.regime, operand, strategy, alternative, strides)
+                plan = UnpackPlan(self.use.regime, operand, strategy, alternative, strides, self.use.fuse_stage or None)
                 yield Candidate(plan, program, cost, cost.total + using + self._reordering(chunking))
 
     def _using(self, program: Program, operand: str) -> float:
@@ -271,6 +278,8 @@ class _Search:
     def _reordering(self, chunking: Chunking) -> float:
         if self.use.activations == CODES or chunking.order == NATURAL_ORDER:
             return 0.0
+        if self.use.fuse_stage:
+            return _PERMUTING if chunking.order[3:] == NATURAL_ORDER[3:] else _WHOLE_GROUPS
         is_serial = self.use.regime == "prefill" and not self.target.has("grid_dependency_wait")
         return _REORDERING if is_serial else _OVERLAPPED_REORDERING
 

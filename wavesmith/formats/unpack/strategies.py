@@ -86,6 +86,16 @@ def mantissa(codes: Codes) -> Iterator[Operands]:
         yield Operands("bf16", tuple(words), bias=integers.bias - 128)
     if codes.lie_in_halves:
         yield Operands("f16", tuple(_pair(codes, levels, first) for first in range(0, codes.chunking.size, 2)))
+    options = (_raised(codes, levels, position) for position in (8 - codes.width, levels.shift))
+    yield min(options, key=lambda operands: operations(operands.words))
+
+
+def _raised(codes: Codes, levels: Integers, position: int) -> Operands:
+    """Leaves the power of two for the activations' sums. The higher the codes lie, the less of those sums cancels."""
+    exponent, flip = 10 - position + levels.shift, (levels.flip << position) * EVERY_BYTE
+    quads = (apply("xor", codes.whole(quad, position), flip) for quad in codes.quads)
+    words = tuple(pair for word in quads for pair in codes.interleave(word, (15 + exponent << 2) * EVERY_BYTE))
+    return Operands("f16", words, bias=-(2**exponent) - levels.zero, is_raised=True)
 
 
 def _pair(codes: Codes, levels: Integers, first: int) -> Word:

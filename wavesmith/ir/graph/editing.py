@@ -138,6 +138,16 @@ def stage_activations(launch: Launch, layout: object) -> Node:
     return stage
 
 
+def quantize_in_prologue(launch: Launch, quantize: Node) -> None:
+    """Makes a launch's matmuls quantize their own activations. The launch that did so goes, once nothing reads it."""
+    maker, own = quantize.launch, copy_node(quantize, launch.nodes[0].op)
+    assert maker is not None
+    for matmul in launch.matmuls:
+        matmul.set_operand(0, own.result)
+    if not any(output.is_used for output in maker.outputs):
+        maker.op.erase()
+
+
 def expand_activations(launch: Launch, element: str) -> None:
     """Makes a launch's matmuls read their quantized activations as floats, which earlier matmuls may share."""
     tensor = launch.matmuls[0].operands[0]

@@ -295,6 +295,12 @@ class Launch(Reasoned):
         return [node for node in self.nodes if node.is_matmul]
 
     @property
+    def prologue(self) -> Node | None:
+        """The quantize that a matmul does to its own activations, if it does."""
+        first, matmuls = self.nodes[0], self.matmuls
+        return first if matmuls and first.kind == "quantize" and matmuls[0].operands[0] == first.result else None
+
+    @property
     def inputs(self) -> list[Tensor]:
         """The tensors that it reads from outside, in the order of first use."""
         nodes = self.nodes
@@ -304,8 +310,9 @@ class Launch(Reasoned):
     @property
     def epilogue_inputs(self) -> list[Tensor]:
         """The inputs that ops other than its matmuls or attention read, in the order of first use."""
-        inputs = self.inputs
-        read = (operand for node in self.nodes if not node.is_contraction for operand in node.operands)
+        inputs, prologue = self.inputs, self.prologue
+        others = (node for node in self.nodes if not node.is_contraction and node != prologue)
+        read = (operand for node in others for operand in node.operands)
         return list(dict.fromkeys(operand for operand in read if operand in inputs))
 
     @property

@@ -123,6 +123,7 @@ define(
 )
 define("decode_first", matmul=_general(TRUTH, "whether lossless weights are decoded into scratch before the matmul"))
 define("expand_first", matmul=_general(TRUTH, "whether quantized activations are multiplied as 16-bit floats"))
+define("fuse_stage", matmul=_general(TRUTH, "whether decode stages and quantizes its own activations, in LDS"))
 _shared("unpack", _general(Values("a strategy"), "how stored bits become operands"))
 _shared(
     "batch_invariant",

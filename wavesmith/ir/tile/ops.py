@@ -107,8 +107,9 @@ OPS: dict[str, Op] = {
     "dot": Op(
         "Multiplies with each lane's packed dot products",
         _COMPUTE,
-        "weights:registers activations:global|registers index:i32 sums:registers",
+        "weights:registers activations:global|lds|registers index:i32 sums:registers",
         "new_sums:registers",
+        reads=("activations",),
         phase="Unpack {weights} and multiply by {activations}",
     ),
     "softmax": Op(

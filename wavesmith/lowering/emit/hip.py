@@ -25,6 +25,7 @@ from wavesmith.lowering.emit.calls import (
 )
 from wavesmith.lowering.emit.hip_names import Namer, listed_names
 from wavesmith.lowering.emit.hip_spelling import Text, type_name
+from wavesmith.targets.instruction import Instruction
 from wavesmith.targets.target import Target
 
 _WIDTH = 120
@@ -264,9 +265,19 @@ class _Printer:
             result = type_name(op.result.type) if op.results else "void"
             held = f'asm volatile("" : "+{instruction.register}"(a));\n  return a;'
             body = held if instruction.register else f"return {call.code};"
+            if instruction.assembly:
+                body = _inline_assembly(instruction, result)
             body = hip_errata.guarded(self.target, instruction.builtin, body)
             self.wrappers[name] = f"DEVICE {result} {name}({parameters}) {{\n{body}\n}}"
         return name
+
+
+def _inline_assembly(instruction: Instruction, result: str) -> str:
+    """Returns the body of a function that has a statement for its one result."""
+    output, *inputs = instruction.constraints
+    bound = ", ".join(f'"{constraint}"({name})' for constraint, name in zip(inputs, "abcde", strict=False))
+    statement = instruction.assembly.replace("$", "%")
+    return f'  {result} result;\n  asm("{statement}" : "{output}"(result) : {bound});\n  return result;'
 
 
 def _argument(op: Any, argument: Argument | bool | int) -> Text:

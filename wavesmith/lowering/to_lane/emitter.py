@@ -46,6 +46,8 @@ class Segment:
     attributes: Mapping[str, Any] = field(default_factory=dict)
     is_reordered: bool = False
     """Whether `interleave` sets the order of its instructions, so that it takes no scheduling barriers."""
+    unroll: int = 1
+    """The iterations in each pass of the loop, of which there are `count`."""
 
 
 @dataclass(frozen=True)

@@ -121,10 +121,11 @@ class Interpreter:
         for segment in self._own_emitter(op).segments(self._depth):
             self._segment, names = segment, [each.name for each in carry for _ in each.values]
             with self._lane.loop(segment.name, segment.count, _flat(carry), names, **segment.attributes) as loop:
-                self._values[index] = Iteration(segment, loop.index)
-                self._values.update(zip(inside, _grouped(loop.carry, carry), strict=True))
-                self._block(body)
-                loop.carry = _flat([self._values[each] for each in body[-1].op.operands])
+                for copy in range(segment.unroll):
+                    self._values[index] = Iteration(segment, loop.index * segment.unroll + copy)
+                    self._values.update(zip(inside, _grouped(loop.carry, carry), strict=True))
+                    self._block(body)
+                    loop.carry = _flat([self._values[each] for each in body[-1].op.operands])
             carry = _grouped(loop.results, carry)
         self._segment = None
         return carry[0] if len(carry) == 1 else carry

@@ -143,12 +143,12 @@ def truncate(lane: Lane, value: Value) -> Value:
     return (value.math("absf") < 2.0**31).select(value.to(I32, signed=True), beyond)
 
 
-def round_away(value: Value) -> Value:
-    """Rounds to the nearest integer, ties away from zero.
+def half_away(value: Value) -> Value:
+    """Returns a number whose integer part is the nearest integer, with ties away from zero.
 
     Adding just under a half never tips a value that is no tie.
     """
-    return (value + value.like(0.5 - 2**-25).math("copysign", value)).math("trunc")
+    return value + value.like(0.5 - 2**-25).math("copysign", value)
 
 
 def ldexp(lane: Lane, value: Value, exponent: Value, reach: int) -> Value:

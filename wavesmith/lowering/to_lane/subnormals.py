@@ -28,6 +28,14 @@ def gain_for(square: Value) -> Value:
     return ((exponent + 127) << 23).bitcast(F32).named("gain")
 
 
+def gain_into_f16(peak: Value) -> Value:
+    """Returns the gain that brings a magnitude, given as the bits of an f32, to at least 2^14 and under 2^15.
+
+    A magnitude under 2^-112 gets the gain of that.
+    """
+    return ((2 * 127 + 14 << 23) - (peak & 0x7F800000).apply("maxsi", 15 << 23)).bitcast(F32).named("gain")
+
+
 def inverse(gain: Value) -> Value:
     """Returns the reciprocal of a power of two, by arithmetic on its exponent."""
     return ((254 << 23) - gain.bitcast(I32)).bitcast(F32)

@@ -6,6 +6,8 @@ from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.ir.tile import building as tile
 from wavesmith.ir.tile.program import Distribution, Program
 from wavesmith.lowering.to_tile.operands import Tiles
+from wavesmith.planning.matmul.decode import slice_of
+from wavesmith.planning.matmul.decode_slice import STAGES
 from wavesmith.planning.matmul.unpacked import Unpacked
 from wavesmith.planning.plans import DecodePlan
 
@@ -21,10 +23,17 @@ def lower_decode(unpacked: Unpacked, plan: DecodePlan) -> Program:
                 4 * matmul.experts_per_workgroup * plan.tile_n,
             )
             terms = tile.value("alloc", type, name="terms", stages=1, bytes=size)
+        if slice := slice_of(unpacked.problem, plan):
+            lds = tile.value(
+                "alloc", tiles.activations("lds", k), name="activations", stages=STAGES, bytes=slice.stage_bytes
+            )
         x, w, count, zeros = tiles.start()
         with tile.loop(count, zeros) as loop:
-            stored = tile.value("load", tiles.weights("registers", k), w, loop.index)
-            if unpacked.has_escapes and plan.tile_m == 1:
+            stored = tile.value("load", tiles.weights("registers", k), w, loop.index, stages=slice and STAGES)
+            if slice:
+                tile.create("copy", x, loop.index, lds, slice=0, via="registers")
+                x = lds
+            elif unpacked.has_escapes and plan.tile_m == 1:
                 # No load moves up past the branch of an escape, so these would each be waited for.
                 x = tile.value("load", tiles.activations("registers", k), x, loop.index)
             weights = tiles.unpack(stored, loop.index, k)

@@ -9,8 +9,11 @@ from collections.abc import Iterator
 from wavesmith.formats.unpack.costs import multiply_cost
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.ir.graph.schedule import shapes_loop
+from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
+from wavesmith.planning.matmul.staged_estimates import staged_estimate
 from wavesmith.planning.plans import DecodePlan
 from wavesmith.planning.problem import (
+    LDS,
     TOO_SMALL,
     Estimate,
     Pins,
@@ -48,9 +51,10 @@ _PREFETCH = 384
 def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
     wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", _PREFETCH * problem.can_prefetch))
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.experts_per_workgroup or 1)) + 1)[-2])
+    usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage else [most_waves]
     longest = _LONGEST_ITERATION * problem.loop_allowance
     for waves, tile_m, lanes, unroll in itertools.product(
-        options(pins, "waves", [4, 2, 1] if "tile_n" in pins else [most_waves]),
+        options(pins, "waves", [4, 2, 1] if "tile_n" in pins else usual_waves),
         options(pins, "tile_m", powers_of_two(1, min(problem.tokens, _MOST_TOKENS))),
         options(pins, "lanes_per_row", powers_of_two(2, wave_size)),
         options(pins, "unroll", [1, 2, 4]),
@@ -63,6 +67,15 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
             plan = DecodePlan(waves, tile_m, tile_n, lanes, unroll, int(pins.get("splits", 1)), prefetch)
             if shapes_loop(pins) or _iteration_length(problem, plan) <= longest:
                 yield plan
+
+
+def has_tile(problem: Problem, pins: Pins) -> bool:
+    return any(isinstance(estimate(problem, plan), Estimate) for plan in plans(problem, pins))
+
+
+def slice_of(problem: Problem, plan: DecodePlan) -> DecodeSlice | None:
+    stage, threads = problem.fused_stage, plan.waves * problem.target.wave_size
+    return DecodeSlice(stage, problem.chunking, plan, threads) if stage else None
 
 
 def _iteration_length(problem: Problem, plan: DecodePlan) -> int:
@@ -90,6 +103,9 @@ def refuse_malformed(problem: Problem, plan: DecodePlan) -> Refusal | None:
             f"{plan.waves} waves with {lanes} lanes a row take {groups} rows, more than tile_n = {plan.tile_n}",
             (TOO_SMALL, groups),
         )
+    if (slice := slice_of(problem, plan)) and (size := STAGES * slice.stage_bytes) > (most := target.lds.per_workgroup):
+        message = f"this tile needs {size:,} bytes of LDS; {target.name} allows a workgroup {most:,}"
+        return Refusal(message, (LDS, size / most))
     return refuse_rows(problem.cost, plan.tile_n, plan.rows_per_lane(target.wave_size))
 
 
@@ -111,6 +127,8 @@ def _weight_traffic(problem: Problem, plan: DecodePlan) -> tuple[float, float]:
 def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
     if refusal := refuse_malformed(problem, plan):
         return refusal
+    if slice := slice_of(problem, plan):
+        return staged_estimate(problem, slice)
     target, chunking, cost, lanes = problem.target, problem.chunking, problem.cost, plan.lanes_per_row
     rows = plan.rows_per_lane(target.wave_size) * problem.weights
     steps = math.ceil(problem.chunks / lanes)

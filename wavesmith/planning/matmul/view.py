@@ -44,6 +44,11 @@ class Matmul:
     def x(self) -> TensorType:
         return self.node.operands[0].type
 
+    @property
+    def source(self) -> Tensor:
+        """The activations as the launch reads them, which is before a quantize in its prologue."""
+        return (self.launch.prologue or self.node).operands[0]
+
     @functools.cached_property
     def w(self) -> TensorType:
         return self.node.operands[1].type
@@ -141,8 +146,8 @@ class Matmul:
         """The activations' float type, or CODES. Blocks that are not codes with a scale for each 32 count as f32."""
         return CODES if self.code_types else self.x.element
 
-    def use(self, regime: str, tokens: int, matrix: str | None = None) -> Use:
-        return Use(regime, self.activations, tokens, matrix, self.code_types)
+    def use(self, regime: str, tokens: int, matrix: str | None = None, *, fuse_stage: bool = False) -> Use:
+        return Use(regime, self.activations, tokens, matrix, self.code_types, fuse_stage)
 
     def general_operand(self, regime: str) -> str | None:
         """Returns the operand type of the general strategy, or None if the regime cannot take it."""

@@ -48,7 +48,7 @@ def planned(format: Format, plan: UnpackPlan, chip: Target) -> Method:
     else:
         program = program_of(format, plan, chip.selector_bits)
         cost, group, has_offset = (
-            cost_of(program, plan.operand, chip),
+            cost_of(program, plan.operand, chip, plan.regime),
             program.chunking.lane_group_size,
             bool(program.offset),
         )

@@ -12,6 +12,7 @@ from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane import numbers, subnormals
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Segment, Stage
+from wavesmith.lowering.to_lane.matmul.decode_staging import ActivationGroup
 from wavesmith.lowering.to_lane.matmul.expert_sum import ChoiceSum
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
@@ -23,16 +24,6 @@ _TAIL = "tail"
 
 
 @dataclass(frozen=True)
-class ActivationGroup:
-    """The activations that meet one scale group of a chunk."""
-
-    first: int
-    words: list[Value]
-    total: Value
-    scale: Value | None
-
-
-@dataclass(frozen=True)
 class _Loaded:
     """An iteration's chunks, by place along k and by row. They are unpacked one place at a time, as they are used."""
 
@@ -40,23 +31,46 @@ class _Loaded:
     words: Sequence[Sequence[Sequence[Value]]]
 
 
-class DecodeEmitter(Emitter):
-    """Lowers decode's tile ops. Each `lanes_per_row` lanes take a few rows, which share their loads of activations."""
+class DotEmitter(Emitter):
+    """What both kinds of decode share. Each `lanes_per_row` lanes take a few rows, which share their activations."""
 
-    def __init__(self, work: MatmulWork, plan: DecodePlan, choices: ChoiceSum | None) -> None:
-        self._work, self._plan, self._choices, self._lane = work, plan, choices, work.lane
+    def __init__(self, work: MatmulWork, plan: DecodePlan) -> None:
+        self._work, self._plan, self._lane = work, plan, work.lane
         lane, lanes = work.lane, plan.lanes_per_row
         rows_per_lane = plan.rows_per_lane(lane.wave_size)
         group = work.wave if lanes == lane.wave_size else work.thread // lanes
         self._first_row, self._member = group * rows_per_lane, (lane.thread % lanes).named("member")
         self._rows = work.rows(self._first_row, rows_per_lane)
-        self._tokens = [work.token(lane.constant(token)) for token in range(plan.tile_m)]
         self._walk = work.walk(lanes * plan.unroll)
         self._groups = range(0, work.activations.chunking.size, work.activations.chunking.lane_group_size)
 
     @property
     def iterations(self) -> Value:
         return self._lane.constant(self._walk.iterations)
+
+    def initial(self, op: TileOp) -> Registers:
+        return Registers("total", [self._lane.constant(0, F32)] * (self._plan.tile_m * len(self._rows)))
+
+    def reduce(self, op: TileOp, sums: Registers) -> Registers:
+        return Registers(sums.name, [self._lane.group_sum(total, self._plan.lanes_per_row) for total in sums.values])
+
+    def store(self, op: TileOp, value: Registers, item: object) -> None:
+        self._finish(value)
+
+    def _finish(self, totals: Registers) -> None:
+        lane, count = self._lane, len(self._rows)
+        with lane.when(self._member.compare("==", self._plan.lanes_per_row - 1)):
+            for token in range(self._plan.tile_m):
+                self._work.finish(lane.constant(token), self._first_row, totals.values[token * count :][:count])
+
+
+class DecodeEmitter(DotEmitter):
+    """Lowers decode's tile ops where each lane loads its activations from memory."""
+
+    def __init__(self, work: MatmulWork, plan: DecodePlan, choices: ChoiceSum | None) -> None:
+        super().__init__(work, plan)
+        self._choices = choices
+        self._tokens = [work.token(work.lane.constant(token)) for token in range(plan.tile_m)]
 
     def segments(self, depth: int) -> list[Segment]:
         """Gives a ragged end its own loop, except under split-K, where all the splits must run the same code."""
@@ -73,9 +87,6 @@ class DecodeEmitter(Emitter):
             first: first + lanes > chunks if is_tail else index.segment.guarded for first in range(0, chunks, lanes)
         }
         return [walk.place(index.number, first, self._member, guarded=guarded) for first, guarded in guards.items()]
-
-    def initial(self, op: TileOp) -> Registers:
-        return Registers("total", [self._lane.constant(0, F32)] * (len(self._tokens) * len(self._rows)))
 
     def load(self, op: TileOp, source: str, index: Iteration) -> _Loaded | list[ActivationGroup]:
         """Starts an iteration's loads. The `dot` that needs activations builds the same loads, and so reuses these."""
@@ -96,15 +107,12 @@ class DecodeEmitter(Emitter):
                 groups = [_activation_group(work, token, place, first) for token in self._tokens]
                 for row, chunk in enumerate(chunks):
                     for at, group in zip(range(row, len(totals), len(rows)), groups, strict=True):
-                        totals[at] = _multiply(work, chunk, group, totals[at])
+                        totals[at] = multiply(work, chunk, group, totals[at])
             if work.has_branches:
                 # LLVM would put off these dot products until after the last branch, and keep all their operands till
                 # then.
                 totals = [self._lane.optimization_barrier(total) for total in totals]
         return Registers(sums.name, totals)
-
-    def reduce(self, op: TileOp, sums: Registers) -> Registers:
-        return Registers(sums.name, [self._lane.group_sum(total, self._plan.lanes_per_row) for total in sums.values])
 
     def write(self, op: TileOp, totals: Registers, to: Stage) -> None:
         """Writes one expert's results to LDS, for the sum over a token's experts."""
@@ -118,12 +126,6 @@ class DecodeEmitter(Emitter):
             self._choices.add(value.address, self._work.first_row)
         else:
             self._finish(value)
-
-    def _finish(self, totals: Registers) -> None:
-        lane, count = self._lane, len(self._rows)
-        with lane.when(self._member.compare("==", self._plan.lanes_per_row - 1)):
-            for token in range(self._plan.tile_m):
-                self._work.finish(lane.constant(token), self._first_row, totals.values[token * count :][:count])
 
 
 def _activation_group(work: MatmulWork, token: Address, place: Place, first: int) -> ActivationGroup:
@@ -145,7 +147,7 @@ def _activation_group(work: MatmulWork, token: Address, place: Place, first: int
     )
 
 
-def _multiply(work: MatmulWork, chunk: Chunk, group: ActivationGroup, total: Value) -> Value:
+def multiply(work: MatmulWork, chunk: Chunk, group: ActivationGroup, total: Value) -> Value:
     lane, operand, bias = work.lane, work.operand, work.weights[0].bias
     words = chunk.operands(group.first, work.activations.chunking.lane_group_size, operand)
     scale, offset = chunk.scale(group.first), chunk.offset(group.first)

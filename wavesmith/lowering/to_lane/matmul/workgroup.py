@@ -23,6 +23,7 @@ from wavesmith.lowering.to_lane.matmul.prefill import PrefillEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
 from wavesmith.lowering.to_lane.matmul.routing import TokenRange, one_choice, routed_tile
+from wavesmith.lowering.to_lane.matmul.staged_decode import StagedDecodeEmitter
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.synchronization import Synchronization
@@ -32,7 +33,7 @@ from wavesmith.lowering.to_lane.unpack.parts import PartRows
 from wavesmith.lowering.to_lane.unpack.rows import BlockRows, Rows
 from wavesmith.lowering.to_lane.unpack.weights import DeclaredWeights, PackedWeights, Weights
 from wavesmith.planning.checks import checked_plan
-from wavesmith.planning.matmul import prefill
+from wavesmith.planning.matmul import decode, prefill
 from wavesmith.planning.matmul.ring_operands import ring_weights
 from wavesmith.planning.matmul.ring_tile import RingTile
 from wavesmith.planning.matmul.unpacked import Unpacked
@@ -54,11 +55,12 @@ class MatmulWorkgroup(Workgroup):
             raise error_at(launch, "the splits and the streaming of a schedule must be those of the launch's plan")
         self._ring = RingTile(plan, matmul.target, ring_weights(matmul)) if isinstance(plan, RingPlan) else None
         self._prefill = prefill.tile_of(self._unpacked.problem, plan) if isinstance(plan, PrefillPlan) else None
+        self._slice = decode.slice_of(self._unpacked.problem, plan) if isinstance(plan, DecodePlan) else None
         self._weights = [buffers[node.operands[1]] for node in launch.matmuls]
         self._partials = SplitKPartials(matmul, plan.splits) if plan.splits > 1 else None
         waves = self._ring.all_waves if self._ring else plan.waves * matmul.experts_per_workgroup
         if self._partials:
-            factors = (operand for node in launch.matmuls for operand in node.operands)
+            factors = [matmul.source, *(operand for node in launch.matmuls for operand in node.operands[1:])]
             self.kernel = self._kernel(launch.name, waves, map(buffers.__getitem__, factors), [self._partials.buffer])
         else:
             self.kernel = self._kernel(
@@ -79,6 +81,8 @@ class MatmulWorkgroup(Workgroup):
     def stage_bytes(self) -> Mapping[str, int]:
         if self._ring:
             return {"activations": self._ring.stage_bytes, "weights": self._ring.weight_stage_bytes}
+        if self._slice:
+            return {"activations": self._slice.stage_bytes}
         return (
             {"activations": self._prefill.stage_bytes}
             if self._prefill
@@ -112,6 +116,8 @@ class MatmulWorkgroup(Workgroup):
             return RingEmitter(work, self._ring, self._unpacked.program, self._maps, self.synchronization)
         if self._prefill:
             return PrefillEmitter(work, self._prefill)
+        if self._slice:
+            return StagedDecodeEmitter(work, self._slice, self._matmul.source.type.element, self._matmul.x)
         assert isinstance(self._plan, DecodePlan)
         return DecodeEmitter(work, self._plan, self._choices)
 
@@ -211,7 +217,7 @@ def _token_range(
 
 def _activations(kernel: Kernel, matmul: Matmul, buffers: Mapping[Tensor, Buffer], row: Value) -> Address:
     """Returns the activations for a row of the result. All of a token's experts may share one row of them."""
-    x, leading = buffers[matmul.node.operands[0]], matmul.node.type.shape[:-1]
+    x, leading = buffers[matmul.source], matmul.node.type.shape[:-1]
     if len(x.leading) < len(leading):
         return kernel.row(x, row // kernel.size(leading[-1]), leading[:-1])
     return kernel.row(x, row, leading)

@@ -195,6 +195,8 @@ class Expressions:
                 return value.apply(shift, position) & mask.to(value.type)
             case "float":
                 return value.to(F32, signed=first.is_float or self._bounds(first, scope)[0] < 0)
+            case "int" if isinstance(first, Call) and first.function == "round":
+                return numbers.truncate(self.lane, numbers.half_away(self._visit(first.arguments[0], scope)))
             case "int":
                 return numbers.truncate(self.lane, value) if first.is_float else _clamp(value, *INT32_RANGE)
             case name if name in PATTERN_FUNCTIONS:
@@ -205,7 +207,7 @@ class Expressions:
                 reach, exponent = max(map(abs, self._bounds(others[0], scope))), self._visit(others[0], scope)
                 return numbers.ldexp(self.lane, value, _clamp(exponent, -512, 512) if reach > 512 else exponent, reach)
             case "round":
-                return numbers.round_away(value)
+                return numbers.half_away(value).math("trunc")
             case "rint" | "trunc" | "floor":
                 return value.math(_ROUNDINGS[expr.function])
             case "abs":

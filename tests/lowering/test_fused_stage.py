@@ -1,0 +1,67 @@
+"""Decode that stages its own activations in LDS."""
+
+import gguf
+import numpy as np
+import pytest
+
+import wavesmith as ws
+from benchmarks.harness.cases import Matmul
+from benchmarks.simulated import ours
+from tests.lowering.toolkit import BOUNDS, FLOATS, check, error, linear, random_activations, random_weights
+
+Q8_0 = gguf.GGMLQuantizationType.Q8_0
+
+
+@pytest.mark.parametrize(
+    ("chip", "name", "activations", "k", "tokens", "schedule"),
+    [
+        ("gfx950", "q4_k", "f16", 1280, 1, "lanes_per_row = 2, unroll = 1"),
+        ("gfx942", "q6_k", "bf16", 2304, 3, "lanes_per_row = 2, unroll = 3, tile_m = 3, splits = 1"),
+        ("gfx942", "q4_0", "q8_1", 416, 1, "lanes_per_row = 2, unroll = 1, waves = 1"),
+        ("gfx1201", "q1_0", "bf16", 1152, 2, "lanes_per_row = 2, unroll = 1"),
+        ("gfx1151", "tq1_0", "q8_1", 768, 1, "lanes_per_row = 4, unroll = 1, splits = 2"),
+    ],
+)
+def test_slices_that_are_ragged_or_start_inside_a_block(chip, name, activations, k, tokens, schedule):
+    kernel = linear(chip, name, activations, schedule=f"regime = decode, fuse_stage = true, {schedule}")
+    check(kernel, activations, *random_weights(name, 37, k), [tokens])
+    assert len(kernel.last_launches) == 1 + ("splits = 2" in schedule)
+
+
+def test_bf16_keeps_its_range_on_the_way_through_f16():
+    kernel, (w, values) = linear("gfx942", "q4_k", "bf16", schedule="regime = decode"), random_weights("q4_k", 9, 512)
+    x = (random_activations("f32", 4, 512) * np.array([[1e-30], [1e-6], [1e6], [1e30]])).astype(FLOATS["bf16"])
+    assert max(map(error, kernel(x, w), x.astype(np.float64) @ values.T)) < BOUNDS["f32"]
+
+
+def test_two_matmuls_each_quantize_to_the_codes_of_gguf():
+    source = """kernel k(x: f32[1, 96], a: q4_0[5, 96], b: q5_0[7, 96], r: f32[1, 7]) -> (f32[1, 5], f32[1, 7]) {
+      q = quantize(x, q8_0)
+      return matmul(q, a), matmul(q, b) + r
+    }"""
+    kernel, x, r = ws.compile(source, "gfx950", device="emulator").k, random_activations("f32", 1, 96), np.ones((1, 7))
+    (a, a_values), (b, b_values) = random_weights("q4_0", 5, 96), random_weights("q5_0", 7, 96)
+    rounded = gguf.dequantize(gguf.quantize(x, Q8_0), Q8_0).astype(np.float64)
+    first, second = kernel(x, a, b, r.astype(np.float32))
+    assert max(error(first, rounded @ a_values.T), error(second, rounded @ b_values.T + r)) < BOUNDS["f32"]
+    assert len(kernel.last_launches) == 2
+
+
+@pytest.mark.parametrize(
+    ("chip", "activations", "schedule", "why"),
+    [
+        ("gfx942", "f32", "", "f32 activations need no staging"),
+        ("sm_90", "bf16", ", regime = decode", "overlaps a launch"),
+        ("gfx942", "f16", ", lanes_per_row = 64, unroll = 16", "has room for them"),
+    ],
+)
+def test_a_pin_that_cannot_be_kept_says_why(chip, activations, schedule, why):
+    with pytest.raises(ws.CompileError, match=f"cannot stage its own activations: .*{why}"):
+        linear(chip, "q4_k", activations, schedule=f"fuse_stage = true{schedule}").stages(M=1, N=8, K=256)
+
+
+def test_one_token_keeps_memory_busy_whatever_its_type():
+    """The simulated launch and DRAM allow this call 68%."""
+    totals = [ours("gfx942", Matmul("q4_k", activations, 1, 28672, 4096)) for activations in ("f16", "bf16", "q8_1")]
+    assert min(total.memory_busy for total in totals) > 0.58
+    assert max(total.microseconds for total in totals) < 1.15 * totals[0].microseconds

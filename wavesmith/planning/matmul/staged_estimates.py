@@ -1,0 +1,64 @@
+"""The estimates of decode tiles that stage their own activations. The constants were set against the simulator."""
+
+from __future__ import annotations
+
+import math
+
+from wavesmith.formats.unpack.costs import multiply_cost
+from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
+from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
+from wavesmith.planning.problem import Estimate, Problem, Refusal, refuse_registers, register_limit
+
+# The vector operations of a wave before its loop, in each iteration whatever it multiplies, and for each result.
+_PROLOGUE, _ITERATION, _EPILOGUE = 20, 5, 10
+# A stream of loads reaches this share of the memory's peak.
+_STREAMING = 0.8
+# Memory is up to this much slower for reads of less than a burst of a row, and for SIMDs with few waves.
+_SHORT_BURST, _SPARSE = 0.05, 0.02
+# In memory latencies: the wait for the arguments and the first loads, and what an iteration cannot hide.
+_START, _EXPOSED = 1.2, 0.1
+# A wave that has its SIMD to itself takes this many turns for each vector operation, with its waits and loads.
+_ALONE = 1.3
+# This share of the vector work delays the loads, or lowers the clock.
+_INTERFERENCE = 0.5
+
+
+def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
+    target, chunking, cost, plan, stage = problem.target, problem.chunking, problem.cost, slice.plan, slice.stage
+    rates, own_rows = target.rates, plan.rows_per_lane(target.wave_size)
+    rows, lds_bytes = own_rows * problem.weights, STAGES * slice.stage_bytes
+    iterations = math.ceil(problem.chunks / (slice.per_iteration * plan.splits))
+    loaded = min(STAGES, iterations) * plan.unroll * problem.weights * cost.registers_for(own_rows)
+    if refusal := refuse_registers(target, plan.waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
+        return refusal
+    pieces, operands = slice.steps * stage.piece * stage.source_bytes // 4, chunking.size // PER_WORD[problem.operand]
+    registers = problem.registers or loaded + pieces + operands + rows * (plan.tile_m + 4) + 20
+
+    multiply = multiply_cost(problem.operand, chunking.lane_group_size, has_offset=problem.has_offset)
+    per_iteration = plan.unroll * chunking.size * rows * (cost.operations + plan.tile_m * multiply)
+    per_iteration += slice.steps * stage.piece * stage.operations + _ITERATION
+    ending = rows * plan.tile_m * (plan.lanes_per_row.bit_length() + _EPILOGUE)
+    wave_cycles = (_PROLOGUE + iterations * per_iteration + ending) * rates.vector_cycles
+    resident = problem.resident(plan.waves, registers, lds_bytes)
+    per_cu, own_per_simd = math.ceil(problem.workgroups(plan) / rates.cu_count), plan.waves / target.simds_per_cu
+    steps, start = per_cu * plan.waves * iterations * plan.unroll, _START * rates.memory_latency_cycles
+
+    waste = 1 + _SHORT_BURST * max(0.0, 1 - slice.per_iteration * cost.chunk_bytes / rates.burst_bytes)
+    waste += _SPARSE * (1 - resident * own_per_simd / target.waves_per_simd)
+    streaming = problem.memory_cycles / _STREAMING * waste * math.ceil(problem.tokens / plan.tile_m) ** 0.5
+    # When the last weights arrive, their iteration is still to be multiplied.
+    tail = math.ceil(own_per_simd) * (per_iteration + ending) * rates.vector_cycles
+    alone = start + iterations * _EXPOSED * rates.memory_latency_cycles + max(_ALONE, own_per_simd) * wave_cycles
+    vector = max(_ALONE, math.ceil(per_cu * own_per_simd)) * wave_cycles
+    read = plan.tile_m * bytes_of(problem.operand, chunking.size)
+    # A line holds its place in the cache while it is on its way, and each workgroup asks for the activations anew.
+    fetched = problem.weight_bytes / rates.cu_count + per_cu * iterations * 4 * pieces * slice.threads
+    limits = {
+        "memory": start + streaming + tail + _INTERFERENCE * vector,
+        "vector": start + vector,
+        "LDS": steps * read * target.wave_size / target.lds.bytes_per_cycle,
+        "first-level cache": fetched / (1024 * rates.first_cache_kib) * rates.memory_latency_cycles,
+        "latency": max(1, per_cu / resident) * alone,
+    }
+    may_spill, combining = registers > register_limit(target, plan.waves), problem.combining_cycles(plan.splits)
+    return Estimate(plan, registers, lds_bytes, resident, may_spill, False, limits, afterwards=combining)
