@@ -58,7 +58,7 @@ def summed(graph, x):
 
 def top_k(graph, x):
     """Rounding can change which elements are greatest, so only exact ones choose rows."""
-    k, name = min(graph.fixed(x.shape[-1]), graph.pick([1, 2, 8, 33])), f"top{len(graph.lines)}"
+    k, name = min(graph.fixed(x.shape[-1]), graph.pick([1, 2, 8, 33, 70, 300])), f"top{len(graph.lines)}"
     graph.lines.append(f"{name}, {name}_ids = top_k({graph.floats(x).text}, {k})")
     if not x.is_exact or math.prod(map(graph.fixed, x.shape[:-1])) * k > 300 or graph.chance(0.4):
         return graph.let(name, (*x.shape[:-1], k), is_exact=x.is_exact)
@@ -73,9 +73,14 @@ def rope(graph, x):
     positions = graph.parameter(
         "i32", *shape, make=lambda size, rng: rng.integers(most, size=[*map(size, shape)], dtype="i4")
     )
-    options = f"base = {graph.pick([10000, 500000])}, pairing = {graph.pick(['halves', 'adjacent'])}"
+    options, size = f"pairing = {graph.pick(['halves', 'adjacent'])}", None
     if graph.chance(0.3):
-        options += f", size = {2 * graph.random.randint(1, graph.fixed(x.shape[-1]) // 2)}"
+        options += f", size = {(size := 2 * graph.random.randint(1, graph.fixed(x.shape[-1]) // 2))}"
+    if graph.chance(0.3):
+        options += f", freqs = {graph.parameter('f32', (size or graph.fixed(x.shape[-1])) // 2).text}"
+    else:
+        options += f", base = {graph.pick([10000, 500000])}"
+    options += ", scale = 1.25" * graph.chance(0.2)
     return graph.let(f"rope({graph.floats(x).text}, {positions.text}, {options})", x.shape)
 
 

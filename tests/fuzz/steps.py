@@ -2,7 +2,7 @@
 
 import math
 
-from tests.fuzz import layers
+from tests.fuzz import axes, layers
 from tests.fuzz.attention import attention
 from tests.fuzz.graphs import FLOATS, TOKENS
 
@@ -90,6 +90,8 @@ def narrowed(graph, x):
 
 
 STARTS = [floats] * 7 + [blocks, gather] + [attention] * 3
-STEPS = [matmul] * 9 + [grouped, grouped, gated, unary, binary, binary, narrowed]
+STEPS = [matmul] * 12 + [grouped, grouped, gated, unary, binary, binary, narrowed]
 STEPS += [layers.transposed, layers.reshaped, layers.sliced, layers.store] * 2
 STEPS += [layers.rms_norm, layers.softmax, layers.summed, layers.top_k, layers.rope]
+STEPS += [axes.function, axes.chosen, axes.reduced] * 2
+STEPS += [axes.scaled, axes.called, axes.cumsum, axes.layer_norm, axes.hadamard, axes.taken, axes.joined]

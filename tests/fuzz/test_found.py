@@ -8,12 +8,13 @@ import pytest
 import wavesmith as ws
 from tests.emulator.toolkit import compiled
 from tests.fuzz.differential import accepted
-from tests.fuzz.draws import draw
+from tests.fuzz.draws import Draw
 from tests.lowering.toolkit import check, linear, random_weights
 from wavesmith import compiler, frontend
 from wavesmith.planning import problem
 from wavesmith.planning.matmul import decode, prefill
 from wavesmith.tools.cli import main
+from wavesmith.tools.selftest.cases import Case
 
 
 @pytest.mark.parametrize("backend", ["llvm", "hip"])
@@ -79,9 +80,18 @@ def test_a_format_so_slow_to_unpack_that_no_tile_has_a_short_loop(monkeypatch):
     check(linear("gfx1201", "q8_0", "f16"), "f16", *random_weights("q8_0", 16, 64), [1, 9])
 
 
-@pytest.mark.parametrize("seed", [7009014, 7005026], ids=["no short loop", "K and V unpack differently"])
-def test_draws_that_were_refused_for_no_pin_or_with_wrong_advice(seed):
-    assert accepted(draw(seed, "sm_90"))[2] is not None
+def test_advice_fits_where_k_and_v_unpack_differently():
+    source = """format odd {
+      block 32; low: i8[4]; scales: f32[3]; high: u32[8]
+      let code(j) = bits(low[j / 8], j % 8, 1) | bits(high[4 * (j / 16) + j % 4], 7 * (j / 4 % 4), 7) << 1
+      value(i) = scales[i / 12] * (128 - code(i))
+    }
+    kernel drawn(q: f16[B, 2, S, 64], k: q8_1[B, 2, T, 64], v: odd[B, 2, T, 64]) -> f32[B, 2, S, 64] {
+      return attention(q, k, v)
+    }
+"""
+    case, pins = Case("unlike", source, {"B": 1, "S": 9, "T": 16}), {"regime": "prefill", "unpack": "borrow_free"}
+    assert accepted(Draw(case, "sm_90", pins, 1, (False,)))[2] is not None
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from wavesmith.tools import cli
 from wavesmith.tools.selftest.cases import Case
 
 
-# Quick ones, which between them have every target, pins, invented formats, attention and experts.
-@pytest.mark.parametrize("seed", [2021, 3004, 3028, 3041, 3050, 3091, 3095])
+# Quick ones, which between them have several targets, pins, invented formats, attention and the ops along an axis.
+@pytest.mark.parametrize("seed", [3013, 3043, 3060, 3062, 3085, 3086, 3090])
 def test_a_drawn_kernel_equals_the_reference(seed):
     differential.check(draw(seed))
 

@@ -18,6 +18,8 @@ from wavesmith.ir.graph.building import Value
 from wavesmith.ir.graph.definition import SEGMENTS
 from wavesmith.ir.graph.mlir_types import to_mlir
 from wavesmith.ir.graph.ops import OPS
+from wavesmith.ir.graph.ops.constant import ConstantOp
+from wavesmith.ir.graph.types import NUMBER
 from wavesmith.ir.locations import location_of
 
 
@@ -97,18 +99,28 @@ def _build_function(
     with ir.InsertionPoint(body):
         for value in kernel.ops:
             pins = pinned(value, variant.schedules, override)
-            data = {**value.bound_attributes(sizes), "name": names.get(value)}
+            kind, operands, data = value.kind, value.operands, value.bound_attributes(sizes)
+            if _is_known(value, sizes):
+                kind, operands, data = ConstantOp.kind, (), {"value": value.number(sizes)}
+            data = {**data, "name": names.get(value)}
             attributes = {key: _attribute(key, item) for key, item in data.items() if item is not None}
             if pins:
                 attributes["pinned"] = to_attribute({name: pin.value for name, pin in pins.items()})
             built[value] = ir.Operation.create(
-                f"ws.{value.kind}",
+                f"ws.{kind}",
                 results=[types[value]],
-                operands=[built[operand] for operand in value.operands],
+                operands=[built[operand] for operand in operands],
                 attributes=attributes,
                 loc=location_of(value.span, {name: pin.span for name, pin in pins.items()}),
             ).result
         func.ReturnOp([built[value] for value in kernel.returned])
+
+
+def _is_known(value: Value, sizes: Mapping[str, int]) -> bool:
+    """Whether it is an f32 that is computed from specialised dimensions, as `sqrt(K)` is, and so a constant."""
+    if value.type != NUMBER or value.kind == ConstantOp.kind:
+        return False
+    return value.is_fixed and all(name in sizes for step in value.history for name in step.dims)
 
 
 def _attribute(key: str, data: object) -> ir.Attribute:

@@ -18,8 +18,10 @@ from wavesmith.frontend.reader import Context, Reader
 from wavesmith.frontend.signatures import declared_dims, type_of
 from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.building import PARAMETER, Builder, TooLargeError, Value
+from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.ops import OPS
-from wavesmith.ir.graph.ops.conversions import converted
+from wavesmith.ir.graph.ops.conversions import cast, converted
+from wavesmith.ir.graph.ops.elementwise import is_truth
 from wavesmith.ir.graph.ops.views import whole
 from wavesmith.ir.graph.rules import RuleError
 from wavesmith.ir.graph.types import TensorType, check_type
@@ -51,12 +53,21 @@ class Kernel:
 
     @functools.cached_property
     def static_dims(self) -> tuple[str, ...]:
-        """The dimensions that code is specialised for: those that ops ask for, and the last of nearly every tensor."""
+        """The dimensions that code is specialised for: those that ops ask for, and the lengths of the parameters' rows.
+
+        A length that also counts the rows of a parameter, as that of a mask counts keys, is specialised only if an op
+        reduces along it.
+        """
         uses = [(op, *use) for op in self.ops for use in OPS[op.kind].named(op.operands, op.attributes).items()]
-        read_by_rows = {operand for op, name, operand in uses if name not in OPS[op.kind].run_time_rows}
-        tensors = {*self.values} - {operand for _, _, operand in uses} | read_by_rows | {*self.ops}
-        fixed = [size for value in tensors if not value.type.holds_ids for size in value.type.shape[-1:]]
-        fixed += [size for value in tensors for size in value.type.shape if isinstance(size, sizes.Formula)]
+        open_rows = {operand for op, name, operand in uses if name in OPS[op.kind].run_time_rows}
+        open_rows -= {operand for op, name, operand in uses if name not in OPS[op.kind].run_time_rows}
+        parameters = [value.type for value in self.values[: len(self.parameters)] if value not in open_rows]
+        counts = {size for type in self.parameters.values() for size in type.shape[:-1]}
+        counts -= {op.operands[0].type.shape[-1] for op in self.ops if op.has(Trait.REDUCES)}
+        rows = [type for type in parameters if type.shape and not type.holds_ids]
+        rows = [type for type in rows if type.format or type.shape[-1] not in counts]
+        fixed = [type.shape[-1] for type in (*rows, *(each for op in self.ops for each in OPS[op.kind].known_rows(op)))]
+        fixed += [size for value in self.values for size in value.type.shape if isinstance(size, sizes.Formula)]
         fixed += [size for op in self.ops for size in op.definition.specialised()]
         fixed += [name for op in self.ops for name in op.deferred_dims]
         names = {name for size in fixed for name in sizes.names_in(size)}
@@ -150,4 +161,6 @@ def _result(reader: Reader, node: Syntax, value: Value, declared: TensorType) ->
     if value.kind != "quantize":
         with reader.at(node).checking():
             whole(value.type)
+    if declared.holds_ids and is_truth(value):
+        return cast(reader.at(node), value, declared.element)
     return converted(reader.at(node), value, declared)

@@ -21,14 +21,12 @@ from wavesmith.frontend.names import Named
 from wavesmith.frontend.subscripts import subscript
 from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.building import Builder, Value
-from wavesmith.ir.graph.ops import FUNCTIONS
+from wavesmith.ir.graph.ops import FUNCTIONS, operators
 from wavesmith.ir.graph.ops.constant import ConstantOp, constant, dimension
 from wavesmith.ir.graph.ops.conversions import conversion_to
-from wavesmith.ir.graph.ops.elementwise import apply
 from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import MAX_DIMENSION, TensorType
 
-_OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 _SIZE_OPERATORS: Mapping[str, Callable[[Size, Size], Size]] = {
     "+": sizes.add,
     "-": sizes.subtract,
@@ -171,15 +169,17 @@ class Reader:
                 return subscript(self, node, self._variable(name), indices)
             case "subscript", [x, *indices]:
                 return subscript(self, node, self.value(x), indices)
-            case "unary", ["-", operand]:
-                return apply(self.at(node), "neg", self.value(operand))
-            case "binary", [left, op, right] if op in _OPERATORS:
-                return apply(self.at(node), _OPERATORS[op], self.value(left), self.value(right))
+            case "unary", [symbol, operand]:
+                return operators.unary(self.at(node), symbol, self.value(operand))
+            case "binary", [left, symbol, right]:
+                return operators.binary(self.at(node), symbol, self.value(left), self.value(right))
+            case "select", operands:
+                return operators.chosen(self.at(node), *map(self.value, operands))
             case "call", [name, *_]:
                 return self._call(node, name)
             case "list", _:
                 raise self.error(node, "expected a value, but this is a list")
-        raise self.error(node, "a kernel cannot compute this", "it has + - * / and calls of ops such as matmul")
+        raise self.error(node, "a kernel cannot compute this", "it has operators, and calls of ops such as matmul")
 
     def _call(self, node: Syntax, name: Token) -> Value | tuple[Value, ...]:
         """A program's own function hides an op, so that a new op never changes a program."""

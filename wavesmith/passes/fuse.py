@@ -16,6 +16,7 @@ from wavesmith.ir.graph.module import Function, Graph, Launch, Node
 from wavesmith.ir.graph.placement import OWNS
 from wavesmith.ir.graph.sharing import are_twins, argument_written, arguments_read, choice_sum, clash, extent
 from wavesmith.ir.graph.types import shape_text
+from wavesmith.planning.fusion.broadcasts import compute_where_used
 from wavesmith.planning.fusion.halves import split_merged_weights
 from wavesmith.planning.fusion.views import erase_unused, settle_views
 
@@ -31,6 +32,7 @@ class Fuse:
             if function.launches:
                 continue
             split_merged_weights(function)
+            compute_where_used(function)
             _separate_results(function)
             _separate_stores(function)
             erase_unused(function)
@@ -196,7 +198,14 @@ class _Grouping:
         pairs = (
             pair for pair in itertools.combinations(searches, 2) if len({self.nodes[n].operands[0] for n in pair}) == 1
         )
-        for pair in (*pairs, *sorted(self.flow.edges, key=lambda edge: edge[::-1])):
+        edges = sorted(self.flow.edges, key=lambda edge: edge[::-1])
+        # A value that is broadcast can join a launch only once all its users are there.
+        shared = [
+            (value, user)
+            for value, user in reversed(edges)
+            if self.shapes[value] != self.shapes[user] and self.nodes[value].is_elementwise
+        ]
+        for pair in (*pairs, *edges, *shared):
             groups = self._groups_of(pair)
             if len(groups) == 2 and not any(map(self._has_contraction, groups)):
                 self._merge(*groups)

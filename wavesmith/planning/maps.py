@@ -9,7 +9,7 @@ from wavesmith.formats.unpack.chunks import NATURAL_ORDER
 from wavesmith.formats.unpack.patterns import has_patterns, patterns_of
 from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.ir.graph.module import Launch, Node
-from wavesmith.ir.graph.sharing import extent
+from wavesmith.ir.graph.sharing import extent, sorts
 from wavesmith.planning.plans import MapPlan, StageLayout
 from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
 from wavesmith.targets.target import Target
@@ -18,11 +18,14 @@ _WIDE = 8
 # The most lanes that share a row. Lanes that quantize need many registers, so they get the lower limit.
 _REDUCTION_THREADS, _ENCODING_THREADS = 512, 256
 _GROUP_THREADS = 128
+_ANY_LENGTH_THREADS = 256
 
 
 def least_width(launch: Launch) -> int:
     """Returns what a lane's count of elements must be a multiple of, to hold whole blocks, scale groups and pairs."""
-    width, k = 1, int(extent(launch.nodes)[-1])
+    width, k = 1, _length(launch)
+    if k is None:
+        return 1
     shared = _sharing_blocks(launch)
     for node in launch.nodes:
         if node in shared:
@@ -34,7 +37,17 @@ def least_width(launch: Launch) -> int:
         if layout and (layout.run or layout.order != NATURAL_ORDER):
             width = math.lcm(width, MAX_GROUP)
         width = math.lcm(width, node.definition.lane_multiple(k))
-    return width
+    # Lanes can share a group only in powers of two.
+    return math.lcm(width, _lane_group(launch)) if width & (width - 1) else width
+
+
+def _length(launch: Launch) -> int | None:
+    """Returns the length of a launch's rows, or None if it is a run-time one."""
+    return length if isinstance(length := extent(launch.nodes)[-1], int) else None
+
+
+def _lane_group(launch: Launch) -> int:
+    return max(node.definition.lane_group() for node in launch.nodes)
 
 
 def _sharing_blocks(launch: Launch) -> list[Node]:
@@ -54,7 +67,13 @@ def plan(launch: Launch, target: Target) -> MapPlan:
         return MapPlan(_ENCODING_THREADS // target.wave_size, 1)
     if launch.nodes[0].writes_tensors:
         return MapPlan(powers_of_two(_GROUP_THREADS, _bases(launch))[-1] // target.wave_size, least_width(launch))
-    least, k = least_width(launch), int(extent(launch.nodes)[-1])
+    least, k = least_width(launch), _length(launch)
+    if sorts(launch.nodes):
+        return MapPlan(_REDUCTION_THREADS // target.wave_size, math.gcd(k or 1, _WIDE), _REDUCTION_THREADS)
+    if k is None and any(node.reduces for node in launch.nodes):
+        return MapPlan(_ANY_LENGTH_THREADS // target.wave_size, 1, _ANY_LENGTH_THREADS)
+    if k is None:
+        return MapPlan(target.simds_per_cu, 1)
     encodes = least > _WIDE
     waves, width = (1, least) if encodes else (target.simds_per_cu, math.lcm(least, math.gcd(k, _WIDE)))
     if any(
@@ -78,24 +97,35 @@ def reasons(launch: Launch, plan: MapPlan) -> list[str]:
         return ["a workgroup for each row of blocks, and a lane for each group", *choosing * (_bases(launch) > 1)]
     if launch.nodes[0].kind == "route":
         return ["a workgroup for each expert collects its choices, with no atomic operation"]
+    if sorts(launch.nodes):
+        return ["a workgroup for each row finds the least element to keep by a radix search, and sorts the kept in LDS"]
+    if (k := _length(launch)) is None:
+        sharing = [f"{plan.lanes_per_row} lanes share a row, and each pass reads it again"] * bool(plan.lanes_per_row)
+        return ["each lane takes one element, since the length of a row is known only at run time", *sharing]
     has_blocks = any(node.type.format or node.kind == "stage" for node in launch.nodes) and least_width(launch) > 2
     why = "whole blocks, so that their reductions need no other lane" if has_blocks else "one wide access"
     if plan.width < MAX_GROUP and _sharing_blocks(launch):
         why = f"{MAX_GROUP // plan.width} lanes share a block, and its reductions"
     lines = [f"each lane takes {plan.width} elements: {why}"]
     if lanes := plan.lanes_per_row:
-        iterations = math.ceil(int(extent(launch.nodes)[-1]) / (lanes * plan.width))
+        iterations = math.ceil(k / (lanes * plan.width))
         how = "it stays in registers" if iterations == 1 else f"each pass reads it again, in {iterations} iterations"
         lines.append(f"{f'{lanes} lanes share' if lanes > 1 else 'one lane takes'} a row, and {how}")
     return lines
 
 
 def refuse_malformed(launch: Launch, target: Target, plan: MapPlan) -> Refusal | None:
-    least, k, lanes = least_width(launch), int(extent(launch.nodes)[-1]), plan.lanes_per_row
+    least, k, lanes = least_width(launch), _length(launch), plan.lanes_per_row
     if refusal := refuse_shape(target, plan.waves, lanes_per_row=1 if lanes is None else lanes):
         return refusal
-    if plan.width < 1 or plan.width % least or k % plan.width:
-        return Refusal(f"the width must divide {k} and be a multiple of {least}")
+    if plan.width < 1 or plan.width % least or (k or 1) % plan.width:
+        return Refusal(f"the width must divide {k or 1} and be a multiple of {least}")
+    group = _lane_group(launch)
+    if (plan.width % group and group % plan.width) or (lanes and lanes * plan.width < group):
+        return Refusal(f"a row's lanes must hold groups of {group} elements in equal parts")
+    if sorts(launch.nodes):
+        is_whole = lanes == plan.waves * target.wave_size
+        return None if is_whole else Refusal("lanes_per_row must be the whole workgroup, since that sorts the row")
     if _sharing_blocks(launch) and plan.width % MAX_GROUP and MAX_GROUP % plan.width:
         return Refusal(f"the width must be whole blocks of {MAX_GROUP}, or divide one")
     if plan.waves * target.wave_size < _bases(launch):
@@ -103,7 +133,7 @@ def refuse_malformed(launch: Launch, target: Target, plan: MapPlan) -> Refusal |
     if any(node.reduces for node in launch.nodes) != (lanes is not None):
         return Refusal("a launch has lanes_per_row just if it reduces along rows")
     if lanes and (
-        (lanes > target.wave_size and lanes != plan.waves * target.wave_size) or lanes >= 2 * k // plan.width
+        (lanes > target.wave_size and lanes != plan.waves * target.wave_size) or (k and lanes >= 2 * k // plan.width)
     ):
         return Refusal("lanes_per_row must be part of a wave or the whole workgroup, and under twice a row's pieces")
     return None

@@ -49,6 +49,12 @@ class Trait(enum.Flag):
     """It shares a launch with the other ops of this trait that have the same operand."""
     EXACT = enum.auto()
     """It only moves elements, and so adds no error."""
+    ANY_LENGTH = enum.auto()
+    """Its code need not know the length of any row, so that may be a run-time dimension."""
+    ACROSS_LANES = enum.auto()
+    """Lanes trade their elements for it, so a lane can compute its own piece of a row and no other."""
+    REREADS = enum.auto()
+    """A lane computes other pieces of its operand's row too."""
     INTERNAL = enum.auto()
     """A kernel cannot return its result."""
 
@@ -79,6 +85,8 @@ class Op:
     """The operand that it changes in place, which must be an argument of the kernel or a view of one."""
     run_time_rows: ClassVar[tuple[str, ...]] = ()
     """The operands whose last dimension need not be specialised."""
+    from_memory: ClassVar[tuple[str, ...]] = ()
+    """The operands that must come from an earlier launch, for an op that can take its others from its own."""
     expert_weights: ClassVar[tuple[str, ...]] = ()
     """The operands that may be [E, N, K] in a format of several tensors."""
     schedule: ClassVar[Mapping[str, Field]] = {}
@@ -115,7 +123,7 @@ class Op:
         return cls.traits
 
     def specialised(self) -> Shape:
-        """Returns the sizes that its code must know, besides the last dimension of each tensor."""
+        """Returns the sizes that its code must know, besides the lengths of rows."""
         return ()
 
     def variant_breaks(self, usual: Sequence[int]) -> list[tuple[Shape, Sequence[int]]]:
@@ -124,6 +132,10 @@ class Op:
 
     def lane_multiple(self, length: int) -> int:
         """Returns the count of consecutive elements that one lane must hold, in a launch with rows of this length."""
+        return 1
+
+    def lane_group(self) -> int:
+        """Returns the count of consecutive elements that lanes of one wave must hold between them, in equal parts."""
         return 1
 
     def id_limits(self) -> Iterable[tuple[str, str, Expression]]:
@@ -174,6 +186,13 @@ class Op:
         """Picks the attributes that are sizes, and so may name dimensions."""
         names = (name for name, (kind, _) in cls.declared_attributes().items() if kind in (Size, Size | None))
         return {name: attributes[name] for name in names if name in attributes}
+
+    @classmethod
+    def known_rows(cls, node: Application) -> list[TensorType]:
+        """Returns the types of a use whose rows must have a fixed length. Each id counts as a row by itself."""
+        types = {**cls.named(node.operand_types, node.attributes), "": node.type}
+        kept = [type for name, type in types.items() if type.shape and name not in cls.run_time_rows]
+        return [type for type in kept if type.format or not (type.holds_ids or Trait.ANY_LENGTH in cls.traits)]
 
     def checked(self) -> TensorType:
         """Returns the result's type, after the checks that all ops share and this op's own."""

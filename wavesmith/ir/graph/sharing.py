@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
-from wavesmith.ir.graph.definition import Trait
+from wavesmith.ir.graph.definition import OPS, Trait
 from wavesmith.ir.graph.module import Node, Tensor
 from wavesmith.ir.graph.types import MOST_HELD, Shape, broadcasts, shape_text
 
@@ -14,22 +15,43 @@ _MOST_CHOICES = 8
 
 def swept(node: Node) -> Shape:
     """Returns the shape whose rows an op goes along."""
-    if node.reduces:
-        return node.operands[0].type.shape
-    return (*node.type.shape, 1) if node.type.holds_ids else node.type.shape
+    return node.operands[0].type.shape if node.reduces else node.type.shape
 
 
 def extent(nodes: Sequence[Node]) -> Shape:
     """Returns the shape that a launch's lanes divide among themselves. Every lane holds any shorter row whole."""
     shapes = (swept(node) for node in nodes if not node.is_scalar)
-    return max(shapes, key=lambda shape: (int(shape[-1]), len(shape), -shape.count(1)))
+    return max(shapes, key=lambda shape: (_length(shape), len(shape), -shape.count(1)))
 
 
-def _is_repeated(node: Node, nodes: Sequence[Node], shape: Shape) -> bool:
-    """Whether an op on fewer rows, such as 1 + weight, can be computed anew for each row that it broadcasts to."""
+def sorts(nodes: Sequence[Node]) -> bool:
+    """Whether a launch is a top_k that sorts in LDS, and computes nothing else."""
+    return nodes[0].has(Trait.SHARES_SEARCH) and nodes[0].has(Trait.OWN_LAUNCH)
+
+
+def _length(shape: Shape) -> float:
+    return shape[-1] if isinstance(shape[-1], int) else math.inf
+
+
+def _is_repeated(node: Node, nodes: Sequence[Node], shape: Shape, *, may_be_held: bool) -> bool:
+    """Whether an op on fewer elements, such as 1 + weight, can be computed anew for each that it broadcasts to."""
     own, inside = node.type.shape, {each.op for each in nodes}
     is_private = all(use.owner.operation in inside for use in node.op.result.uses)
-    return node.is_elementwise and own[-1:] == shape[-1:] and broadcasts(own, shape) and is_private
+    fits = (may_be_held or own[-1] in (1, shape[-1])) and broadcasts(own[:-1], shape[:-1])
+    return node.is_elementwise and fits and is_private
+
+
+def _read_from_memory(node: Node) -> list[Tensor]:
+    if node.has(Trait.READS_MEMORY):
+        return node.operands
+    names = OPS[node.kind].from_memory
+    return [operand for name, operand in node.named_operands.items() if name in names] if names else []
+
+
+def _may_join_own_launch(node: Node, other: Node) -> bool:
+    if not node.has(Trait.SHARES_SEARCH):
+        return other.kind == "stage"
+    return other.has(Trait.SHARES_SEARCH) and (other.operands, other.type.shape) == (node.operands, node.type.shape)
 
 
 def arguments_read(node: Node) -> list[Tensor]:
@@ -82,19 +104,23 @@ def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
     shortens = any(node.type.shape != swept(node) for node in nodes if node.reduces)
     for at, node in enumerate(nodes):
         own = swept(node)
-        may_be_held = shortens and (node.is_elementwise or node.reduces) and int(own[-1]) <= MOST_HELD
+        may_be_held = shortens and (node.is_elementwise or node.reduces) and _length(own) <= MOST_HELD
         fits = own == shape or (may_be_held and own[:-1] == shape[:-1])
-        if not fits and (total or not _is_repeated(node, nodes, shape)):
+        if not fits and (total or not _is_repeated(node, nodes, shape, may_be_held=may_be_held)):
             return node, f"the ops of a launch have one shape, but here are {shape_text(shape)} and {node.type}"
         if node.is_view:
             return node, "a view stands outside the launches"
         if contractions and not node.is_contraction and not node.is_elementwise:
             return node, f"a {node.kind} cannot share a launch with a {contractions[0].kind}"
-        if node.has(Trait.OWN_LAUNCH) and any(other.kind != "stage" for other in nodes if other != node):
+        if node.has(Trait.OWN_LAUNCH) and not all(
+            _may_join_own_launch(node, other) for other in nodes if other != node
+        ):
             return node, f"a {node.kind} has a launch of its own"
         if node.has(Trait.ONCE_A_LAUNCH) and any(other.kind == node.kind for other in nodes[:at]):
             return node, f"a launch holds one {node.kind} at most"
-        if node.has(Trait.READS_MEMORY) and inner.intersection(node.operands):
+        if node.has(Trait.REREADS) and (crossing := [other for other in nodes[:at] if other.has(Trait.ACROSS_LANES)]):
+            return node, f"a {node.kind} cannot follow a {crossing[0].kind} in one launch"
+        if inner.intersection(_read_from_memory(node)):
             return node, f"the operands of a {node.kind} must come from outside its launch"
         if raced := set(written).intersection(arguments_read(node)):
             return node, f"a launch cannot both read '{raced.pop().name}' and store in it"

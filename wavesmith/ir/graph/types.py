@@ -22,7 +22,7 @@ SCALARS = ("f32", IDS)
 MAX_RANK = 8
 MAX_DIMENSION = 2**31 - 1
 MOST_HELD = 64
-"""The longest row that a lane holds whole, as it does the result of top_k."""
+"""The longest row that a lane holds whole, as it does a short result of top_k."""
 COPY_BYTES = 16
 """The size of a lane's widest load, and so the most alignment that a row ever needs."""
 
@@ -51,6 +51,11 @@ class TensorType:
     def holds_ids(self) -> bool:
         """Whether it holds i32. Each id stands for a row, so even the last dimension of such a tensor counts tokens."""
         return self.element == IDS
+
+    @property
+    def lies_by_element(self) -> bool:
+        """Whether memory holds it as elements and not as rows, as it does ids and rows of a run-time length."""
+        return self.holds_ids or (bool(self.shape) and isinstance(self.shape[-1], str))
 
     @property
     def has_tensors(self) -> bool:
@@ -104,7 +109,7 @@ def broadcasts(shape: Shape, to: Shape) -> bool:
 def require_numbers(operands: Sequence[TensorType]) -> None:
     for operand in operands:
         if operand.holds_ids:
-            raise RuleError(f"expected numbers, but this operand is {operand}", "i32 tensors are ids, for gather")
+            raise RuleError(f"expected numbers, but this operand is {operand}", "f32(...) converts i32")
 
 
 def require_floats(operands: Sequence[TensorType]) -> None:

@@ -11,7 +11,7 @@ from mlir import ir
 from wavesmith.errors import suggestion
 from wavesmith.ir.context import diagnosed
 from wavesmith.ir.graph.definition import Op, Trait
-from wavesmith.ir.graph.module import Function, Graph, Launch, Node, Tensor, operations
+from wavesmith.ir.graph.module import Function, Graph, Launch, Node, operations
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.placement import placements
 from wavesmith.ir.graph.rules import RuleError
@@ -85,23 +85,17 @@ def _check_signature(function: Function) -> None:
         shape = argument.type.shape
         if not shape and argument.type.element not in SCALARS:
             raise error_at(argument, f"'{argument.name}' is a scalar, so it is {' or '.join(SCALARS)}")
-        if shape and isinstance(shape[-1], str) and not argument.type.holds_ids and _is_read_by_rows(argument):
+        if argument.type.format and isinstance(shape[-1], str):
             raise error_at(argument, f"'{argument.name}' needs a last dimension of fixed size")
     dims = sorted({name for argument in function.arguments for name in argument.type.dims})
     _check_names(function, "dimension", dims)
     for name in (name for guard in function.guards for name in guard.dims):
         if name not in dims:
             raise error_at(function, f"a guard names '{name}', which no argument has{suggestion(name, dims)}")
-    for node in function.nodes:
-        if node.kind == "dimension" and isinstance(name := node.get("size"), str) and name not in dims:
+    for node in (node for node in function.nodes if not node.operands):
+        named = [size for size in OPS[node.kind].sizes_among(node.attributes).values() if isinstance(size, str)]
+        for name in (name for name in (*named, *node.type.dims) if name not in dims):
             raise error_at(node, f"no argument has the dimension '{name}'{suggestion(name, dims)}")
-
-
-def _is_read_by_rows(argument: Tensor) -> bool:
-    """Whether any op needs to know the length of an argument's rows, as all do but attention of its mask."""
-    users = (node for node in argument.function.nodes if argument in node.operands)
-    names = ((node, name) for node in users for name, operand in node.named_operands.items() if operand == argument)
-    return any(name not in OPS[node.kind].run_time_rows for node, name in names)
 
 
 def _check_node(node: Node, checked: dict[Node, Op]) -> None:
@@ -122,8 +116,8 @@ def _check_node(node: Node, checked: dict[Node, Op]) -> None:
         raise error_at(node, f"this {node.kind} needs a fixed size for {unknown[0]}")
     if not expected.shape and node.operands and not node.is_elementwise:
         raise error_at(node, "only numbers, and elementwise ops on them, may have no dimensions")
-    if expected.shape and not expected.holds_ids and isinstance(expected.shape[-1], str):
-        raise error_at(node, f"the result of this {node.kind} needs a last dimension of fixed size")
+    for type in (type for type in op.known_rows(node) if isinstance(type.shape[-1], str)):
+        raise error_at(node, f"this {node.kind} needs a last dimension of fixed size, which {type} lacks")
     if node.updated and not node.updated.source.is_argument:
         raise error_at(node, "a cache must be an argument, or a view of one")
 

@@ -24,8 +24,8 @@ from wavesmith.runtime.views import Argument
 def evaluate(function: Function, arguments: Sequence[Argument] | Mapping[str, Argument]) -> list[Array]:
     """Computes the results for arguments given in order or by name. Guards do not matter here.
 
-    Blocks come and go as uint8, and other results are float64. Only casts and quantize round. Stores change the
-    arguments.
+    Blocks come and go as uint8 and ids as int32, and other results are float64. Only casts and quantize round.
+    Stores change the arguments.
     """
     sizes: dict[str, int] = {}
     values: dict[Node | Tensor, Any] = dict(_bind(function, arguments, sizes).items())
@@ -63,7 +63,11 @@ def _evaluated(op: Op, operands: Mapping[str, Stored]) -> Any:
 
 def _result(value: Any, type: TensorType) -> Any:
     """Converts a value to what the caller gets. A format of several tensors stays a dict of them."""
-    return value if isinstance(value, dict) else np.array(value, np.uint8 if type.format else np.float64)
+    return (
+        value
+        if isinstance(value, dict)
+        else np.array(value, np.uint8 if type.format else np.int32 if type.holds_ids else np.float64)
+    )
 
 
 def _bind(

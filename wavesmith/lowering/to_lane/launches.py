@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from wavesmith.ir.graph.module import Launch, Pin, Tensor, error_at
-from wavesmith.ir.graph.sharing import extent
+from wavesmith.ir.graph.sharing import extent, sorts
 from wavesmith.ir.lane.module import LaneFunction
 from wavesmith.ir.tile.program import Program, Schedule
 from wavesmith.lowering.to_lane.attention.launch import AttentionWorkgroup
@@ -16,6 +16,7 @@ from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.maps.lossless import LosslessEncoder
 from wavesmith.lowering.to_lane.maps.reductions import lower_rows
+from wavesmith.lowering.to_lane.maps.selection import lower_selection
 from wavesmith.lowering.to_lane.matmul.routing import lower_route
 from wavesmith.lowering.to_lane.matmul.workgroup import MatmulWorkgroup
 from wavesmith.lowering.to_lane.reduction_groups import ReductionGroup
@@ -79,14 +80,16 @@ def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer])
     kernel = Kernel(launch.name, target, plan.waves, read, written, launch.function.guards)
     if launch.nodes[0].kind == "route":
         return lower_route(kernel, launch, buffers)
+    if sorts(launch.nodes):
+        return lower_selection(kernel, launch, buffers, plan.width)
     lane, ops = kernel.lane, Elementwise(kernel, launch, buffers)
-    per_row = plan.lanes_per_row or int(shape[-1]) // plan.width
-    if plan.lanes_per_row:
-        row = lane.workgroup * (kernel.threads // per_row) + lane.thread // per_row
-        lower_rows(ops, ReductionGroup(lane, per_row), row.named("row"), plan.width)
+    per_row = plan.lanes_per_row or (shape[-1] // plan.width if isinstance(shape[-1], int) else shape[-1])
+    if lanes := plan.lanes_per_row:
+        row = lane.workgroup * (kernel.threads // lanes) + lane.thread // lanes
+        lower_rows(ops, ReductionGroup(lane, lanes), row.named("row"), plan.width)
     else:
-        item = (lane.workgroup * kernel.threads + lane.thread).named("item")
-        row, column = (item // per_row).named("row"), (item % per_row * plan.width).named("column")
+        item, pieces = (lane.workgroup * kernel.threads + lane.thread).named("item"), kernel.size(per_row)
+        row, column = (item // pieces).named("row"), (item % pieces * plan.width).named("column")
         with lane.when(row < kernel.rows(shape[:-1])):
             ops.compute(row, column, plan.width)
     return kernel.finish(expression.ceildiv(expression.mul(*shape[:-1], per_row), kernel.threads))

@@ -208,3 +208,11 @@ def tanh(lane: Lane, value: Value) -> Value:
     for coefficient in (-17 / 315, 2 / 15, -1 / 3, 1):
         series = series.fma(square, coefficient)
     return (square < 0.09).select(value * series, sigmoid(lane, value * 2).fma(value.like(2), -1))
+
+
+def polynomial(x: Value, coefficients: Sequence[float]) -> Value:
+    """Evaluates by Horner's rule. The coefficients start with that of the lowest power."""
+    total = x.like(coefficients[-1])
+    for coefficient in reversed(coefficients[:-1]):
+        total = total.fma(x, coefficient)
+    return total

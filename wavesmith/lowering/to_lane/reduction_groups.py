@@ -27,13 +27,23 @@ class ReductionGroup:
 
     def sum_before(self, count: Value) -> Value:
         """Returns the exclusive prefix sum of the members' counts."""
-        lane, before = self.lane, self.lane.constant(0)
+        return self.scan(count)[0]
+
+    def scan(self, term: Value) -> tuple[Value, Value]:
+        """Returns the sum of the terms of the members before this one, and that of all."""
+        lane, before = self.lane, term.like(0)
         for distance in self._distances:
-            other = lane.across(count, distance)
-            before, count = before + (lane.id & distance).compare("!=", 0).select(other, 0), count + other
-        for wave, total in enumerate(self._by_wave(count)[:-1]):
+            other = lane.across(term, distance)
+            before, term = before + (lane.id & distance).compare("!=", 0).select(other, 0), term + other
+        totals = self._by_wave(term)
+        for wave, total in enumerate(totals[:-1]):
             before += lane.wave.compare(">", wave).select(total, 0)
-        return before
+        return before, functools.reduce(Value.__add__, totals)
+
+    def settle(self) -> None:
+        """Must follow the exchanges in a loop, whose next iteration may write where they read."""
+        if self.waves > 1:
+            self.lane.barrier()
 
     def _by_wave(self, value: Value) -> list[Value]:
         if self.waves <= 1:

@@ -45,7 +45,7 @@ def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
     type = tensor.type
     if not type.shape:
         return Buffer(name, (), ELEMENT_BYTES[type.element], is_scratch, is_scalar=True)
-    if type.holds_ids or isinstance(type.shape[-1], str):
+    if type.lies_by_element:
         route = tensor.producer if tensor.producer and tensor.producer.kind == "route" else None
         header = route_header_bytes(route.require("experts", int)) if route else 0
         return Buffer(name, type.shape, ELEMENT_BYTES[type.element], is_scratch, of_elements=True, header_bytes=header)
@@ -55,7 +55,7 @@ def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
             parts.append(Buffer(f"{name}.{side.name}", (), side.width * side.entry.size, is_scratch=False))
             parts += [Buffer(f"{name}.{side.offsets}", (), OFFSET.size, is_scratch=False)] * (len(type.shape) > 2)
         return Buffer(name, type.shape[:-1], 0, is_scratch, parts=tuple(parts))
-    layout, k = stage_layout(tensor), type.shape[-1]
+    layout, k = stage_layout(tensor), int(type.shape[-1])
     return Buffer(name, type.shape[:-1], layout.row_bytes(k) if layout else type.bytes_of(k), is_scratch)
 
 
@@ -70,9 +70,9 @@ def _view(placement: Placement, owner: Buffer) -> Buffer:
         (in_bytes(Step(step.axis, step.factor * count)), 1) if isinstance(count, int) else (in_bytes(step), count)
         for step, count in placement.origin
     ]
-    if type.holds_ids:
-        view = View(owner, (*leading, last), None, tuple(origin), owner.alignment)
-        return Buffer(owner.name, type.shape, owner.row_bytes, owner.is_scratch, of_elements=True, view=view)
+    if type.lies_by_element:
+        view = View(owner, (*leading, last), None, tuple(origin), type.bytes_of(1))
+        return Buffer(owner.name, type.shape, type.bytes_of(1), owner.is_scratch, of_elements=True, view=view)
     view = View(owner, tuple(leading), None if placement.has_dense_rows else last, tuple(origin), placement.alignment)
     return Buffer(owner.name, type.shape[:-1], type.bytes_of(int(type.shape[-1])), owner.is_scratch, view=view)
 

@@ -10,9 +10,9 @@ from wavesmith.errors import ArgumentError
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.functions import Argument, Function, declare, function
-from wavesmith.ir.graph.ops.constant import ConstantOp, constant, dtype_of
+from wavesmith.ir.graph.ops.constant import ConstantOp, IntegerOp, constant, dtype_of, whole_of
 from wavesmith.ir.graph.rules import Array, RuleError
-from wavesmith.ir.graph.types import FLOATS, Shape, TensorType, require_floats
+from wavesmith.ir.graph.types import ELEMENTS, FLOATS, Shape, TensorType, require_floats, require_numbers
 from wavesmith.lazy import np
 
 if TYPE_CHECKING:
@@ -20,18 +20,19 @@ if TYPE_CHECKING:
 
 
 class CastOp(Op):
-    """Rounds to the result's element type, to nearest even."""
+    """Rounds to the result's element type, to nearest even. To i32 it truncates, saturates, and takes NaN to 0."""
 
-    traits = Trait.ELEMENTWISE
+    traits = Trait.ELEMENTWISE | Trait.ANY_LENGTH
 
     def infer(self, x: TensorType) -> TensorType:
-        require_floats([x])
-        if self.result.holds_ids:
-            raise RuleError("floats cannot be converted to i32", "i32 tensors are ids, for gather")
+        require_floats([] if x.holds_ids else [x])
         return TensorType(self.result.element, x.shape)
 
     def evaluate(self, x: Stored) -> Array:
-        return np.asarray(x.data.astype(np.float32).astype(dtype_of(self.result.element)))
+        if not self.result.holds_ids:
+            return np.asarray(x.data.astype(np.float32).astype(dtype_of(self.result.element)))
+        exact = x.data if x.type.holds_ids else np.nan_to_num(x.data.astype(np.float32).astype(np.float64))
+        return np.asarray(np.clip(exact, -(2**31), 2**31 - 1)).astype(np.int32)
 
     def describe(self) -> str:
         return f"cast to {self.result.element}"
@@ -105,7 +106,9 @@ def quantize(builder: Builder, x: Argument, format: Argument) -> Value:
 
 
 def cast(builder: Builder, x: Value, element: str) -> Value:
-    """Converts floats to an element type, unless they have it. A constant is rounded at once."""
+    """Converts floats or i32 to an element type, unless they have it. A constant is converted at once."""
+    if element not in FLOATS and (whole := whole_of(x)) is not None:
+        return builder.op(IntegerOp, value=whole)
     if x.kind == ConstantOp.kind and element in FLOATS:
         return constant(builder, x.attributes["value"], element, is_infinite=math.isinf(x.attributes["value"]))
     result = TensorType(element, x.type.shape)
@@ -114,6 +117,11 @@ def cast(builder: Builder, x: Value, element: str) -> Value:
 
 def converted(builder: Builder, x: Value, like: TensorType) -> Value:
     """Converts floats to the element type or the format of another type."""
+    if like.holds_ids and not x.type.holds_ids:
+        raise builder.error("floats cannot be converted to i32 unasked", "i32(...) truncates them")
+    if not like.holds_ids:
+        with builder.checking():
+            require_numbers([x.type])
     if like.format is None:
         return cast(builder, x, like.element)
     return x if x.type.format else builder.op(QuantizeOp, x, result=like)
@@ -128,5 +136,5 @@ def _convert(type: TensorType, builder: Builder, x: Argument) -> Value:
     return builder.op(QuantizeOp, x.value(), result=type) if type.format else cast(builder, x.value(), type.element)
 
 
-for _element in FLOATS:
+for _element in ELEMENTS:
     declare(_element, conversion_to(TensorType(_element, ())))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class CopyOp(Op):
     """Puts blocks or ids in memory of their own. A cast does that for floats."""
 
-    traits = Trait.READS_MEMORY | Trait.OWN_LAUNCH | Trait.EXACT
+    traits = Trait.READS_MEMORY | Trait.OWN_LAUNCH | Trait.EXACT | Trait.ANY_LENGTH
 
     def infer(self, x: TensorType) -> TensorType:
         return whole(x)

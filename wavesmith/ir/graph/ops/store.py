@@ -26,6 +26,7 @@ class StoreOp(Op):
     operands = ("cache", "slots", "v")
     traits = Trait.ONCE_A_LAUNCH | Trait.EXACT
     updates = "cache"
+    from_memory = ("slots",)
 
     paged: bool = False
 

@@ -3,31 +3,47 @@
 from __future__ import annotations
 
 from wavesmith.ir.graph.building import Builder, Value
-from wavesmith.ir.graph.definition import Op, Trait
+from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import IDS, MOST_HELD, Shape, TensorType, float_rows
 from wavesmith.lazy import np
 
+MOST_FOUND = 2048
+
 
 class Search(Op):
-    """Finds as many elements as the result has, greatest first. NaN is the greatest, and ties go to the first."""
+    """Finds as many elements as the result has, greatest first. NaN is the greatest, and ties go to the first.
 
-    traits = Trait.REDUCES | Trait.SHARES_SEARCH
+    A row of run-time length may have fewer. The rest are then -inf, in the column -1.
+    """
+
+    traits = Trait.REDUCES | Trait.SHARES_SEARCH | Trait.ANY_LENGTH
+
+    @classmethod
+    def traits_of(cls, node: Application) -> Trait:
+        """A result that is too long for a lane to hold is sorted in LDS."""
+        is_long = isinstance(k := node.type.shape[-1], int) and k > MOST_HELD
+        return cls.traits | Trait.READS_MEMORY | Trait.OWN_LAUNCH if is_long else cls.traits
 
     def _shape(self, x: TensorType) -> Shape:
         (*leading, length), k = float_rows("top_k", x).shape, self.result.shape[-1] if self.result.shape else 0
-        most = min(length, MOST_HELD) if isinstance(length, int) else MOST_HELD
+        most = min(length, MOST_FOUND) if isinstance(length, int) else MOST_FOUND
         if isinstance(k, int) and not 1 <= k <= most:
-            raise RuleError(f"top_k takes from 1 to {most} elements of each row of {x}, not {k}")
+            raise RuleError(f"top_k takes from 1 to {most:,} elements of each row of {x}, not {k}")
         return (*leading, k)
 
     def _columns(self, x: Array) -> Array:
-        return np.lexsort((-x, ~np.isnan(x)))[..., : int(self.result.shape[-1])].astype(np.int32)
+        columns = np.full((*x.shape[:-1], k := int(self.result.shape[-1])), -1, np.int32)
+        columns[..., : x.shape[-1]] = np.lexsort((-x, ~np.isnan(x)))[..., :k]
+        return columns
+
+    def specialised(self) -> Shape:
+        return self.result.shape[-1:]
 
     def lane_multiple(self, length: int) -> int:
         """A lane holds the result whole, which matters where that is as long as the launch's rows."""
-        return length if self.result.shape[-1] == length else 1
+        return length if self.result.shape[-1] == length <= MOST_HELD else 1
 
 
 class TopKOp(Search):
@@ -37,7 +53,8 @@ class TopKOp(Search):
         return TensorType("f32", self._shape(x))
 
     def reference(self, x: Array) -> Array:
-        return np.take_along_axis(x, self._columns(x), axis=-1)
+        columns = self._columns(x)
+        return np.where(columns < 0, -np.inf, np.take_along_axis(x, columns, axis=-1))
 
 
 class TopIdsOp(Search):
@@ -48,9 +65,6 @@ class TopIdsOp(Search):
 
     def reference(self, x: Array) -> Array:
         return self._columns(x)
-
-    def specialised(self) -> Shape:
-        return self.result.shape[-1:]
 
 
 @function

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class View(Op):
     """A view with the attribute `owns` has memory of its own, in which its source lies."""
 
-    traits = Trait.VIEW | Trait.EXACT
+    traits = Trait.VIEW | Trait.EXACT | Trait.ANY_LENGTH
 
     def place(self, x: Placement) -> Placement | None:
         """Returns where the result lies, given where the operand does, or None if no strides can express that."""
@@ -165,6 +165,8 @@ def transpose(builder: Builder, x: Argument, axes: Argument | None = None, to: A
 
 
 def reshaped(builder: Builder, x: Value, shape: Shape) -> Value:
+    if x.kind == ReshapeOp.kind and x.operands[0].type.shape == shape:
+        return x.operands[0]
     return x if x.type.shape == shape else builder.op(ReshapeOp, x, result=TensorType("f32", shape))
 
 
@@ -175,6 +177,13 @@ def transposed(builder: Builder, x: Value, axes: tuple[int, ...]) -> Value:
 def swapped(builder: Builder, x: Value, first: int, second: int) -> Value:
     swaps = {first: second, second: first}
     return transposed(builder, x, tuple(swaps.get(axis, axis) for axis in range(len(x.type.shape))))
+
+
+def along(builder: Builder, op: type[Op], x: Value, axis: Argument | None) -> Value:
+    """Applies an op of rows along any axis. One before the last is swapped with the last, and back again."""
+    last = len(x.type.shape) - 1
+    axes = axis.axis(x) if axis else last, last
+    return swapped(builder, builder.op(op, swapped(builder, x, *axes)), *axes)
 
 
 def ids_for_rows(builder: Builder, argument: Argument, x: Value) -> Value:

@@ -28,7 +28,7 @@ Computed = Callable[[Tensor], Sequence[Value]]
 
 
 class Elementwise:
-    """The ops of a launch that a lane computes element by element. It holds floats as f32, whatever their type."""
+    """The ops of a launch that a lane computes element by element. It holds floats of any type as f32."""
 
     def __init__(self, kernel: Kernel, launch: Launch, buffers: Mapping[Tensor, Buffer], only: Node | None = None):
         """If `only` is given, a matmul or a sum over its results, this takes just the ops that have its shape."""
@@ -48,7 +48,6 @@ class Elementwise:
         self.held: dict[Tensor, Sequence[Value]] = {}
         """The whole rows that every lane has."""
         self._short = {node.result for node, _ in self.nodes if node.type.shape[-1:] not in ((), self.shape[-1:])}
-        self._short -= {node.result for node, _ in self.nodes if node.kind == "copy"}
 
     def compute(self, row: Value, column: Value, width: int, sums: Sequence[Sequence[Value]] = ()) -> Computed:
         """Computes and stores `width` elements from `column`, a multiple of that, given the matmuls' `sums` there."""
@@ -124,10 +123,7 @@ class Elements:
 
     def store(self, inner: Tensor, output: Tensor) -> None:
         type = self.launch.types[inner]
-        if type.holds_ids:
-            first = self.launch.kernel.row(self.launch.buffers[output], self.row * self.width, type.shape)
-            first.write(self.values(inner))
-        elif (layout := stage_layout(inner)) and inner.producer:
+        if (layout := stage_layout(inner)) and inner.producer:
             row, (source,) = self.address(output), inner.producer.operands
             if layout.run:
                 blocks.stage_codes(self.blocks_of(source), layout, row, self.column, int(type.shape[-1]))
@@ -155,7 +151,10 @@ class Elements:
 
     def _write(self, tensor: Tensor, row: Address) -> None:
         type = self.launch.types[tensor]
-        words = self.blocks[tensor].stored if type.format else self.narrowed(tensor, type.element)
+        if type.holds_ids:
+            words = self.values(tensor)
+        else:
+            words = self.blocks[tensor].stored if type.format else self.narrowed(tensor, type.element)
         row.at(self.column // self.width, size := type.bytes_of(self.width)).write(words, size)
 
     def narrowed(self, tensor: Tensor, type: str) -> Sequence[Value]:
@@ -175,11 +174,32 @@ class Elements:
 
     def address(self, tensor: Tensor) -> Address:
         """Returns the address of this lane's row of a tensor in memory."""
-        return self.launch.kernel.row(self.launch.buffers[tensor], self.row, self.launch.shape[:-1])
+        return self._row(tensor, self.row, self.launch.shape[:-1])
+
+    def _row(self, tensor: Tensor, index: Value, among: Shape) -> Address:
+        buffer = self.launch.buffers[tensor]
+        return self.launch.kernel.row(buffer, index, (*among, 1) if buffer.of_elements else among)
+
+    def coordinates(self) -> list[Value]:
+        """Returns those of this lane's row, along the leading axes."""
+        leading = self.launch.shape[:-1]
+        return self.launch.kernel.coordinates(self.row, leading)[: len(leading)]
+
+    def row_at(self, tensor: Tensor, coordinates: Sequence[Value]) -> Address:
+        """Returns the address of a row by its coordinates. Along an axis of size 1, any coordinate is taken for 0."""
+        pairs = zip(coordinates, self.launch.types[tensor].shape[:-1], strict=True)
+        own = [self.lane.constant(0) if size == 1 else coordinate for coordinate, size in pairs]
+        return self.launch.kernel.row_at(self.launch.buffers[tensor], own)
+
+    def at(self, column: Value, width: int) -> Elements:
+        """Returns other columns of the same row, to `load` them. `width` divides `column`."""
+        return Elements(self.launch, self.lane, self.row, column, width, {}, {})
 
     def id(self, ids: Tensor) -> Value:
         """Reads the id of this lane's row from memory, or takes the scalar that stands for all rows."""
-        return self.address(ids).read(4)[0] if self.launch.types[ids].shape else self.values(ids)[0]
+        if not self.launch.types[ids].shape:
+            return self.values(ids)[0]
+        return self.launch.kernel.row(self.launch.buffers[ids], self.row, self.launch.shape[:-1]).read(4)[0]
 
     def _words(self, type: TensorType, row: Address) -> list[Value]:
         size = type.bytes_of(self.width)
@@ -215,15 +235,26 @@ class Elements:
             else:
                 stored = BlockRow(kernel.row(buffer, index, among), zero, format.block_bytes)
             return declared_values(self.lane, stored.reader(), format, self.column, self.width, k)
-        return self.load(tensor, kernel.row(buffer, index, among))
+        return self.load(tensor, self._row(tensor, index, among))
 
     def load(self, tensor: Tensor, row: Address) -> Sequence[Value]:
-        buffer, type = self.launch.buffers[tensor], self.launch.types[tensor]
+        """Loads this lane's columns of a row of floats or of i32."""
+        type = self.launch.types[tensor]
         size = type.bytes_of(1)
+
+        def values(words: Sequence[Value]) -> Sequence[Value]:
+            return words if type.holds_ids else numbers.widen(words, type.element)
+
         if type.shape[-1] == 1:
-            return numbers.widen(row.read(size), type.element)[:1] * self.width
-        if buffer.view and buffer.view.column:
-            step = self.launch.kernel.step(buffer.owner, buffer.view.column)
+            return [values(row.read(size))[0]] * self.width
+        if step := self._column_step(self.launch.buffers[tensor], size):
             places = (row.plus((self.column + element).to(I64) * step, size) for element in range(self.width))
-            return [numbers.widen(place.read(size), type.element)[0] for place in places]
-        return numbers.widen(self._words(type, row), type.element)[: self.width]
+            return [values(place.read(size))[0] for place in places]
+        return values(self._words(type, row))[: self.width]
+
+    def _column_step(self, buffer: Buffer, size: int) -> Value | None:
+        """Returns the bytes from one element of a row to the next, unless rows are dense."""
+        kernel = self.launch.kernel
+        if buffer.of_elements:
+            return None if (step := kernel.stride(buffer, len(buffer.leading) - 1)).constant == size else step
+        return kernel.step(buffer.owner, buffer.view.column) if buffer.view and buffer.view.column else None

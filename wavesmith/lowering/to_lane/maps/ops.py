@@ -3,29 +3,35 @@
 from __future__ import annotations
 
 import functools
+import itertools
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wavesmith.ir.graph.definition import Op
 from wavesmith.ir.graph.module import Node, Tensor
-from wavesmith.ir.graph.ops.constant import ConstantOp, DimensionOp
+from wavesmith.ir.graph.ops import formulas
+from wavesmith.ir.graph.ops.constant import ConstantOp, DimensionOp, IntegerOp
 from wavesmith.ir.graph.ops.conversions import CastOp, DequantizeOp, QuantizeOp
 from wavesmith.ir.graph.ops.elementwise import Elementwise
 from wavesmith.ir.graph.ops.gather import GatherOp
-from wavesmith.ir.graph.ops.norms import RmsNormOp, SoftmaxOp
+from wavesmith.ir.graph.ops.hadamard import HadamardOp
+from wavesmith.ir.graph.ops.indexing import ArangeOp, ConcatOp, TakeAlongAxisOp
+from wavesmith.ir.graph.ops.norms import LayerNormOp, RmsNormOp, SoftmaxOp
+from wavesmith.ir.graph.ops.reductions import ArgmaxOp, CumsumOp, ExtremeOp, RowExtremeOp, RowSumOp, SumOp
 from wavesmith.ir.graph.ops.rope import RopeOp
 from wavesmith.ir.graph.ops.staging import CopyOp, ExpandOp, StageOp
 from wavesmith.ir.graph.ops.store import StoreOp
-from wavesmith.ir.graph.ops.sums import RowSumOp, SumOp
 from wavesmith.ir.graph.ops.top_k import Search, TopIdsOp
 from wavesmith.ir.lane.ops import Lane
-from wavesmith.ir.lane.value import F32, Operand, Value
+from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.locations import error_at
 from wavesmith.lowering.to_lane import numbers
-from wavesmith.lowering.to_lane.maps import blocks
+from wavesmith.lowering.to_lane.maps import angles, blocks, indexing, keys
+from wavesmith.lowering.to_lane.maps.arithmetic import LaneArithmetic
 from wavesmith.lowering.to_lane.maps.blocks import Blocks
-from wavesmith.lowering.to_lane.maps.rotations import rotate
+from wavesmith.lowering.to_lane.maps.hadamard import transformed
+from wavesmith.lowering.to_lane.maps.rotations import phase_from_base, rotate
 from wavesmith.lowering.to_lane.subnormals import gain_for
 
 if TYPE_CHECKING:
@@ -64,29 +70,9 @@ reduction = Emitters()
 They leave a short result whole in `sweep.ops.held`, or what the op's `elements` need in `sweep.ops.statistics`."""
 
 
-@dataclass(frozen=True)
-class _LaneArithmetic:
-    lane: Lane
-
-    def exp(self, x: Value) -> Value:
-        return numbers.exp(self.lane, x)
-
-    def tanh(self, x: Value) -> Value:
-        return numbers.tanh(self.lane, x)
-
-    def reciprocal(self, x: Value) -> Value:
-        return self.lane.approximate("reciprocal", x)
-
-    def fma(self, x: Value, factor: Operand, addend: Operand) -> Value:
-        return x.fma(x.like(factor), addend)
-
-    def where(self, condition: Value, then: Operand, otherwise: Operand) -> Value:
-        return condition.select(then if isinstance(then, Value) else self.lane.constant(then, F32), otherwise)
-
-
 @elements(Elementwise)
 def _formula(op: Elementwise, here: Elements, result: Tensor, *operands: Tensor) -> list[Value]:
-    formula, arithmetic = op.formula, _LaneArithmetic(here.lane)
+    formula, arithmetic = op.formula, LaneArithmetic(here.lane)
     return [formula(arithmetic, *each) for each in zip(*map(here.values, operands), strict=True)]
 
 
@@ -98,12 +84,42 @@ def _constant(op: ConstantOp, here: Elements, result: Tensor) -> list[Value]:
 @elements(DimensionOp)
 def _dimension(op: DimensionOp, here: Elements, result: Tensor) -> list[Value]:
     assert op.size is not None
-    return [here.launch.kernel.size(op.size).to(F32)] * here.width
+    return [here.launch.kernel.size(op.size).to(I32 if op.result.holds_ids else F32)] * here.width
+
+
+@elements(IntegerOp)
+def _integer(op: IntegerOp, here: Elements, result: Tensor) -> list[Value]:
+    return [here.lane.constant(op.value)] * here.width
+
+
+@elements(ArangeOp)
+def _arange(op: ArangeOp, here: Elements, result: Tensor) -> list[Value]:
+    return indexing.counted(here, op)
+
+
+@elements(TakeAlongAxisOp)
+def _take_along_axis(op: TakeAlongAxisOp, here: Elements, result: Tensor, x: Tensor, ids: Tensor) -> list[Value]:
+    return indexing.taken(here, x, ids, op.axis)
+
+
+@elements(ConcatOp)
+def _concat(op: ConcatOp, here: Elements, result: Tensor, *parts: Tensor) -> list[Value]:
+    return indexing.joined(here, parts, op.axis)
+
+
+@elements(HadamardOp)
+def _hadamard(op: HadamardOp, here: Elements, result: Tensor, x: Tensor) -> list[Value]:
+    return transformed(here, x, int(op.size), op.lane_group())
 
 
 @elements(CastOp)
 def _cast(op: CastOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Value]:
-    element = op.result.element
+    element, is_integer = op.result.element, op.types["x"].holds_ids
+    if op.result.holds_ids:
+        return [value if is_integer else numbers.truncate(here.lane, value) for value in here.values(x)]
+    if is_integer:
+        floats = [value.to(F32, signed=True) for value in here.values(x)]
+        return numbers.widen(numbers.narrow(here.lane, floats, element), element)[: here.width]
     words = here.narrowed(x, element)
     if (x, element) in here.patterns:
         here.patterns[result, element] = words
@@ -128,7 +144,7 @@ def _expand(op: ExpandOp, here: Elements, result: Tensor, x: Tensor) -> Sequence
 
 @elements(GatherOp)
 def _gather(op: GatherOp, here: Elements, result: Tensor, w: Tensor, ids: Tensor) -> Sequence[Value]:
-    leading, (wanted,) = here.launch.buffers[w].leading, here.address(ids).read(4)
+    leading, wanted = here.launch.buffers[w].leading, here.id(ids)
     # Taken as unsigned, a negative id is past the end too.
     row = wanted.named("id").at_most(here.launch.kernel.rows(leading) - 1)
     exists = row.compare("==", wanted).named("exists")
@@ -136,35 +152,80 @@ def _gather(op: GatherOp, here: Elements, result: Tensor, w: Tensor, ids: Tensor
 
 
 @elements(RopeOp)
-def _rope(op: RopeOp, here: Elements, result: Tensor, x: Tensor, positions: Tensor) -> list[Value]:
-    def read(column: Value, count: int) -> Sequence[Value]:
-        return here.launch.values(x, here.row, column, count)
+def _rope(op: RopeOp, here: Elements, result: Tensor, *operands: Tensor) -> list[Value]:
+    given = dict(zip(op.types, operands, strict=True))
+    position = here.id(given["positions"]).named("position")
 
-    length, position = int(op.result.shape[-1]), here.id(positions)
-    return rotate(here.lane, op, op.rotated, length, position.named("position"), here.column, here.width, read)
+    def read(column: Value, count: int) -> Sequence[Value]:
+        return here.launch.values(given["x"], here.row, column, count)
+
+    def turn(pair: Value) -> Sequence[Value]:
+        if freqs := given.get("freqs"):
+            (frequency,) = here.at(pair, 1).load(freqs, here.address(freqs))
+            parts = angles.cosine_and_sine_of_product(here.lane, frequency, position)
+        else:
+            parts = angles.cosine_and_sine(phase_from_base(here.lane, op.base, op.rotated, pair, position))
+        return [part * here.values(given["scale"])[0] for part in parts] if "scale" in given else parts
+
+    return rotate(here.lane, op, turn, here.column, here.width, read)
 
 
 @elements(SumOp)
 def _sum(op: SumOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Value]:
-    """The terms are added in their order along the axis."""
-    lane, kernel, buffer, leading = here.lane, here.launch.kernel, here.launch.buffers[x], here.launch.shape[:-1]
-    place, count = kernel.coordinates(here.row, leading)[: len(leading)], kernel.size(buffer.leading[op.axis])
-
-    def add(totals: Sequence[Value], index: Value) -> list[Value]:
-        terms = here.load(x, kernel.row_at(buffer, [*place[: op.axis], index, *place[op.axis :]]))
+    def add(totals: Sequence[Value], terms: Sequence[Value], index: Value) -> list[Value]:
         return [total + term for total, term in zip(totals, terms, strict=True)]
 
-    zeros = [lane.constant(0, F32)] * here.width
+    return _across_rows(here, x, op.axis, [here.lane.constant(0, F32)] * here.width, add)
+
+
+@elements(ExtremeOp)
+def _extreme(op: ExtremeOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Value]:
+    start, formula = _extreme_of(here.lane, op.fn)
+    return _across_rows(here, x, op.axis, [start] * here.width, lambda best, terms, _: list(map(formula, best, terms)))
+
+
+@elements(ArgmaxOp)
+def _argmax(op: ArgmaxOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Value]:
+    def better(best: Sequence[Value], terms: Sequence[Value], index: Value) -> list[Value]:
+        found = []
+        for key, place, own in zip(best[::2], best[1::2], map(keys.of_float, terms), strict=True):
+            found += [(key < own).select(own, key), (key < own).select(index, place)]
+        return found
+
+    return _across_rows(here, x, op.axis, [here.lane.constant(keys.LEAST), here.lane.constant(0)] * here.width, better)[
+        1::2
+    ]
+
+
+def _extreme_of(lane: Lane, fn: str) -> tuple[Value, Callable[[Value, Value], Value]]:
+    """Returns the value to start from, and the step."""
+    start, formula = (-math.inf, formulas.max_) if fn == "amax" else (math.inf, formulas.min_)
+    return lane.constant(start, F32), functools.partial(formula, LaneArithmetic(lane))
+
+
+def _across_rows(
+    here: Elements,
+    x: Tensor,
+    axis: int,
+    start: Sequence[Value],
+    step: Callable[[Sequence[Value], Sequence[Value], Value], list[Value]],
+) -> Sequence[Value]:
+    """Folds this lane's columns along a leading axis, in order. A step gets the carry, a row's values and its index."""
+    lane, place, count = here.lane, here.coordinates(), here.launch.kernel.size(here.launch.types[x].shape[axis])
+
+    def fold(carry: Sequence[Value], index: Value) -> Sequence[Value]:
+        return step(carry, here.load(x, here.row_at(x, [*place[:axis], index, *place[axis:]])), index)
+
     if count.constant is not None and count.constant <= _LONGEST_UNROLLED_SUM:
-        return functools.reduce(add, map(lane.constant, range(count.constant)), zeros)
-    with lane.loop("term", count, zeros, ["total"] * here.width) as loop:
-        loop.carry = add(loop.carry, loop.index)
+        return functools.reduce(fold, map(lane.constant, range(count.constant)), start)
+    with lane.loop("term", count, start, ["total"] * len(start)) as loop:
+        loop.carry = list(fold(loop.carry, loop.index))
     return loop.results
 
 
 @elements(CopyOp)
 def _copy(op: CopyOp, here: Elements, result: Tensor, x: Tensor) -> Blocks | Sequence[Value]:
-    return here.blocks_of(x) if op.result.format else here.address(x).read(4)
+    return here.blocks_of(x) if op.result.format else here.values(x)
 
 
 @elements(StoreOp)
@@ -186,7 +247,7 @@ def _stage(op: StageOp, here: Elements, result: Tensor, x: Tensor) -> list[Value
 
 @reduction(RmsNormOp)
 def _rms_scale(op: RmsNormOp, sweep: Sweep, result: Tensor, x: Tensor) -> None:
-    mean = sweep.sum_of_squares(x) * (1 / sweep.length)
+    mean = sweep.sum_of_squares(x) * (1 / int(sweep.length))
     scale = sweep.lane.approximate("rsqrt", mean + op.eps)
     # One infinity would otherwise turn the rest of its row into zeros.
     sweep.ops.statistics[result] = [numbers.nan_unless_finite(scale, mean)]
@@ -196,6 +257,33 @@ def _rms_scale(op: RmsNormOp, sweep: Sweep, result: Tensor, x: Tensor) -> None:
 def _rms_norm(op: RmsNormOp, here: Elements, result: Tensor, x: Tensor, weight: Tensor) -> list[Value]:
     (scale,) = here.launch.statistics[result]
     return [value * scale * factor for value, factor in zip(here.values(x), here.values(weight), strict=True)]
+
+
+@reduction(LayerNormOp)
+def _moments(op: LayerNormOp, sweep: Sweep, result: Tensor, x: Tensor) -> None:
+    """The variance takes a pass of its own, since the mean of the squares would cancel against a large mean."""
+    share = 1 / int(sweep.length)
+    mean = (sweep.sum(x, Value.__add__) * share).named("mean")
+    variance = sweep.sum(x, lambda total, value: (value - mean).fma(value - mean, total)) * share
+    scale = sweep.lane.approximate("rsqrt", variance + op.eps)
+    sweep.ops.statistics[result] = [mean, numbers.nan_unless_finite(scale, variance)]
+
+
+@elements(LayerNormOp)
+def _layer_norm(op: LayerNormOp, here: Elements, result: Tensor, *operands: Tensor) -> list[Value]:
+    (mean, scale), rows = here.launch.statistics[result], zip(*map(here.values, operands), strict=True)
+    return [((value - mean) * scale).fma(weight, bias) for value, weight, bias in rows]
+
+
+@reduction(CumsumOp)
+def _scan(op: CumsumOp, sweep: Sweep, result: Tensor, x: Tensor) -> None:
+    sweep.scan(result, x)
+
+
+@elements(CumsumOp)
+def _cumsum(op: CumsumOp, here: Elements, result: Tensor, x: Tensor) -> list[Value]:
+    (before,) = here.launch.statistics[result]
+    return [before + own for own in itertools.accumulate(here.values(x))]
 
 
 @reduction(SoftmaxOp)
@@ -214,6 +302,11 @@ def _softmax(op: SoftmaxOp, here: Elements, result: Tensor, x: Tensor) -> list[V
 @reduction(RowSumOp)
 def _row_sum(op: RowSumOp, sweep: Sweep, result: Tensor, x: Tensor) -> None:
     sweep.ops.held[result] = [sweep.sum(x, Value.__add__)]
+
+
+@reduction(RowExtremeOp)
+def _row_extreme(op: RowExtremeOp, sweep: Sweep, result: Tensor, x: Tensor) -> None:
+    sweep.ops.held[result] = [sweep.extreme(x, is_least=op.fn == "amin")]
 
 
 @reduction(Search)

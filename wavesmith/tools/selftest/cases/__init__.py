@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from wavesmith.targets.target import Target
-from wavesmith.tools.selftest.cases import attentions, large, layers, matmul
+from wavesmith.tools.selftest.cases import attentions, axes, large, layers, matmul
 from wavesmith.tools.selftest.cases.common import Case, attention, expert_layer, linear
 
 __all__ = ["Case", "cases_for"]
@@ -18,7 +18,15 @@ def cases_for(target: Target) -> list[Case]:
     quick = [replace(case, is_quick=True) for case in _quick()]
     in_hip = _quick() if target.platform == "hip" else ()
     through_hip = [replace(case, name=f"hip-{case.name}", backend="hip") for case in in_hip]
-    return [*quick, *matmul.cases(target), *attentions.cases(), *layers.cases(), *through_hip, *large.cases()]
+    return [
+        *quick,
+        *matmul.cases(target),
+        *attentions.cases(),
+        *layers.cases(),
+        *axes.cases(),
+        *through_hip,
+        *large.cases(),
+    ]
 
 
 def _quick() -> Iterator[Case]:

@@ -1,0 +1,65 @@
+"""The cases of scalars, the functions of single elements, and the ops along an axis."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from wavesmith.tools.selftest.cases.common import Case
+
+
+def cases() -> Iterator[Case]:
+    yield from _elements()
+    yield from _axes()
+    yield from _indices()
+
+
+def _returning(parameters: str, type: str, *expressions: str) -> str:
+    return f"kernel k({parameters}) -> ({', '.join([type] * len(expressions))}) {{ return {', '.join(expressions)} }}"
+
+
+def _elements() -> Iterator[Case]:
+    scalars = _returning(
+        "alpha: f32, x: f16[M, K], w: q8_0[N, K], n: i32", "f32[M, N]", "alpha * matmul(x, w) / sqrt(K) + f32(n * M)"
+    )
+    yield from (Case(f"scalars-{tokens}", scalars, {"M": tokens, "N": 77, "K": 256}) for tokens in (1, 40))
+    roots = ("sqrt(abs(x))", "rsqrt(abs(x))", "log(abs(x))", "pow(abs(x), y)", "floor(8 * x) * clamp(x, y, 0.3)")
+    yield Case("roots-and-powers", _returning("x: f32[M, K], y: f32[K]", "f32[M, K]", *roots), {"M": 3, "K": 101})
+    curves = ("erf(8 * x)", "gelu(16 * x, exact = true)", "softplus(16 * x)", "sin(1048576 * x)", "cos(x)")
+    yield Case("curves", _returning("x: f32[M, K]", "f32[M, K]", *curves), {"M": 3, "K": 101})
+    whole = np.array([0, 1, -1, 7, -7, 33, 100_003, 2**31 - 1, -(2**31)], np.int32)
+    integers = ("a / b", "a % b", "(a << b) ^ (a >> b)", "where(a < b, abs(a), a * b)", "i32(f32(a) / 2 + f32(b))")
+    source = _returning("a: i32[M, 1], b: i32[K]", "i32[M, K]", *integers)
+    yield Case("integers", source, {"M": len(whole), "K": len(whole)}, {"a": whole[:, None], "b": whole})
+
+
+def _axes() -> Iterator[Case]:
+    rows = """kernel rows(x: f32[M, K], w: f32[K]) -> (f32[M, K], f32[M, K], f32[M], f32[M], i32[M]) {
+      return layer_norm(x, w, w, 1e-5), cumsum(softmax(x)), amax(x) - amin(x), mean(abs(x)), argmax(x)
+    }"""
+    yield from (Case(f"reductions-{length}", rows, {"M": 5, "K": length}) for length in (40, 12296))
+    tokens = """kernel tokens(x: f32[M, K]) -> (f32[M, K], f32[M, K], f32[K], i32[K]) {
+      return cumsum(x, 0), softmax(x, 0), amax(x, 0) * mean(abs(x), 0), argmax(x, 0)
+    }"""
+    yield Case("reductions-of-tokens", tokens, {"M": 700, "K": 6})
+    for length, count in ((100, 100), (9001, 2048)):
+        source = f"kernel top(x: f16[M, K]) -> (f32[M, {count}], i32[M, {count}]) {{ return top_k(x, {count}) }}"
+        yield Case(f"top_k-{count}-of-{length}", source, {"M": 2, "K": length}, bound=0.0)
+    for length, size in ((96, 32), (1024, 1024), (4096, 4096)):
+        source = _returning("x: f32[M, K]", "f32[M, K]", f"hadamard(rms_norm(x, 1, 0), {size})")
+        yield Case(f"hadamard-{size}", source, {"M": 3, "K": length})
+
+
+def _indices() -> Iterator[Case]:
+    mask = """kernel masked(q: f16[B, H, S, D], k: f16[B, H, T, D], ends: i32[S]) -> f32[B, H, S, D] {
+      return attention(q, k, k, scale = 2, mask = where(arange(T) <= (ends + T - S)[:, None], 0, -inf))
+    }"""
+    ends = {"ends": np.arange(19, dtype=np.int32)}
+    yield Case("computed-mask", mask, {"B": 1, "H": 2, "S": 19, "T": 71, "D": 64}, ends)
+    picks = """kernel picks(x: f16[M, K], y: f32[M, 4], ids: i32[K]) -> (f16[M, K], f32[M, K + 4], f16[M, 2, K]) {
+      return take_along_axis(x, ids), concat([y, x]), concat([x[:, None], f16(-x)[:, None]], 1)
+    }"""
+    yield Case("take-and-concat", picks, {"M": 5, "K": 40}, {"ids": np.arange(40, dtype=np.int32) * 7 % 43 - 1}, 0.0)
+    source = _returning("x: f32[M, D], at: i32[M], f: f32[D / 2]", "f32[M, D]", "rope(x, at, freqs = f, scale = 1.25)")
+    yield Case("rope-rescaled", source, {"M": 4, "D": 64}, {"at": np.array([0, -7, 131071, 2**24 + 1], np.int32)})
