@@ -41,6 +41,26 @@ def matmul(graph, x):
     return graph.let(f"matmul({graph.operand(x).text}, {w.text})", (*x.shape[:-1], w.shape[0]))
 
 
+def batched(graph, x):
+    """Some of the batch axes of the weights are 1, or left out."""
+    if not 1 < len(x.shape) < 5 or math.prod(map(graph.fixed, x.shape[:-1])) > 300:
+        return matmul(graph, x)
+    batch = x.shape[:-2] or (graph.dim(graph.pick([1, 3])),)
+    own = [1 if x.shape[:-2] and graph.chance(0.3) else size for size in batch[-graph.pick([1, 2]) :]]
+    w = graph.weights(*own, graph.width(), x.shape[-1], parts=len(own) == 1)
+    graph.contractions += 1
+    return graph.let(f"matmul({graph.operand(x).text}, {w.text})", (*batch, x.shape[-2], w.shape[-2]))
+
+
+def adapted(graph, x):
+    """A matmul with a LoRA adapter."""
+    y, rank, type = matmul(graph, x), graph.pick([1, 4, 8, 24]), graph.pick(FLOATS)
+    down, up = graph.parameter(type, rank, x.shape[-1]), graph.parameter(type, y.shape[-1], rank)
+    graph.contractions += 2
+    narrow = f"{type}(matmul({graph.converted(x, type).text}, {down.text}))"
+    return graph.let(f"{y.text} + 0.5 * matmul({narrow}, {up.text})", y.shape)
+
+
 def gated(graph, x):
     x, gate = graph.operand(x), graph.weights(graph.width(), x.shape[-1])
     up = graph.parameter(gate.type, *gate.shape) if graph.chance(0.7) else graph.weights(*gate.shape)
@@ -90,7 +110,7 @@ def narrowed(graph, x):
 
 
 STARTS = [floats] * 7 + [blocks, gather] + [attention] * 3
-STEPS = [matmul] * 12 + [grouped, grouped, gated, unary, binary, binary, narrowed]
+STEPS = [matmul] * 12 + [grouped, grouped, batched, batched, adapted, gated, unary, binary, binary, narrowed]
 STEPS += [layers.transposed, layers.reshaped, layers.sliced, layers.store] * 2
 STEPS += [layers.rms_norm, layers.softmax, layers.summed, layers.top_k, layers.rope]
 STEPS += [axes.function, axes.chosen, axes.reduced] * 2

@@ -18,6 +18,7 @@ from wavesmith.ir.graph.sharing import are_twins, argument_written, arguments_re
 from wavesmith.ir.graph.types import shape_text
 from wavesmith.planning.fusion.broadcasts import compute_where_used
 from wavesmith.planning.fusion.halves import split_merged_weights
+from wavesmith.planning.fusion.low_rank import fold_low_rank
 from wavesmith.planning.fusion.views import erase_unused, settle_views
 
 
@@ -33,6 +34,7 @@ class Fuse:
                 continue
             split_merged_weights(function)
             compute_where_used(function)
+            fold_low_rank(function)
             _separate_results(function)
             _separate_stores(function)
             erase_unused(function)

@@ -33,6 +33,11 @@ class MatmulCall(Matmul):
     sizes: Mapping[str, int] = field(default_factory=dict)
 
     @functools.cached_property
+    def batch(self) -> int:
+        known = count(self.node.type.shape[:-2], self.sizes) if count(self.node.type.shape[:-1], self.sizes) else None
+        return known if self.is_batched and known else Matmul(self.launch, self.target).batch
+
+    @functools.cached_property
     def rows(self) -> int:
         return count(self.node.type.shape[:-1], self.sizes) or Matmul(self.launch, self.target).rows
 

@@ -105,7 +105,7 @@ class MatmulSpace(_Estimating):
     def workload(self) -> str:
         matmul, tokens = self.contraction, f"a token count of {self._problem.tokens:,}"
         if not matmul.ids:
-            return tokens
+            return tokens + f" for each of {matmul.batch:,} matrices" * matmul.is_batched
         return f"{matmul.rows:,} choices of an expert, so {tokens} for each of {self._problem.groups:,}"
 
     def verdicts(self, pins: Pins) -> list[Estimate | Refusal]:
@@ -154,7 +154,8 @@ class MatmulSpace(_Estimating):
 
     @functools.cached_property
     def _fewest_tokens(self) -> int:
-        return 1 if self.contraction.ids else self.contraction.launch.function.rows_range(self.contraction.node.type)[0]
+        matmul = self.contraction
+        return matmul.launch.function.rows_range(matmul.node.type)[0] if matmul.has_one_matrix else 1
 
     def workgroups(self, estimate: Estimate) -> int:
         assert not isinstance(estimate.plan, AttentionPlan)
@@ -164,8 +165,8 @@ class MatmulSpace(_Estimating):
         """Counts the workgroups that are launched. A route leaves some idle, and a ring's are persistent."""
         matmul, plan = self.contraction, estimate.plan
         routed = (matmul.experts + 1) * matmul.has_route
-        tiles = math.ceil(matmul.rows / (plan.tile_m * matmul.experts_per_workgroup)) + routed
-        tiles *= math.ceil(matmul.n / plan.tile_n) * plan.splits
+        tiles = math.ceil(matmul.rows / matmul.batch / (plan.tile_m * matmul.experts_per_workgroup)) + routed
+        tiles *= matmul.batch * math.ceil(matmul.n / plan.tile_n) * plan.splits
         if isinstance(plan, PrefillPlan) and plan.streamed:
             return prefill.grid(self._problem, plan)
         if not isinstance(plan, RingPlan):

@@ -198,7 +198,7 @@ class Op:
         """Returns the result's type, after the checks that all ops share and this op's own."""
         for name, type in self.types.items():
             if type.has_tensors and len(type.shape) > 2 and name not in self.expert_weights:
-                raise RuleError(f"{type} is made of several tensors for each expert, which only grouped_matmul takes")
+                raise RuleError(f"{type} is made of several tensors for each expert, which only the matmuls take")
         result = self.infer(**self.types)
         check_type(result)
         return result

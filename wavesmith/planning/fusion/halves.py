@@ -39,10 +39,11 @@ def _are_halves(nodes: list[Node]) -> bool:
         return False
     first, second = nodes
     is_part = 2 * int(first.type.shape[-1]) <= int(first.operand_types[0].shape[-1])
-    return is_part and first.type == second.type and bool(_reached(first) & _reached(second))
+    return is_part and first.type == second.type and bool(reached_from(first) & reached_from(second))
 
 
-def _reached(start: Node) -> set[Tensor]:
+def reached_from(start: Node) -> set[Tensor]:
+    """Returns a node's result, and those of its shape that elementwise ops alone make of it."""
     reached = {start.result}
     for node in start.function.nodes:
         if node.is_elementwise and node.type.shape == start.type.shape and reached.intersection(node.operands):

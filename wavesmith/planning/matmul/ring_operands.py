@@ -57,8 +57,12 @@ def _require_block_rows(pattern_unpack: PatternUnpack, matrix: Matrix) -> None:
 def ring_weights(matmul: Matmul) -> RingWeights:
     format, placed, has_tma = matmul.format, placements(matmul.launch.function), matmul.target.has("tma_load")
     x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
-    tma_takes_x = has_tma and not matmul.ids and len(x.type.shape) == 2 and x not in placed
-    most_tokens = None if matmul.ids or matmul.node.is_batch_invariant else matmul.launch.function.rows_range(x.type)[1]
+    tma_takes_x = has_tma and matmul.has_one_matrix and len(x.type.shape) == 2 and x not in placed
+    most_tokens = (
+        None
+        if not matmul.has_one_matrix or matmul.node.is_batch_invariant
+        else matmul.launch.function.rows_range(x.type)[1]
+    )
     if has_patterns(format):
         # Stages have room for the patterns stored whole, so that formats of one geometry get one tile.
         sizes = len(weights), format.block, 2 * format.block, COPY_BYTES
@@ -76,7 +80,10 @@ def ring_weights(matmul: Matmul) -> RingWeights:
         span_bytes=structure.span_bytes,
         alignment=alignment,
         has_finite_zeros=has_finite_zeros,
-        tma_takes_weights=has_tma and not matmul.ids and alignment == COPY_BYTES and placed.keys().isdisjoint(weights),
+        tma_takes_weights=has_tma
+        and matmul.has_one_matrix
+        and alignment == COPY_BYTES
+        and placed.keys().isdisjoint(weights),
         tma_takes_activations=tma_takes_x,
         most_tokens=most_tokens,
     )

@@ -134,7 +134,7 @@ class Unpacked:
             has_offset=program is not None and program.offset is not None,
             accumulate=matmul.node.accumulate,
             most_resident=int(pin.value) if (pin := matmul.pins.get("resident")) else None,
-            can_stream_k=not matmul.ids,
+            can_stream_k=matmul.has_one_matrix,
             can_prefetch=matmul.can_prefetch,
             fused_stage=self.fused_stage,
         )

@@ -16,13 +16,13 @@ from wavesmith.formats.unpack.search import CODES, INT8_CODES, Use, matrices_for
 from wavesmith.ir.graph.module import Launch, Node, Pin, Tensor, TensorType
 from wavesmith.ir.graph.placement import Placement, placements
 from wavesmith.ir.graph.sharing import choice_sum
-from wavesmith.ir.graph.types import COPY_BYTES
+from wavesmith.ir.graph.types import COPY_BYTES, product_range, split_shape
 from wavesmith.targets.target import Target
 
 MOST_DECODE_TOKENS = 8
 # Beyond this many tokens, the best tile stays the same.
 _ENDLESS_TOKENS = 4096
-_TYPICAL_TOKENS = 128
+_TYPICAL_TOKENS, _TYPICAL_BATCH = 128, 16
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,23 @@ class Matmul:
         return self.node.operands[2] if self.node.kind == "grouped_matmul" else None
 
     @property
+    def is_batched(self) -> bool:
+        """Whether each matrix of the result has weights of its own."""
+        return self.node.kind == "batched_matmul"
+
+    @property
+    def has_one_matrix(self) -> bool:
+        """Whether all tokens meet the same weights, and so a tile is any run of consecutive tokens."""
+        return not self.ids and not self.is_batched
+
+    @functools.cached_property
+    def batch(self) -> int:
+        """The count of a batched matmul's matrices, which is a guess if it is left to run time."""
+        shape = self.node.type.shape[:-2] if self.is_batched else ()
+        _, most = product_range([] if self.is_typical else self.launch.function.guards, shape)
+        return most or max(split_shape(shape)[0], _TYPICAL_BATCH)
+
+    @property
     def experts(self) -> int:
         return int(self.w.shape[0]) if self.ids else 1
 
@@ -83,6 +100,10 @@ class Matmul:
     def rows(self) -> int:
         """The rows of the result, at the count of tokens to be fastest at."""
         type = self.node.type
+        if self.is_batched:
+            _, each = product_range(self.launch.function.guards, type.shape[-2:-1])
+            is_open = self.is_typical and isinstance(type.shape[-2], str)
+            return self.batch * (_TYPICAL_TOKENS if is_open else min(each or _ENDLESS_TOKENS, _ENDLESS_TOKENS))
         choices = type.shape[-2] if self.ids and len(type.shape) > 2 else 1
         _, most = self.launch.function.rows_range(type)
         if self.is_typical and any(isinstance(size, str) for size in type.shape):
@@ -110,14 +131,16 @@ class Matmul:
     def tokens(self) -> int:
         """The tokens that share a weight. For an expert, this is their mean plus one standard deviation."""
         if not self.ids:
-            return self.rows
+            return self.rows // self.batch
         mean = self.rows / self.experts
         return min(math.ceil(mean + math.sqrt(mean)), self.rows) if self.wants_route else 1
 
     @property
     def groups(self) -> int:
         """The count of weight matrices that are read."""
-        return min(self.experts, self.rows) if self.wants_route or not self.ids else self.rows
+        if not self.ids:
+            return self.batch
+        return min(self.experts, self.rows) if self.wants_route else self.rows
 
     @functools.cached_property
     def code_types(self) -> frozenset[str]:
@@ -138,7 +161,7 @@ class Matmul:
     @property
     def can_prefetch(self) -> bool:
         """Whether weights can be prefetched. An expert's cannot, since its id comes from the previous launch."""
-        is_known = self.target.has("prefetch") and not self.ids and not self.format.tensors
+        is_known = self.target.has("prefetch") and self.has_one_matrix and not self.format.tensors
         return is_known and self.weight_alignment == COPY_BYTES
 
     @property

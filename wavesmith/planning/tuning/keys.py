@@ -54,7 +54,8 @@ def counts_of(node: Node) -> dict[str, Counts]:
     """Returns the ranges of tokens and queries that an op's variant serves."""
     shape = node.type.shape
     if node.is_matmul:
-        products = {"tokens": (node.kind == "grouped_matmul" and shape[:-2]) or shape[:-1]}
+        tokens = {"grouped_matmul": shape[:-2], "batched_matmul": shape[-2:-1]}
+        products = {"tokens": tokens.get(node.kind) or shape[:-1]}
     else:
         products = {"queries": shape[2:3], "tokens": shape[0:3:2]}
     return {name: Counts(*product_range(node.function.guards, dims)) for name, dims in products.items()}

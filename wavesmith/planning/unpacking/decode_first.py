@@ -17,10 +17,10 @@ _LAUNCH_LATENCIES = 3
 def decode_first(matmul: Matmul) -> None:
     """Gives each of the launch's weights a launch that decodes it into scratch, where that is pinned or pays."""
     pin, pattern_unpack = matmul.pins.get(FIELD), usual_pattern_unpack(matmul.format, matmul.target.selector_bits)
-    if pin and pin.value == "true" and (pattern_unpack is None or matmul.ids):
+    if pin and pin.value == "true" and (pattern_unpack is None or not matmul.has_one_matrix):
         message = "only a matmul whose weights are bit patterns can decode them first, and no grouped one"
         raise error_at(pin, message, f"{FIELD} = false fits")
-    if pattern_unpack is None or matmul.ids or (pin and pin.value == "false"):
+    if pattern_unpack is None or not matmul.has_one_matrix or (pin and pin.value == "false"):
         return
     fewest, least = matmul.launch.function.rows_range(matmul.x)[0], _break_even(matmul)
     if not pin and (fewest < least or "unpack" in matmul.pins or matmul.node.is_batch_invariant):

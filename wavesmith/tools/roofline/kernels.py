@@ -96,6 +96,10 @@ class _Counter:
     def matmul(self, node: Node) -> tuple[Work, Reads]:
         return self.product(node, self.rows(node.operands[1]), self.rows(node.result))
 
+    def batched_matmul(self, node: Node) -> tuple[Work, Reads]:
+        rows, n = self.rows(node.operands[1]), self.shape(node.result)[-1]
+        return self.product(node, rows, self.rows(node.result) * n / rows)
+
     def grouped_matmul(self, node: Node) -> tuple[Work, Reads]:
         (experts, n, _), (*_, chosen) = self.shape(node.operands[1]), self.shape(node.operands[2])
         touched = work.experts_touched(experts, chosen, self.rows(node.operands[2]))
@@ -137,6 +141,7 @@ class _Counter:
 
 _RULES: Mapping[str, Callable[[_Counter, Node], tuple[Work, Reads]]] = {
     "matmul": _Counter.matmul,
+    "batched_matmul": _Counter.batched_matmul,
     "grouped_matmul": _Counter.grouped_matmul,
     "attention": _Counter.attention,
     "gather": _Counter.gather,

@@ -1,21 +1,26 @@
-"""Matmuls: the plain one, and the grouped one of a mixture of experts (MoE)."""
+"""Matmuls: the plain one, the batched one, and the grouped one of a mixture of experts (MoE)."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
+from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
-from wavesmith.ir.graph.functions import function
+from wavesmith.ir.graph.functions import Argument, function
+from wavesmith.ir.graph.ops.elementwise import broadcast
+from wavesmith.ir.graph.ops.views import reshaped
 from wavesmith.ir.graph.rules import Array, RuleError
-from wavesmith.ir.graph.schedule import fields_of
-from wavesmith.ir.graph.types import Shape, TensorType, require_numbers
+from wavesmith.ir.graph.schedule import ACCUMULATORS, fields_of
+from wavesmith.ir.graph.types import Shape, TensorType, require_floats, require_numbers
 from wavesmith.lazy import np
 from wavesmith.runtime.expression import Expression
 
 if TYPE_CHECKING:
     from wavesmith.ir.graph.stored import Stored
 
+MOST_LOW_RANK = 64
 # The reference widens this many weights at a time, since a large matrix in float64 takes gigabytes.
 _SLAB = 1 << 22
 # Somewhere among these token counts, it starts to pay to decode lossless weights first.
@@ -23,7 +28,7 @@ _DECODING_BREAKS = (3073, 6145, 12289)
 
 
 class Matmul(Op):
-    """What both matmuls share. `accumulate` is the narrowest type that their sums may have."""
+    """What the matmuls share. `accumulate` is the narrowest type that their sums may have."""
 
     traits = Trait.CONTRACTION | Trait.READS_MEMORY
     schedule = fields_of("matmul")
@@ -44,7 +49,6 @@ class Matmul(Op):
         return self.types["w"].shape
 
 
-@function
 class MatmulOp(Matmul):
     """Multiplies x by w transposed."""
 
@@ -68,6 +72,71 @@ class MatmulOp(Matmul):
 
         is_lossless = usual and has_patterns(self.types["w"].format)
         return [(self.result.shape[:-1], (*usual, *_DECODING_BREAKS) if is_lossless else usual)]
+
+
+class BatchedMatmulOp(Matmul):
+    """Multiplies each matrix of x by its own of w, transposed. Their leading axes broadcast as in NumPy."""
+
+    operands = ("x", "w")
+    expert_weights = ("w",)
+
+    def infer(self, x: TensorType, w: TensorType) -> TensorType:
+        self._check_elements(x, w)
+        if len(x.shape) < 2 or len(w.shape) < 3:
+            raise RuleError(f"a batched matmul takes x [..., M, K] and w [..., N, K], not {x} and {w}")
+        self._check_rows(x, w, "matmul(x, w) is x times w transposed, w being [..., N, K]")
+        try:
+            batch = broadcast([replace(each, shape=each.shape[:-2]) for each in (x, w)])
+        except RuleError as error:
+            message = f"the batch axes of {x} and {w} do not broadcast"
+            raise RuleError(message, "they are all but the last two", *error.args[1:]) from None
+        return TensorType("f32", (*batch, x.shape[-2], w.shape[-2]))
+
+    def evaluate(self, x: Stored, w: Stored) -> Array:
+        weights = np.stack([each.values() for each in w.matrices()])
+        return np.asarray(x.values() @ weights.swapaxes(-1, -2))
+
+    def specialised(self) -> Shape:
+        return self.types["w"].shape[-2:]
+
+    def variant_breaks(self, usual: Sequence[int]) -> list[tuple[Shape, Sequence[int]]]:
+        return [(self.result.shape[-2:-1], usual)]
+
+    def describe(self) -> str:
+        return "matmul"
+
+
+@function
+def matmul(builder: Builder, x: Argument, w: Argument, *, accumulate: Argument | None = None) -> Value:
+    tokens, weights, sums = x.value(), w.value(), accumulate and accumulate.word(ACCUMULATORS)
+    if len(weights.type.shape) <= 2:
+        return builder.op(MatmulOp, tokens, weights, accumulate=sums)
+    if len(tokens.type.shape) != 1:
+        return builder.op(BatchedMatmulOp, tokens, weights, accumulate=sums)
+    product = builder.op(BatchedMatmulOp, reshaped(builder, tokens, (1, *tokens.type.shape)), weights, accumulate=sums)
+    return reshaped(builder, product, weights.type.shape[:-1])
+
+
+class LowRankOp(Op):
+    """A matmul of floats over so few elements that the lane which needs a result computes it. `fuse` makes these."""
+
+    operands = ("x", "w")
+    traits = Trait.ELEMENTWISE | Trait.READS_MEMORY
+
+    def infer(self, x: TensorType, w: TensorType) -> TensorType:
+        require_floats([x, w])
+        if isinstance(rank := (0, *w.shape)[-1], int) and rank > MOST_LOW_RANK:
+            raise RuleError(f"a low_rank sums over at most {MOST_LOW_RANK} elements, not {rank}")
+        return MatmulOp().infer(x, w)
+
+    def reference(self, x: Array, w: Array) -> Array:
+        return np.asarray(x @ w.T)
+
+    def specialised(self) -> Shape:
+        return self.types["w"].shape
+
+    def describe(self) -> str:
+        return f"matmul of rank {self.types['w'].shape[-1]}"
 
 
 @function

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wavesmith.formats.unpack.bit_patterns import consecutive_pattern_unpack
+from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.module import Launch, Node, Tensor, TensorType
 from wavesmith.ir.graph.ops.store import StoreOp
 from wavesmith.ir.graph.sharing import extent
@@ -80,7 +81,7 @@ class Elementwise:
     def read_inputs(self, row: Value, column: Value, width: int) -> None:
         """Emits the loads of `compute` early. A later `compute` reuses them."""
         made = {*self.sums, *(node.result for node, _ in self.nodes)}
-        for node, operands in self.nodes:
+        for node, operands in (each for each in self.nodes if not each[0].has(Trait.READS_MEMORY)):
             with node.location:
                 for operand in (each for each in operands if each not in made):
                     self.values(operand, row, column, width)

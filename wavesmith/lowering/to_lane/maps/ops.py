@@ -17,6 +17,7 @@ from wavesmith.ir.graph.ops.elementwise import Elementwise
 from wavesmith.ir.graph.ops.gather import GatherOp
 from wavesmith.ir.graph.ops.hadamard import HadamardOp
 from wavesmith.ir.graph.ops.indexing import ArangeOp, ConcatOp, TakeAlongAxisOp
+from wavesmith.ir.graph.ops.matmul import LowRankOp
 from wavesmith.ir.graph.ops.norms import LayerNormOp, RmsNormOp, SoftmaxOp
 from wavesmith.ir.graph.ops.reductions import ArgmaxOp, CumsumOp, ExtremeOp, RowExtremeOp, RowSumOp, SumOp
 from wavesmith.ir.graph.ops.rope import RopeOp
@@ -149,6 +150,18 @@ def _gather(op: GatherOp, here: Elements, result: Tensor, w: Tensor, ids: Tensor
     row = wanted.named("id").at_most(here.launch.kernel.rows(leading) - 1)
     exists = row.compare("==", wanted).named("exists")
     return here.read_patterns(result, w, row, exists) or [exists.select(x, 0) for x in here.read(w, row, leading)]
+
+
+@elements(LowRankOp)
+def _low_rank(op: LowRankOp, here: Elements, result: Tensor, x: Tensor, w: Tensor) -> list[Value]:
+    whole = here.at(here.lane.constant(0), int(op.types["w"].shape[1]))
+    factors, sums = whole.load(x, here.address(x)), []
+    for element in range(here.width):
+        row, total = here.row_at(w, [here.column + element]), here.lane.constant(0, F32)
+        for factor, weight in zip(factors, whole.load(w, row), strict=True):
+            total = factor.fma(weight, total)
+        sums.append(total)
+    return sums
 
 
 @elements(RopeOp)

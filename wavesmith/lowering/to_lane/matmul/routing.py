@@ -28,6 +28,8 @@ class TokenRange:
     """Gives the result's row for one of these tokens."""
     expert: Value | None = None
     """The tokens' expert. For ids out of range it equals the count of experts."""
+    batch: Value | None = None
+    """For a batched matmul, the number of the result's matrix that the tokens are in."""
 
 
 def lower_route(kernel: Kernel, launch: Launch, buffers: Mapping[Tensor, Buffer]) -> Lowered:
@@ -66,6 +68,14 @@ def lower_route(kernel: Kernel, launch: Launch, buffers: Mapping[Tensor, Buffer]
 def one_choice(kernel: Kernel, ids: Buffer, experts: int, choice: Value) -> TokenRange:
     expert = _uniform(kernel.row(ids, choice, ids.leading)).at_most(experts).named("expert")
     return TokenRange(choice, choice + 1, kernel.lane.constant(1, I1), lambda token: token, expert)
+
+
+def batched_tile(kernel: Kernel, tokens: Value, tile: Value, tile_m: int) -> TokenRange:
+    """Each matrix of a batched matmul's result has as many `tokens`, and whole tiles of its own."""
+    tiles = (tokens + (tile_m - 1)) // tile_m
+    start = (batch := (tile // tiles).named("batch")) * tokens
+    first = (start + tile % tiles * tile_m).named("first_token")
+    return TokenRange(first, start + tokens, kernel.lane.constant(1, I1), lambda token: token, batch=batch)
 
 
 def routed_tile(kernel: Kernel, route: Buffer, experts: int, tile: Value, tile_m: int) -> TokenRange:

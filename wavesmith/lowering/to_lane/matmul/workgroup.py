@@ -22,7 +22,7 @@ from wavesmith.lowering.to_lane.matmul.partials import SplitKPartials
 from wavesmith.lowering.to_lane.matmul.prefill import PrefillEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
-from wavesmith.lowering.to_lane.matmul.routing import TokenRange, one_choice, routed_tile
+from wavesmith.lowering.to_lane.matmul.routing import TokenRange, batched_tile, one_choice, routed_tile
 from wavesmith.lowering.to_lane.matmul.staged_decode import StagedDecodeEmitter
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
@@ -95,6 +95,9 @@ class MatmulWorkgroup(Workgroup):
         _, most = matmul.launch.function.rows_range(matmul.node.type)
         if self._schedule.kind == "stream_k" and most is not None and most <= each:
             token_tiles = kernel.lane.constant(1)
+        elif matmul.is_batched:
+            *batch, tokens, _ = matmul.node.type.shape
+            token_tiles = kernel.rows(tuple(batch)) * ((kernel.size(tokens) + (each - 1)) // each)
         else:
             token_tiles = (kernel.rows(matmul.node.type.shape[:-1]) + (each - 1)) // each + (
                 matmul.experts + 1
@@ -135,6 +138,9 @@ class MatmulWorkgroup(Workgroup):
         tokens = expression.ceildiv(
             expression.mul(*matmul.node.type.shape[:-1]), plan.tile_m * matmul.experts_per_workgroup
         )
+        if matmul.is_batched:
+            *batch, each, _ = matmul.node.type.shape
+            tokens = expression.mul(*batch, expression.ceildiv(each, plan.tile_m))
         across = math.ceil(matmul.n / plan.tile_n) * plan.splits
         count = expression.mul(expression.add(tokens, (matmul.experts + 1) * matmul.has_route), across)
         most = self._scheduler(self.kernel).most_workgroups
@@ -192,7 +198,7 @@ class MatmulWorkgroup(Workgroup):
             first_token=token_range.first,
             first_row=first_row,
             weights=[_weights(kernel, unpacked)] * len(self._weights),
-            stored=[_stored(kernel, unpacked, buffer, token_range.expert, first_row) for buffer in self._weights],
+            stored=[_stored(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights],
             activations=Activations(lane, unpacked.layout, unpacked.chunking, matmul.k),
             activation_row=lambda token: _activations(kernel, matmul, buffers, token_range.row(token)),
             epilogue=epilogue,
@@ -205,6 +211,8 @@ class MatmulWorkgroup(Workgroup):
 def _token_range(
     kernel: Kernel, matmul: Matmul, buffers: Mapping[Tensor, Buffer], tile: Value, tile_m: int
 ) -> TokenRange:
+    if matmul.is_batched:
+        return batched_tile(kernel, kernel.size(matmul.node.type.shape[-2]), tile, tile_m)
     if matmul.ids and matmul.has_route:
         return routed_tile(kernel, buffers[matmul.ids], matmul.experts, tile, tile_m)
     if matmul.ids:
@@ -218,7 +226,7 @@ def _token_range(
 def _activations(kernel: Kernel, matmul: Matmul, buffers: Mapping[Tensor, Buffer], row: Value) -> Address:
     """Returns the activations for a row of the result. All of a token's experts may share one row of them."""
     x, leading = buffers[matmul.source], matmul.node.type.shape[:-1]
-    if len(x.leading) < len(leading):
+    if matmul.ids and len(x.leading) < len(leading):
         return kernel.row(x, row // kernel.size(leading[-1]), leading[:-1])
     return kernel.row(x, row, leading)
 
@@ -246,10 +254,13 @@ def _weights(kernel: Kernel, unpacked: Unpacked) -> Weights:
     return DeclaredWeights(kernel.lane, unpacked.matmul.format, unpacked.chunking, unpacked.matmul.k)
 
 
-def _stored(kernel: Kernel, unpacked: Unpacked, buffer: Buffer, expert: Value | None, first_row: Value) -> Rows:
+def _stored(kernel: Kernel, unpacked: Unpacked, buffer: Buffer, tokens: TokenRange, first_row: Value) -> Rows:
     """Returns the tile's rows of one weight. An id out of range reads the last expert's, and its sums are dropped."""
     matmul = unpacked.matmul
-    which = [expert.at_most(matmul.experts - 1)] if expert else []
+    which = [tokens.expert.at_most(matmul.experts - 1)] if tokens.expert else []
+    if tokens.batch:
+        own, place = matmul.w.shape[:-2], kernel.coordinates(tokens.batch, matmul.node.type.shape[:-2])
+        which = [each.like(0) if size == 1 else each for each, size in zip(place[-len(own) :], own, strict=True)]
     if matmul.format.tensors:
         rows = PartRows(kernel, buffer, matmul.format, matmul.k, first_row, *which)
         return TeamRows(rows, unpacked.pattern_unpack) if unpacked.pattern_unpack else rows

@@ -1,4 +1,4 @@
-"""The cases of scalars, the functions of single elements, and the ops along an axis."""
+"""The cases of scalars, the functions of single elements, the ops along an axis, and batched matmuls."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ def cases() -> Iterator[Case]:
     yield from _elements()
     yield from _axes()
     yield from _indices()
+    yield from _matmuls()
 
 
 def _returning(parameters: str, type: str, *expressions: str) -> str:
@@ -63,3 +64,12 @@ def _indices() -> Iterator[Case]:
     yield Case("take-and-concat", picks, {"M": 5, "K": 40}, {"ids": np.arange(40, dtype=np.int32) * 7 % 43 - 1}, 0.0)
     source = _returning("x: f32[M, D], at: i32[M], f: f32[D / 2]", "f32[M, D]", "rope(x, at, freqs = f, scale = 1.25)")
     yield Case("rope-rescaled", source, {"M": 4, "D": 64}, {"at": np.array([0, -7, 131071, 2**24 + 1], np.int32)})
+
+
+def _matmuls() -> Iterator[Case]:
+    for weights, tokens in (("q8_0", 1), ("q4_0", 5), ("f16", 70)):
+        source = _returning(f"x: f16[B, H, M, K], w: {weights}[H, N, K]", "f32[B, H, M, N]", "matmul(x, w)")
+        yield Case(f"batched-{weights}-{tokens}", source, {"B": 2, "H": 3, "M": tokens, "N": 77, "K": 256})
+    parameters = "x: f16[M, K], w: q4_k[N, K], a: f16[R, K], b: f16[N, R]"
+    source = _returning(parameters, "f32[M, N]", "matmul(x, w) + 2 * matmul(f16(matmul(x, a)), b)")
+    yield from (Case(f"lora-{tokens}", source, {"M": tokens, "N": 77, "K": 512, "R": 16}) for tokens in (1, 7))
