@@ -83,3 +83,14 @@ def joined(graph, x):
 
 def _with_fixed(graph, shape, axis):
     return (*shape[:axis], graph.fixed(shape[axis]), *shape[axis + 1 :])
+
+
+def convolved(graph, x):
+    if len(x.shape) not in (2, 3):
+        return rms_norm(graph, x)
+    x, taps = graph.floats(x), graph.pick([2, 4, 4, 9])
+    rows, batch = (x.text, x.shape[0]) if len(x.shape) == 3 else (f"{x.text}[None]", 1)
+    weight = graph.parameter(graph.pick(FLOATS), x.shape[-1], taps)
+    state = graph.parameter(graph.pick(FLOATS), batch, taps - 1, x.shape[-1], is_exact=False)
+    graph.updated.append(state)
+    return graph.let(f"causal_conv({rows}, {weight.text}, {state.text})", (batch, *x.shape[-2:]))

@@ -82,7 +82,13 @@ def bound_of(prepared):
 
 
 def _rounded(kernel):
-    return [*kernel.returned, *kernel.ops, *(op.operands[0] for op in kernel.ops if op.has(Trait.CONTRACTION))]
+    updated = (op.updated for op in kernel.ops if op.updated)
+    return [
+        *kernel.returned,
+        *kernel.ops,
+        *updated,
+        *(op.operands[0] for op in kernel.ops if op.has(Trait.CONTRACTION)),
+    ]
 
 
 def sensitivity(prepared):

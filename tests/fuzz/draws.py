@@ -58,7 +58,7 @@ def draw(seed, target=None):
     dims, given = graph.settle()
     dims = {name: size for name, size in dims.items() if re.search(rf"\b{name}\b", parameters)}
     pins = _pins(random, targets.load(target or chosen)) if graph.contractions and graph.chance(0.55) else {}
-    caches = [each for each in graph.parameters if f"store({each.text}," in source]
+    caches = [each for each in graph.parameters if each in graph.updated]
     exact = tuple(each.is_exact for each in results + caches)
     return Draw(Case(f"seed-{seed}", source, dims, given), target or chosen, pins, graph.contractions, exact)
 

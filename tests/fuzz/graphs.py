@@ -37,7 +37,7 @@ class Graph:
         self.random, self.pick = random, random.choice
         self.formats = {name: builtin(name) for name in builtin_names() if builtin(name).rows == 1}
         self.declarations, self.parameters, self.lines, self.values = [], [], [], []
-        self.sizes, self.units, self.makers, self.preamble = {}, {}, {}, []
+        self.sizes, self.units, self.makers, self.preamble, self.updated = {}, {}, {}, [], []
         self.contractions, self.longest = 0, self.pick([100, 100, 300, 300, 700])
 
     def chance(self, probability):

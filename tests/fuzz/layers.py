@@ -99,5 +99,6 @@ def store(graph, x):
         return np.int32(rng.choice(room + 2, [*map(size, shape)], replace=False) - 1)
 
     slots = graph.parameter("i32", *shape, make=make)
+    graph.updated.append(cache)
     graph.lines.append(f"store({cache.text}, {slots.text}, {graph.floats(x).text})")
     return cache if graph.chance(0.6) else x

@@ -16,10 +16,9 @@ from wavesmith.runtime.manifest import Kernel, Tensor
 
 def signature_of(kernel: frontend.Kernel) -> Kernel:
     """Describes a kernel with all its dimensions still open, and with no variants."""
-    stores = [op for op in kernel.ops if op.kind == "store"]
     arguments = tuple(
-        _tensor(name, type, [op.type for op in stores if op.operands[0].source is kernel.names[name]])
-        for name, type in kernel.parameters.items()
+        _tensor(name, type, [op.type for op in kernel.ops if op.updated and op.updated.source is value])
+        for (name, type), value in zip(kernel.parameters.items(), kernel.values, strict=False)
     )
     results = tuple(_tensor(f"result {index}", type, []) for index, type in enumerate(kernel.results))
     ops = ((op.kind, [operand.type for operand in op.operands], op.type) for op in kernel.ops)

@@ -9,7 +9,8 @@ from wavesmith.formats.unpack.chunks import NATURAL_ORDER
 from wavesmith.formats.unpack.patterns import has_patterns, patterns_of
 from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.ir.graph.module import Launch, Node
-from wavesmith.ir.graph.sharing import extent, sorts
+from wavesmith.ir.graph.ops.convolution import CausalConvOp
+from wavesmith.ir.graph.sharing import extent, sorts, walker
 from wavesmith.planning.plans import MapPlan, StageLayout
 from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
 from wavesmith.targets.target import Target
@@ -19,6 +20,9 @@ _WIDE = 8
 _REDUCTION_THREADS, _ENCODING_THREADS = 512, 256
 _GROUP_THREADS = 128
 _ANY_LENGTH_THREADS = 256
+# A lane of a convolution keeps up to so many weights in registers, and as many elements of its window.
+_MOST_WEIGHTS = 32
+_STRIP_TOKENS = 8
 
 
 def least_width(launch: Launch) -> int:
@@ -74,6 +78,9 @@ def plan(launch: Launch, target: Target) -> MapPlan:
         return MapPlan(_ANY_LENGTH_THREADS // target.wave_size, 1, _ANY_LENGTH_THREADS)
     if k is None:
         return MapPlan(target.simds_per_cu, 1)
+    if node := walker(launch.nodes):
+        widest = max(width for width in powers_of_two(1, _WIDE) if width * CausalConvOp.of(node).taps <= _MOST_WEIGHTS)
+        return MapPlan(target.simds_per_cu, math.gcd(k, widest))
     encodes = least > _WIDE
     waves, width = (1, least) if encodes else (target.simds_per_cu, math.lcm(least, math.gcd(k, _WIDE)))
     if any(
@@ -84,6 +91,11 @@ def plan(launch: Launch, target: Target) -> MapPlan:
         return MapPlan(waves, width)
     lanes = min(powers_of_two(1, k // width)[-1], _ENCODING_THREADS if encodes else _REDUCTION_THREADS)
     return MapPlan(lanes // target.wave_size if lanes > target.wave_size else waves, width, lanes)
+
+
+def strip_tokens(convolution: Node) -> int:
+    """Returns the tokens that a lane takes. The first lane of a sequence must get all those that see its state."""
+    return max(_STRIP_TOKENS, CausalConvOp.of(convolution).taps - 1)
 
 
 def _bases(launch: Launch) -> int:
@@ -99,6 +111,8 @@ def reasons(launch: Launch, plan: MapPlan) -> list[str]:
         return ["a workgroup for each expert collects its choices, with no atomic operation"]
     if sorts(launch.nodes):
         return ["a workgroup for each row finds the least element to keep by a radix search, and sorts the kept in LDS"]
+    if node := walker(launch.nodes):
+        return [f"each lane takes {plan.width} channels of {strip_tokens(node)} tokens; the first updates the state"]
     if (k := _length(launch)) is None:
         sharing = [f"{plan.lanes_per_row} lanes share a row, and each pass reads it again"] * bool(plan.lanes_per_row)
         return ["each lane takes one element, since the length of a row is known only at run time", *sharing]

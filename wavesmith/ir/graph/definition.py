@@ -55,6 +55,8 @@ class Trait(enum.Flag):
     """Lanes trade their elements for it, so a lane can compute its own piece of a row and no other."""
     REREADS = enum.auto()
     """A lane computes other pieces of its operand's row too."""
+    WALKS_TOKENS = enum.auto()
+    """A lane computes it for several consecutive tokens, so only the elementwise ops on its result share its launch."""
     INTERNAL = enum.auto()
     """A kernel cannot return its result."""
 

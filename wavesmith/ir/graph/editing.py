@@ -15,7 +15,7 @@ from mlir import ir
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.module import LAUNCH, Function, Launch, Node, Tensor, operations
-from wavesmith.ir.graph.sharing import argument_written, extent, sorts
+from wavesmith.ir.graph.sharing import argument_written, extent, sorts, walker
 
 _CPP_KEYWORD = re.compile(
     r"(const|dynamic|reinterpret|static)_cast|(and|not|or|xor)_eq|w?char\d*_t|co_(await|return|yield)|static_assert|thread_local"
@@ -187,7 +187,7 @@ def _expansion(tensor: Tensor, element: str, before: ir.Operation) -> Node:
 def _map_launch_of(tensor: Tensor) -> Launch | None:
     """Returns the map launch that yields a tensor, if its lanes divide that very shape."""
     maker = tensor.launch
-    if not maker or maker.contractions or sorts(maker.nodes):
+    if not maker or maker.contractions or sorts(maker.nodes) or walker(maker.nodes):
         return None
     return maker if extent(maker.nodes) == tensor.type.shape else None
 

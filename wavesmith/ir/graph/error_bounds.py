@@ -14,8 +14,9 @@ def error_bound(ops: Iterable[tuple[str, Sequence[TensorType], TensorType]], *, 
     """Returns the bound of the narrowest type that is multiplied or kept, given each op's kind, operands and result."""
     types: list[TensorType] = []
     for kind, operands, result in ops:
-        if Trait.EXACT not in (traits := OPS[kind].traits):
-            types += [result, operands[0]] if Trait.CONTRACTION in traits else [result]
+        if Trait.EXACT not in (op := OPS[kind]).traits:
+            types += [result, operands[0]] if Trait.CONTRACTION in op.traits else [result]
+            types += [operands[op.operands.index(op.updates)]] if op.updates else []
     if sums_in_f16 or any(type.format for type in types):
         return accuracy.QUANTIZED_ACTIVATIONS_BOUND
     return accuracy.bound_for(["f32", *(type.element for type in types)])

@@ -29,6 +29,11 @@ def sorts(nodes: Sequence[Node]) -> bool:
     return nodes[0].has(Trait.SHARES_SEARCH) and nodes[0].has(Trait.OWN_LAUNCH)
 
 
+def walker(nodes: Sequence[Node]) -> Node | None:
+    """Returns the op for which each lane of a launch takes several tokens, if there is one."""
+    return next((node for node in nodes if node.has(Trait.WALKS_TOKENS)), None)
+
+
 def _length(shape: Shape) -> float:
     return shape[-1] if isinstance(shape[-1], int) else math.inf
 
@@ -101,6 +106,7 @@ def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
     inner, shape = {node.result for node in nodes}, extent(nodes)
     contractions = [node for node in nodes if node.is_contraction]
     written = [argument for node in nodes if (argument := argument_written(node))]
+    walking = walker(nodes)
     shortens = any(node.type.shape != swept(node) for node in nodes if node.reduces)
     for at, node in enumerate(nodes):
         own = swept(node)
@@ -112,6 +118,8 @@ def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
             return node, "a view stands outside the launches"
         if contractions and not node.is_contraction and not node.is_elementwise:
             return node, f"a {node.kind} cannot share a launch with a {contractions[0].kind}"
+        if walking and node != walking and (not node.is_elementwise or shape != walking.type.shape):
+            return node, f"only elementwise ops on its result can share a launch with a {walking.kind}"
         if node.has(Trait.OWN_LAUNCH) and not all(
             _may_join_own_launch(node, other) for other in nodes if other != node
         ):

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from wavesmith.ir.graph.module import Launch, Pin, Tensor, error_at
-from wavesmith.ir.graph.sharing import extent, sorts
+from wavesmith.ir.graph.sharing import extent, sorts, walker
 from wavesmith.ir.lane.module import LaneFunction
 from wavesmith.ir.tile.program import Program, Schedule
 from wavesmith.lowering.to_lane.attention.launch import AttentionWorkgroup
 from wavesmith.lowering.to_lane.emitter import Workgroup
 from wavesmith.lowering.to_lane.interpreter import Interpreter
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
+from wavesmith.lowering.to_lane.maps.convolution import lower_convolution
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.maps.lossless import LosslessEncoder
 from wavesmith.lowering.to_lane.maps.reductions import lower_rows
@@ -83,6 +84,8 @@ def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer])
     if sorts(launch.nodes):
         return lower_selection(kernel, launch, buffers, plan.width)
     lane, ops = kernel.lane, Elementwise(kernel, launch, buffers)
+    if node := walker(launch.nodes):
+        return lower_convolution(ops, node, plan.width)
     per_row = plan.lanes_per_row or (shape[-1] // plan.width if isinstance(shape[-1], int) else shape[-1])
     if lanes := plan.lanes_per_row:
         row = lane.workgroup * (kernel.threads // lanes) + lane.thread // lanes

@@ -133,6 +133,13 @@ class _Counter:
         """Its result is the rows that it writes, which are all of the cache that it touches."""
         return Work(""), {node.operands[0]: work.streamed(self.bytes(node.result)), node.result: Work("")}
 
+    def causal_conv(self, node: Node) -> tuple[Work, Reads]:
+        """The state of each sequence is read and written."""
+        given, taps = node.named_operands, self.shape(node.operands[1])[1]
+        sequences = self.shape(given.get("ends", given["x"]))[0]
+        state = work.streamed(2 * self.bytes(given["state"]) * sequences / self.shape(given["state"])[0])
+        return Work("", vector_instructions=taps * math.prod(self.shape(node.result))), {given["state"]: state}
+
     def elementwise(self, node: Node) -> tuple[Work, Reads]:
         """Any other op takes at least an instruction for each element of its largest tensor."""
         tensors = [node.result] if node.kind == "gather" else [node.result, *node.operands]
@@ -144,6 +151,7 @@ _RULES: Mapping[str, Callable[[_Counter, Node], tuple[Work, Reads]]] = {
     "batched_matmul": _Counter.batched_matmul,
     "grouped_matmul": _Counter.grouped_matmul,
     "attention": _Counter.attention,
+    "causal_conv": _Counter.causal_conv,
     "gather": _Counter.gather,
     "store": _Counter.store,
 }

@@ -13,6 +13,7 @@ from wavesmith.ir.graph.module import Node, Tensor
 from wavesmith.ir.graph.ops import formulas
 from wavesmith.ir.graph.ops.constant import ConstantOp, DimensionOp, IntegerOp
 from wavesmith.ir.graph.ops.conversions import CastOp, DequantizeOp, QuantizeOp
+from wavesmith.ir.graph.ops.convolution import CausalConvOp
 from wavesmith.ir.graph.ops.elementwise import Elementwise
 from wavesmith.ir.graph.ops.gather import GatherOp
 from wavesmith.ir.graph.ops.hadamard import HadamardOp
@@ -150,6 +151,12 @@ def _gather(op: GatherOp, here: Elements, result: Tensor, w: Tensor, ids: Tensor
     row = wanted.named("id").at_most(here.launch.kernel.rows(leading) - 1)
     exists = row.compare("==", wanted).named("exists")
     return here.read_patterns(result, w, row, exists) or [exists.select(x, 0) for x in here.read(w, row, leading)]
+
+
+@elements(CausalConvOp)
+def _causal_conv(op: CausalConvOp, here: Elements, result: Tensor, *operands: Tensor) -> Sequence[Value]:
+    """Its launch has a loop of its own, in `convolution.py`, which leaves each token's sums."""
+    return here.launch.statistics[result]
 
 
 @elements(LowRankOp)

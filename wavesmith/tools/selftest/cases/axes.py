@@ -1,4 +1,4 @@
-"""The cases of scalars, the functions of single elements, the ops along an axis, and batched matmuls."""
+"""The cases of scalars, elementwise functions, the ops along an axis, batched matmuls and convolutions."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ def cases() -> Iterator[Case]:
     yield from _axes()
     yield from _indices()
     yield from _matmuls()
+    yield from _convolutions()
 
 
 def _returning(parameters: str, type: str, *expressions: str) -> str:
@@ -73,3 +74,13 @@ def _matmuls() -> Iterator[Case]:
     parameters = "x: f16[M, K], w: q4_k[N, K], a: f16[R, K], b: f16[N, R]"
     source = _returning(parameters, "f32[M, N]", "matmul(x, w) + 2 * matmul(f16(matmul(x, a)), b)")
     yield from (Case(f"lora-{tokens}", source, {"M": tokens, "N": 77, "K": 512, "R": 16}) for tokens in (1, 7))
+
+
+def _convolutions() -> Iterator[Case]:
+    parameters = "x: f16[B, S, C], w: f32[C, 4], state: f16[B, 3, C]"
+    source = _returning(parameters, "f32[B, S, C]", "silu(causal_conv(x, w, state))")
+    yield from (Case(f"causal_conv-{tokens}", source, {"B": 3, "S": tokens, "C": 200}) for tokens in (1, 21))
+    parameters = "x: f32[1, S, C], w: f32[C, 4], state: f32[P, 3, C], ends: i32[B], slots: i32[B]"
+    source = _returning(parameters, "f32[1, S, C]", "causal_conv(x, w, state, ends = ends, slots = slots)")
+    ids = {"ends": np.array([1, 1, 18, 26, 47], np.int32), "slots": np.array([4, 0, -1, 2, 1], np.int32)}
+    yield Case("causal_conv-packed", source, {"S": 50, "C": 72, "P": 6, "B": 5}, ids)
