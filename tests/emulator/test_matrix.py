@@ -152,6 +152,24 @@ def test_matrix_instruction(case):
     assert counts.matrix == 1
 
 
+@pytest.mark.parametrize("chip", ["gfx90a", "gfx942"])
+def test_each_quad_of_a_small_mfma_has_a_product_of_its_own(chip):
+    """A[i][k] is in lane 4 * block + i, B[k][j] in lane 4 * block + j, and D[i][j] in register i of that lane."""
+    forms = [("f32_4x4x4f16", "vec<f16, 4>", F16, F32), ("f32_4x4x4bf16_1k", "vec<i16, 4>", BF16, F32)]
+    forms.append(("i32_4x4x4i8", "i32", I8, I32))
+    source = "".join(
+        kernel(name, factor, f"vec<{name[:3]}, 4>", f"mfma_{name}(a, b, c, 0, 0, 0)") for name, factor, *_ in forms
+    )
+    for name, _, dtype, result in forms:
+        random = np.random.default_rng(0)
+        a, b, c = (draw(random, (16, 4, 4), each) for each in (dtype, dtype, result))
+        lanes = c.transpose(0, 2, 1).copy()
+        factors = (np.pad(each.reshape(64, 4).view(U8), ((0, 0), (0, 32 - 4 * each.itemsize))) for each in (a, b))
+        run(source, chip, *factors, lanes, None, name=name)
+        expected = np.einsum("bik,bjk->bij", a.astype(np.float64), b.astype(np.float64)) + c
+        np.testing.assert_array_equal(lanes.transpose(0, 2, 1), expected.astype(result))
+
+
 SCALED = [(size, a, b) for size in (16, 32) for a, b in [(0, 0), (1, 4), (2, 3), (3, 0), (4, 4)]]
 
 

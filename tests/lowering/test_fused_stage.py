@@ -15,8 +15,10 @@ Q8_0 = gguf.GGMLQuantizationType.Q8_0
 @pytest.mark.parametrize(
     ("chip", "name", "activations", "k", "tokens", "schedule"),
     [
-        ("gfx950", "q4_k", "f16", 1280, 1, "lanes_per_row = 2, unroll = 1"),
+        ("gfx950", "q4_k", "f16", 1280, 1, "lanes_per_row = 2, unroll = 1, splits = 1"),
         ("gfx942", "q6_k", "bf16", 2304, 3, "lanes_per_row = 2, unroll = 3, tile_m = 3, splits = 1"),
+        ("gfx950", "bf16", "bf16", 416, 7, "lanes_per_row = 16, tile_m = 5, splits = 1"),
+        ("gfx90a", "q5_0", "q8_1", 416, 2, "lanes_per_row = 4, splits = 1"),
         ("gfx942", "q4_0", "q8_1", 416, 1, "lanes_per_row = 2, unroll = 1, waves = 1"),
         ("gfx1201", "q1_0", "bf16", 1152, 2, "lanes_per_row = 2, unroll = 1"),
         ("gfx1151", "tq1_0", "q8_1", 768, 1, "lanes_per_row = 4, unroll = 1, splits = 2"),
@@ -47,10 +49,19 @@ def test_two_matmuls_each_quantize_to_the_codes_of_gguf():
     assert len(kernel.last_launches) == 2
 
 
+@pytest.mark.parametrize(("chip", "name", "tokens"), [("gfx942", "q6_k", 5), ("gfx1201", "q4_k", 1)])
+def test_stored_codes_are_staged_by_a_launch_and_then_copied(chip, name, tokens):
+    source = f"""kernel k(x: q8_0[M, 768], w: {name}[37, 768]) -> f32[M, 37] {{ return matmul(x, w) }}
+    schedule k {{ regime = decode, fuse_stage = true, lanes_per_row = 8, splits = 1 }}"""
+    x, (w, values) = gguf.quantize(random_activations("f32", tokens, 768), Q8_0), random_weights(name, 37, 768)
+    found = ws.compile(source, chip, device="emulator").k(x, w)
+    assert error(found, gguf.dequantize(x, Q8_0).astype(np.float64) @ values.T) < BOUNDS["f32"]
+
+
 @pytest.mark.parametrize(
     ("chip", "activations", "schedule", "why"),
     [
-        ("gfx942", "f32", "", "f32 activations need no staging"),
+        ("gfx942", "f32", "", "needs no staging"),
         ("sm_90", "bf16", ", regime = decode", "overlaps a launch"),
         ("gfx942", "f16", ", lanes_per_row = 64, unroll = 16", "has room for them"),
     ],
@@ -65,3 +76,7 @@ def test_one_token_keeps_memory_busy_whatever_its_type():
     totals = [ours("gfx942", Matmul("q4_k", activations, 1, 28672, 4096)) for activations in ("f16", "bf16", "q8_1")]
     assert min(total.memory_busy for total in totals) > 0.58
     assert max(total.microseconds for total in totals) < 1.15 * totals[0].microseconds
+
+
+def test_four_tokens_take_hardly_longer_than_one():
+    assert ours("gfx942", Matmul("q4_k", "f16", 4, 28672, 4096)).memory_busy > 0.58

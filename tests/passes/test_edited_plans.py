@@ -59,7 +59,7 @@ def test_an_unsound_edit_is_refused(m, field, value, complaint):
 
 @pytest.mark.parametrize(
     ("field", "value", "complaint"),
-    [("fuse_stage", "false", "wants its activations from a stage"), ("unroll", 4096, "bytes of LDS")],
+    [("quantizes", "false", "wants its activations from a stage"), ("unroll", 4096, "bytes of LDS")],
 )
 def test_an_unsound_edit_of_a_fused_stage_is_refused(field, value, complaint):
     with pytest.raises(ws.CompileError, match=complaint):

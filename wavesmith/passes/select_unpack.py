@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -21,7 +22,7 @@ from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.ir.graph.editing import quantize_in_prologue, route_ids, stage_activations
 from wavesmith.ir.graph.module import Function, Graph, Launch, error_at
 from wavesmith.planning.attention.view import Attention, CachePlan
-from wavesmith.planning.matmul import decode, ring
+from wavesmith.planning.matmul import ring
 from wavesmith.planning.matmul.ring_operands import ring_matrix, ring_weights
 from wavesmith.planning.matmul.unpacked import Unpacked, pattern_operand
 from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS, Matmul
@@ -77,7 +78,7 @@ class SelectUnpack:
                 route_ids(launch, unpacked.matmul.experts)
             if unpacked.needs_stage:
                 stage_activations(launch, unpacked.layout)
-            elif unpacked.plan.fuse_stage and (quantize := fuse_stage.lone_quantize(unpacked.matmul)):
+            elif unpacked.plan.quantizes and (quantize := fuse_stage.lone_quantize(unpacked.matmul)):
                 quantize_in_prologue(launch, quantize)
         for launch in filter(Attention.is_in, function.launches):
             plan, reasons = choose_for_caches(Attention(launch, target, launch.contractions[0].is_batch_invariant))
@@ -146,7 +147,7 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
     for regime in regimes:
         if by_patterns := _pattern_plan(matmul, regime):
             return by_patterns, [f"{regime}: {why}", *_pattern_reasons(by_patterns)]
-        if fused := _with_fused_stage(matmul, regime):
+        if regime == "decode" and (fused := fuse_stage.choose(matmul, functools.partial(_rank, matmul, regime))):
             return fused[0], [f"{regime}: {why}", *fused[1]]
         ranking = _rank(matmul, regime)
         allowed = [each for each in ranking.candidates if is_allowed(matmul, each.plan.strategy)]
@@ -163,27 +164,6 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
         others = [*(each.plan.strategy for each in ranking.candidates), SPLICE, GENERAL]
         raise RefusedPinError(matmul, "unpack", f"{pin.value} cannot unpack {matmul.format.name}: {refusal}", others)
     raise RefusedPinError(matmul, "regime", why, ["decode"])
-
-
-def _with_fused_stage(matmul: Matmul, regime: str) -> tuple[Unpacked, list[str]] | None:
-    """Plans a decode matmul that stages its own activations, if it can and its pins allow."""
-    pin = matmul.pins.get(fuse_stage.FIELD)
-    if regime != "decode" or (pin and pin.value == "false"):
-        return None
-    if not (why := fuse_stage.obstacle(matmul)):
-        ranking, why = _rank(matmul, regime, fuse_stage=True), "its weights are unpacked element by element"
-        if best := next((each for each in ranking.candidates if is_allowed(matmul, each.plan.strategy)), None):
-            unpacked, pins = Unpacked.of(matmul, best.plan), adoption.pins_of(matmul.launch)
-            if not (why := fuse_stage.unpacked_obstacle(unpacked)):
-                if decode.has_tile(unpacked.problem, pins):
-                    verify(matmul, matmul.format, best)
-                    return unpacked, comparison(best, ranking)
-                why = "no tile that the schedule allows has room for them"
-    if pin:
-        raise RefusedPinError(
-            matmul, fuse_stage.FIELD, f"this matmul cannot stage its own activations: {why}", ["false"]
-        )
-    return None
 
 
 def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
@@ -244,13 +224,13 @@ def _pattern_reasons(unpacked: Unpacked) -> list[str]:
     )
 
 
-def _rank(matmul: Matmul, regime: str, *, fuse_stage: bool = False) -> Ranking:
+def _rank(matmul: Matmul, regime: str, **staging: bool) -> Ranking:
     tokens = min(matmul.tokens, MOST_DECODE_TOKENS if regime == "decode" else _MOST_SHARING_TOKENS)
     pinned = str(pin.value) if (pin := matmul.pins.get("matrix")) else None
     try:
         if matmul.k % (span := structure_of(matmul.format).span):
             raise IrregularError(f"a row of {matmul.k:,} elements is not a multiple of {span}")
-        ranking = rank(matmul.format, matmul.target, matmul.use(regime, tokens, pinned, fuse_stage=fuse_stage))
+        ranking = rank(matmul.format, matmul.target, matmul.use(regime, tokens, pinned, **staging))
         if pinned and not ranking.candidates:
             # legalize-tiles refuses the pin, and names the instructions that would do.
             return rank(matmul.format, matmul.target, matmul.use(regime, tokens))
@@ -274,8 +254,11 @@ def _staging(unpacked: Unpacked) -> list[str]:
     layout, matmul = unpacked.layout, unpacked.matmul
     order = "" if layout.order == NATURAL_ORDER else ", in the order that the codes unpack"
     if unpacked.plan.fuse_stage:
-        what = f"quantizes its activations to {matmul.x.format.name}" if matmul.x.format else "stages its activations"
-        return [f"each workgroup {what} in LDS, as {layout.type} with a scale and a sum for each {layout.run}{order}"]
+        what = "stages its activations"
+        if format := matmul.x.format:
+            what = f"quantizes its activations to {format.name}" if unpacked.plan.quantizes else "keeps staged codes"
+        how = f"each workgroup {what} in LDS, as {layout.type} with a scale and a sum for each {layout.run}{order}"
+        return [how, *["four lanes with a row each multiply four tokens on a small MMA"] * bool(unpacked.plan.quads)]
     if layout.run:
         return [
             f"{_activations(matmul)} are staged as {layout.type} with a scale and a sum for each {layout.run}{order}"

@@ -11,7 +11,7 @@ from wavesmith.planning.matmul import decode, prefill, ring
 from wavesmith.planning.matmul.ring_operands import ring_weights
 from wavesmith.planning.matmul.unpacked import Unpacked
 from wavesmith.planning.plans import DecodePlan, PrefillPlan, RingPlan, StageLayout
-from wavesmith.planning.unpacking.fuse_stage import obstacle, unpacked_obstacle
+from wavesmith.planning.unpacking.fuse_stage import check_fused_stage
 
 MatmulPlan = DecodePlan | PrefillPlan | RingPlan
 
@@ -33,10 +33,7 @@ def checked_plan(unpacked: Unpacked) -> MatmulPlan:
     if stage_layout(matmul.node.operands[0]) != (unpacked.layout if unpacked.needs_stage else None):
         wanted = f"a stage with {unpacked.layout}" if unpacked.needs_stage else "no stage"
         raise error_at(launch, f"this unpacking wants its activations from {wanted}")
-    if unpacked.plan.fuse_stage and (why := obstacle(matmul) or unpacked_obstacle(unpacked)):
-        raise error_at(launch, f"this matmul cannot stage its own activations: {why}")
-    if bool(launch.prologue) != bool(unpacked.plan.fuse_stage and matmul.x.format):
-        raise error_at(launch, "a matmul's launch holds the quantize of its activations just if it has fuse_stage")
+    check_fused_stage(unpacked)
     plan: MatmulPlan
     if unpacked.plan.regime == "decode":
         refusal = decode.refuse_malformed(unpacked.problem, plan := launch.require("tile", DecodePlan))

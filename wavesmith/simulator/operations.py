@@ -12,10 +12,12 @@ from wavesmith.simulator.hardware import Hardware
 
 _TRANSCENDENTAL = re.compile(r"v_(s_)?(exp|log|rcp|rsq|sqrt|sin|cos)_")
 _MULTIPLY = re.compile(r"v_(mul_(lo|hi)_[ui]32$|mad_(co_)?[ui]64)")
-_SHAPE = re.compile(r"_(\d+)x\d+x\d+_?(\w+)")
+_SHAPE = re.compile(r"_(\d+)x\d+x\d+_?(?:\d+b_)?(\w+)")
 _HINTS = ("s_delay_alu", "s_clause", "s_set_inst_prefetch_distance", "s_inst_prefetch")
 _BARRIERS = {"s_barrier": "BARRIER", "s_barrier_signal": "SIGNAL_BARRIER", "s_barrier_wait": "AWAIT_BARRIER"}
 _ANY = -1
+# A 4 x 4 MFMA has two passes on every chip (ROCm/amd_matrix_instruction_calculator).
+_SMALL_MFMA_CYCLES = 8
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def _matrix(instruction: Instruction, hardware: Hardware) -> Operation:
         operands = "f6f4" if min(int(formats.get(side, 0)) for side in ("cbsz", "blgp")) > 1 else "f8"
     else:
         operands = re.findall(r"\d+", shape[2])[0]
-    cycles = hardware.matrix_cycles[operands] * int(shape[1]) // 16
+    cycles = _SMALL_MFMA_CYCLES if shape[1] == "4" else hardware.matrix_cycles[operands] * int(shape[1]) // 16
     holds = min(cycles, hardware.matrix_issue_cycles)
     latency = cycles + hardware.vector_latency - hardware.issue_cycles
     # The scales are loaded by a prefix, which takes an issue slot of its own.

@@ -191,6 +191,10 @@ class Target:
     def has(self, instruction: str) -> bool:
         return instruction in self.instructions
 
+    def dot(self, operand: str, *, quads: bool = False) -> Instruction | None:
+        """Returns a lane's dot product or, with `quads`, the MMA that gives it one for each of four lanes' tokens."""
+        return self.instructions.get(f"mma_quad_{operand}" if quads else f"dot_{operand}")
+
     @property
     def direct_load_bytes(self) -> int:
         """What a lane loads at a time in the widest direct-to-LDS load, or 0 if there is none."""

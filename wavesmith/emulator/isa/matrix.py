@@ -80,7 +80,8 @@ class _Shape:
 
     @property
     def lanes_per_row(self) -> int:
-        return self.chip.wave_size // self.size
+        """Each four lanes of a 4 x 4 MFMA are a block with a product of its own, and so count as a wave here."""
+        return 1 if self.size == 4 else self.chip.wave_size // self.size
 
     @property
     def accumulators(self) -> int:
@@ -94,7 +95,7 @@ class _Shape:
     def to_registers(self, matrix: Array) -> Array:
         """Rearranges [wave, i, j] as [accumulator, wave, lane]."""
         runs = matrix.reshape(len(matrix), -1, self.lanes_per_row, self.run, self.size)
-        return runs.transpose(1, 3, 0, 2, 4).reshape(self.accumulators, len(matrix), -1)
+        return runs.transpose(1, 3, 0, 2, 4).reshape(self.accumulators, -1, self.chip.wave_size)
 
 
 def _factor(instruction: Instruction, text: str, shape: _Shape, element: _Element, k_first: bool = False) -> Reader:
@@ -251,6 +252,11 @@ for _sources in ("f16", "bf16"):
     _define("wmma", _sources, 16, 16, _sources)
 for _depth, _sources in ((16, "iu8"), (16, "iu4"), (32, "iu4")):
     _define("wmma", "i32", 16, _depth, _sources)
+
+for _sources, _suffix in {"f16": "", "bf16": "_1k", "i8": ""}.items():
+    _result = "i32" if _sources == "i8" else "f32"
+    _names = f"v_mfma_{_result}_4x4x4_16b_{_sources} v_mfma_{_result}_4x4x4{_sources}{_suffix}"
+    decodes("matrix", _names)(partial(_decode, _result, 4, 4, _sources))
 
 # A 32 x 32 MFMA goes half as deep as its 16 x 16 sibling.
 for _size in (16, 32):

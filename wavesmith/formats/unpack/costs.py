@@ -15,6 +15,8 @@ from wavesmith.formats.unpack.words import Window, operations
 from wavesmith.runtime.parts import ROWS
 from wavesmith.targets.target import Target
 
+QUAD = 4
+"""The lanes that share an MMA in decode, and its rows, tokens and depth."""
 # These are the operations that round an f32 to each type.
 _NARROWING = {"f16": 1.0, "bf16": 2.0, "f32": 0.0}
 # A wave's load costs about one operation more for every 32 bytes between neighbouring lanes.
@@ -116,3 +118,9 @@ def _loads(window: Window, structure: Structure, target: Target) -> tuple[int, i
 def multiply_cost(operand: str, lane_group_size: int, *, has_offset: bool) -> float:
     """Counts decode's operations for a weight and a token: the dot product, and the scaling of a group's sum."""
     return 1 / PER_WORD[operand] + (3 + has_offset) / lane_group_size
+
+
+def quad_cost(operand: str, lane_group_size: int, tokens: int, target: Target) -> float:
+    """Counts the same for all the tokens, where an MMA takes four of them by four weights and holds up other issue."""
+    issue, scaling = target.rates.matrix_issue_cycles / target.rates.vector_cycles, 2 + 2 * (operand == "i8")
+    return math.ceil(tokens / QUAD) * issue / QUAD + tokens * scaling / lane_group_size

@@ -21,4 +21,8 @@ class UnpackPlan:
     strides: tuple[int, ...]
     """The shape of the chunk that a lane unpacks at a time."""
     fuse_stage: bool | None = None
-    """Whether a decode matmul stages its own activations in LDS, and quantizes them if its launch has that op."""
+    """Whether a decode matmul stages its own activations in LDS."""
+    quantizes: bool | None = None
+    """Whether it then also does their `quantize`. If not, it copies the codes that an earlier launch has staged."""
+    quads: bool | None = None
+    """Whether it then multiplies on small MMAs, in which four lanes with a row each share four tokens."""

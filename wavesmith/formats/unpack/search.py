@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.chunks import NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.codes import Codes, Operands
-from wavesmith.formats.unpack.costs import Cost, cost_of, multiply_cost
+from wavesmith.formats.unpack.costs import Cost, cost_of, multiply_cost, quad_cost
 from wavesmith.formats.unpack.gather import Gatherer
 from wavesmith.formats.unpack.operands import LOW_BIT, bytes_of
 from wavesmith.formats.unpack.plan import UnpackPlan
@@ -36,6 +36,8 @@ _MOST_SHARED_WORDS = 16
 _REORDERING, _OVERLAPPED_REORDERING = 2.0, 0.25
 # Where decode stages them itself, it permutes a thread's piece, or else has each thread take a whole scale group.
 _PERMUTING, _WHOLE_GROUPS = 0.02, 0.1
+# Staging them in another type than their own costs this much for each token.
+_CONVERTING = 0.1
 # A packed instruction that waits until no MMA runs costs this much more than one that runs beside them.
 _EXCLUSION = 2.0
 # These are the 16-bit activations in a cache line, and the cost of each further line that so many come from.
@@ -57,6 +59,7 @@ class Use:
     """The types in which CODES can be staged exactly."""
     fuse_stage: bool = False
     """Whether decode stages the activations in LDS, where any order is free and bf16 can become f16 with a gain."""
+    quads: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,7 @@ def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
         matrices = matrices_for(target, operand, None)
         is_flushed = activations == CODES and operands.subnormal and any(matrix.flushes for matrix in matrices)
         return operand if matrices and not operands.bias and not is_flushed else None
-    dot = target.instructions.get(f"dot_{held}")
+    dot = target.dot(held, quads=use.quads)
     is_suited = activations in (held, CODES) or (use.fuse_stage and held == "f16")
     if operands.is_raised and not use.fuse_stage:
         return None
@@ -252,22 +255,31 @@ class _Search:
             cost = cost_of(program, operand, self.target, self.use.regime)
             using = self._using(program, operand) + self._copies * _HOLDING * cost.registers / chunking.size
             if math.isfinite(using):
-                plan = UnpackPlan(self.use.regime, operand, strategy, alternative, strides, self.use.fuse_stage or None)
+                plan = UnpackPlan(self.use.regime, operand, strategy, alternative, strides)
+                plan = replace(plan, fuse_stage=self.use.fuse_stage or None, quads=self.use.quads or None)
                 yield Candidate(plan, program, cost, cost.total + using + self._reordering(chunking))
 
     def _using(self, program: Program, operand: str) -> float:
         """Returns what the multiplication costs for each weight, where that depends on the candidate."""
         chunking, has_offset = program.chunking, program.offset is not None
+        if self.use.quads:
+            is_suited = self.target.dot(operand, quads=True) is not None
+            converting = _CONVERTING * self.use.tokens * (operand not in ("i8", self.use.activations))
+            scaling = quad_cost(operand, chunking.lane_group_size, self.use.tokens, self.target)
+            return scaling + converting + self._excluded(program) if is_suited else math.inf
         if self.use.regime == "decode":
             return self.use.tokens * multiply_cost(operand, chunking.lane_group_size, has_offset=has_offset)
         if self.use.activations != CODES:
-            excluded = packed_operations(program.operands.words) / chunking.size * bool(self.target.exclusive_feature)
-            return _EXCLUSION * excluded + (self._scattering(chunking) if self._wants_lines else 0.0)
+            return self._excluded(program) + (self._scattering(chunking) if self._wants_lines else 0.0)
         fitting = [
             each for each in matrices_for(self.target, operand, self.use.matrix) if fits_scale_groups(each, chunking)
         ]
         usable = (matrix for matrix in fitting if not matrix.scaled or program.has_exponent_scale)
         return min((self._rescaled_steps(matrix, chunking, has_offset) for matrix in usable), default=math.inf)
+
+    def _excluded(self, program: Program) -> float:
+        packed = packed_operations(program.operands.words) if self.target.exclusive_feature else 0
+        return _EXCLUSION * packed / program.chunking.size
 
     def _rescaled_steps(self, matrix: Matrix, chunking: Chunking, has_offset: bool) -> float:
         steps = math.ceil(self.use.tokens / matrix.tokens)

@@ -101,6 +101,14 @@ class Lane(Builder):
         form = f"{step.name}_f16" if accumulator.type.scalar == "f16" else step.name
         return self.pure("lane.mma", accumulator.type, self.vector(a), self.vector(b), accumulator, form=form)
 
+    def quad_dots(self, operand: str, own: Sequence[Value], shared: Sequence[Value]) -> list[Value]:
+        """Returns the dot products of a lane's `own` words with the `shared` ones of each lane of its quad."""
+        size, sums = (1, self.constant(0, I32.times(4))) if operand == "i8" else (2, self.constant(0, F32.times(4)))
+        for first in range(0, len(own), size):
+            a, b = (self.vector(words[first : first + size]) for words in (shared, own))
+            sums = self.pure("lane.mma", sums.type, a, b, sums, form=f"quad_{operand}")
+        return sums.entries()
+
     def scaled_mma(self, step: Matrix, weights: Scaled, activations: Scaled, accumulator: Value) -> Value:
         sides = (weights, activations) if step.weight_axis == "i" else (activations, weights)
         a, b = (self.vector([*words, *[self.constant(0)] * (8 - len(words))]) for words, _ in sides)

@@ -6,7 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from wavesmith.formats.unpack.costs import multiply_cost
+from wavesmith.formats.unpack.costs import QUAD, multiply_cost
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.ir.graph.schedule import shapes_loop
 from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
@@ -52,11 +52,12 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
     wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", _PREFETCH * problem.can_prefetch))
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.experts_per_workgroup or 1)) + 1)[-2])
     usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage else [most_waves]
+    usual_waves += [most_waves // 2] * (_together(problem) > 1)
     longest = _LONGEST_ITERATION * problem.loop_allowance
     for waves, tile_m, lanes, unroll in itertools.product(
         options(pins, "waves", [4, 2, 1] if "tile_n" in pins else usual_waves),
         options(pins, "tile_m", powers_of_two(1, min(problem.tokens, _MOST_TOKENS))),
-        options(pins, "lanes_per_row", powers_of_two(2, wave_size)),
+        options(pins, "lanes_per_row", powers_of_two(2, wave_size // _together(problem))),
         options(pins, "unroll", [1, 2, 4]),
     ):
         if "unroll" not in pins and unroll // 2 * lanes >= problem.chunks:
@@ -69,18 +70,26 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
                 yield plan
 
 
-def has_tile(problem: Problem, pins: Pins) -> bool:
-    return any(isinstance(estimate(problem, plan), Estimate) for plan in plans(problem, pins))
+def _together(problem: Problem) -> int:
+    """Returns the tokens that one instruction multiplies."""
+    return QUAD if problem.fused_stage and problem.fused_stage.quads else 1
+
+
+def least_cycles(problem: Problem, pins: Pins) -> float:
+    """Returns the estimate of the best tile, which is infinite if none fits."""
+    verdicts = (estimate(problem, plan) for plan in plans(problem, pins))
+    return min((each.cycles for each in verdicts if isinstance(each, Estimate)), default=math.inf)
 
 
 def slice_of(problem: Problem, plan: DecodePlan) -> DecodeSlice | None:
     stage, threads = problem.fused_stage, plan.waves * problem.target.wave_size
-    return DecodeSlice(stage, problem.chunking, plan, threads) if stage else None
+    return DecodeSlice(stage, problem.chunking, plan, threads, problem.target.lds.banks) if stage else None
 
 
 def _iteration_length(problem: Problem, plan: DecodePlan) -> int:
     rows = plan.rows_per_lane(problem.target.wave_size) * problem.weights
-    return rows * plan.unroll * (plan.tile_m + 1) * problem.chunking.size // PER_WORD[problem.operand]
+    steps = math.ceil(plan.tile_m / _together(problem)) + 1
+    return rows * plan.unroll * steps * problem.chunking.size // PER_WORD[problem.operand]
 
 
 def refuse_malformed(problem: Problem, plan: DecodePlan) -> Refusal | None:
@@ -97,6 +106,8 @@ def refuse_malformed(problem: Problem, plan: DecodePlan) -> Refusal | None:
         return Refusal(f"a launch that sums over experts has no splits, and at most {_SHARED_THREADS} threads")
     if lanes > target.wave_size:
         return Refusal(f"lanes_per_row is {lanes}, but a wave of {target.name} has {target.wave_size} lanes")
+    if lanes * _together(problem) > target.wave_size:
+        return Refusal(f"lanes_per_row is {lanes}, but quads leave a row at most {target.wave_size // QUAD} lanes")
     if plan.rows_per_lane(target.wave_size) < 1:
         groups = plan.waves * target.wave_size // lanes
         return Refusal(

@@ -6,25 +6,59 @@ import functools
 import math
 from dataclasses import dataclass
 
+from wavesmith.formats.encoding.shared_blocks import can_share_blocks
+from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.operands import bytes_of
+from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.planning.plans import ENTRY_BYTES, DecodePlan, StageLayout
+from wavesmith.targets.target import Target
 
 STAGES = 2
-_WIDEST = 16
+_WIDEST, _PIECE = 16, 8
+# The vector operations that stage one activation, with its share of the addresses and of the writes to LDS.
+_QUANTIZING, _AMPLIFYING, _SUMMING, _COPYING = 16.0, 6.5, 3.0, 1.0
 
 
 @dataclass(frozen=True)
 class FusedStage:
-    """How a decode matmul stages its own activations."""
+    """How a decode matmul brings its activations into LDS."""
 
     layout: StageLayout
+    quads: bool
+    source: str | None
+    """The float type in memory, or None if they lie there as codes in the layout already."""
     piece: int
     """The consecutive elements that one thread stages at a time."""
-    source_bytes: int
-    """The size of an element in memory."""
     operations: float
     """The vector operations that stage one element."""
+    format: Format | None = None
+    """The format that they are quantized to on the way."""
+    has_gain: bool = False
+    """Whether they are multiplied by a power of two, to fit f16 or to keep them from being flushed."""
+
+    @staticmethod
+    def of_floats(layout: StageLayout, quads: bool, source: str, target: Target) -> FusedStage:
+        dot = target.dot(layout.type, quads=quads)
+        has_gain, piece = (
+            source != layout.type or bool(dot and dot.flushes),
+            _PIECE if layout.suits_pieces else MAX_GROUP,
+        )
+        return FusedStage(layout, quads, source, piece, _AMPLIFYING if has_gain else _SUMMING, has_gain=has_gain)
+
+    @staticmethod
+    def quantizing(layout: StageLayout, quads: bool, source: str, format: Format) -> FusedStage:
+        piece = _PIECE if layout.suits_pieces and can_share_blocks(format) else MAX_GROUP
+        return FusedStage(layout, quads, source, piece, _QUANTIZING, format)
+
+    @staticmethod
+    def of_codes(layout: StageLayout, quads: bool) -> FusedStage:
+        return FusedStage(layout, quads, None, min(layout.run, _WIDEST // bytes_of(layout.type, 1)), _COPYING)
+
+    @property
+    def piece_bytes(self) -> int:
+        """The bytes of a piece's elements in memory."""
+        return bytes_of(self.source or self.layout.type, self.piece)
 
 
 @dataclass(frozen=True)
@@ -38,6 +72,7 @@ class DecodeSlice:
     chunking: Chunking
     plan: DecodePlan
     threads: int
+    banks: int
 
     @property
     def per_iteration(self) -> int:
@@ -82,8 +117,9 @@ class DecodeSlice:
 
     @property
     def token_bytes(self) -> int:
-        groups = self.chunking.size // self.chunking.lane_group_size
-        return _WIDEST * math.ceil((self.entries_offset + groups * self.entry_pitch) / _WIDEST)
+        """The lanes of a quad read four tokens at once, so their tables start a quarter of the banks apart."""
+        size = self.entries_offset + self.chunking.size // self.chunking.lane_group_size * self.entry_pitch
+        return size + ((self.banks - size) % (4 * self.banks) if self.stage.quads else -size % _WIDEST)
 
     @property
     def stage_bytes(self) -> int:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 
-from wavesmith.formats.unpack.costs import multiply_cost
+from wavesmith.formats.unpack.costs import QUAD, multiply_cost, quad_cost
 from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
 from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
+from wavesmith.planning.plans import ENTRY_BYTES
 from wavesmith.planning.problem import Estimate, Problem, Refusal, refuse_registers, register_limit
 
 # The vector operations of a wave before its loop, in each iteration whatever it multiplies, and for each result.
@@ -16,11 +17,12 @@ _STREAMING = 0.8
 # Memory is up to this much slower for reads of less than a burst of a row, and for SIMDs with few waves.
 _SHORT_BURST, _SPARSE = 0.05, 0.02
 # In memory latencies: the wait for the arguments and the first loads, and what an iteration cannot hide.
-_START, _EXPOSED = 1.2, 0.1
+_START, _EXPOSED = 0.7, 0.05
 # A wave that has its SIMD to itself takes this many turns for each vector operation, with its waits and loads.
 _ALONE = 1.3
 # This share of the vector work delays the loads, or lowers the clock.
-_INTERFERENCE = 0.5
+_INTERFERENCE = 0.2
+_READ_AHEAD = 3
 
 
 def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
@@ -31,11 +33,15 @@ def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
     loaded = min(STAGES, iterations) * plan.unroll * problem.weights * cost.registers_for(own_rows)
     if refusal := refuse_registers(target, plan.waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
         return refusal
-    pieces, operands = slice.steps * stage.piece * stage.source_bytes // 4, chunking.size // PER_WORD[problem.operand]
-    registers = problem.registers or loaded + pieces + operands + rows * (plan.tile_m + 4) + 20
+    pieces, passes = slice.steps * stage.piece_bytes // 4, math.ceil(plan.tile_m / (QUAD if stage.quads else 1))
+    # LLVM reads the activations of several tokens from LDS well ahead.
+    operands = min(passes * plan.unroll, _READ_AHEAD) * chunking.size // PER_WORD[problem.operand] + 4 * plan.tile_m
+    registers = problem.registers or loaded + pieces + operands + rows * (plan.tile_m + 4) + 16
 
-    multiply = multiply_cost(problem.operand, chunking.lane_group_size, has_offset=problem.has_offset)
-    per_iteration = plan.unroll * chunking.size * rows * (cost.operations + plan.tile_m * multiply)
+    multiply = plan.tile_m * multiply_cost(problem.operand, chunking.lane_group_size, has_offset=problem.has_offset)
+    if stage.quads:
+        multiply = quad_cost(problem.operand, chunking.lane_group_size, plan.tile_m, target)
+    per_iteration = plan.unroll * chunking.size * rows * (cost.operations + multiply)
     per_iteration += slice.steps * stage.piece * stage.operations + _ITERATION
     ending = rows * plan.tile_m * (plan.lanes_per_row.bit_length() + _EPILOGUE)
     wave_cycles = (_PROLOGUE + iterations * per_iteration + ending) * rates.vector_cycles
@@ -50,7 +56,8 @@ def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
     tail = math.ceil(own_per_simd) * (per_iteration + ending) * rates.vector_cycles
     alone = start + iterations * _EXPOSED * rates.memory_latency_cycles + max(_ALONE, own_per_simd) * wave_cycles
     vector = max(_ALONE, math.ceil(per_cu * own_per_simd)) * wave_cycles
-    read = plan.tile_m * bytes_of(problem.operand, chunking.size)
+    read = passes * bytes_of(problem.operand, chunking.size)
+    read += plan.tile_m * ENTRY_BYTES * chunking.size // chunking.lane_group_size
     # A line holds its place in the cache while it is on its way, and each workgroup asks for the activations anew.
     fetched = problem.weight_bytes / rates.cu_count + per_cu * iterations * 4 * pieces * slice.threads
     limits = {

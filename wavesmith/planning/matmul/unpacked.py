@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from wavesmith.formats.encoding.shared_blocks import can_share_blocks
 from wavesmith.formats.unpack.bit_patterns import SPLICE, PatternUnpack
 from wavesmith.formats.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.costs import cost_of, general_cost
-from wavesmith.formats.unpack.operands import OPERAND_BYTES, PER_WORD
+from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.patterns import patterns_of
 from wavesmith.formats.unpack.plan import GENERAL, UnpackPlan
 from wavesmith.formats.unpack.program import Program
 from wavesmith.formats.unpack.search import CODES, matrices_for, operand_for, program_of
-from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.graph.sharing import choice_sum
@@ -22,10 +20,6 @@ from wavesmith.planning.matmul.ring_operands import ring_matrix, ring_program
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import StageLayout
 from wavesmith.planning.problem import Problem
-
-_PIECE = 8
-# The vector operations for each activation that decode stages itself.
-_QUANTIZING, _AMPLIFYING, _SUMMING = 16.0, 6.5, 3.0
 
 
 @dataclass(frozen=True)
@@ -58,7 +52,7 @@ class Unpacked:
                     raise IrregularError("its rows are not whole chunks")
             except IrregularError as reason:
                 raise error_at(matmul.launch, f"{matmul.format.name} cannot be unpacked so: {reason}") from None
-            use = matmul.use(plan.regime, matmul.tokens, fuse_stage=bool(plan.fuse_stage))
+            use = matmul.use(plan.regime, matmul.tokens, fuse_stage=bool(plan.fuse_stage), quads=bool(plan.quads))
             operand = operand_for(program.operands, use, matmul.target)
             scaled = any(matrix.scaled for matrix in matrices_for(matmul.target, plan.operand, None))
             operand = None if scaled and not program.has_exponent_scale else operand
@@ -91,24 +85,20 @@ class Unpacked:
     @property
     def needs_stage(self) -> bool:
         """Whether an earlier launch must lay the activations out."""
-        differs = self.matmul.x.format is not None or self.layout.order != NATURAL_ORDER or bool(self.layout.gain)
-        return differs and not self.plan.fuse_stage
+        if self.plan.fuse_stage:
+            return self.matmul.x.format is not None and not self.plan.quantizes
+        return self.matmul.x.format is not None or self.layout.order != NATURAL_ORDER or bool(self.layout.gain)
 
     @property
     def fused_stage(self) -> FusedStage | None:
         if not self.plan.fuse_stage:
             return None
-        x, layout = self.matmul.node.operands[0], self.layout
-        if format := x.type.format:
-            assert x.producer is not None
-            element, shares = x.producer.operands[0].type.element, can_share_blocks(format)
-        else:
-            element, shares = x.type.element, True
-        dot = self.matmul.target.instructions.get(f"dot_{layout.type}")
-        has_gain = element != layout.type or (dot is not None and dot.flushes)
-        operations = _QUANTIZING if format else _AMPLIFYING if has_gain else _SUMMING
-        piece = _PIECE if shares and layout.suits_pieces else MAX_GROUP
-        return FusedStage(layout, piece, OPERAND_BYTES[element], operations)
+        x, layout, quads = self.matmul.x, self.layout, bool(self.plan.quads)
+        if self.needs_stage:
+            return FusedStage.of_codes(layout, quads)
+        if x.format and (quantize := self.matmul.quantize):
+            return FusedStage.quantizing(layout, quads, quantize.operands[0].type.element, x.format)
+        return FusedStage.of_floats(layout, quads, x.element, self.matmul.target)
 
     @property
     def problem(self) -> Problem:

@@ -45,6 +45,13 @@ class Matmul:
         return self.node.operands[0].type
 
     @property
+    def quantize(self) -> Node | None:
+        """The quantize that makes the activations, whether or not they have been staged since."""
+        node = self.node.operands[0].producer
+        node = node.operands[0].producer if node and node.kind == "stage" else node
+        return node if node and node.kind == "quantize" else None
+
+    @property
     def source(self) -> Tensor:
         """The activations as the launch reads them, which is before a quantize in its prologue."""
         return (self.launch.prologue or self.node).operands[0]
@@ -169,8 +176,8 @@ class Matmul:
         """The activations' float type, or CODES. Blocks that are not codes with a scale for each 32 count as f32."""
         return CODES if self.code_types else self.x.element
 
-    def use(self, regime: str, tokens: int, matrix: str | None = None, *, fuse_stage: bool = False) -> Use:
-        return Use(regime, self.activations, tokens, matrix, self.code_types, fuse_stage)
+    def use(self, regime: str, tokens: int, matrix: str | None = None, **staging: bool) -> Use:
+        return Use(regime, self.activations, tokens, matrix, self.code_types, **staging)
 
     def general_operand(self, regime: str) -> str | None:
         """Returns the operand type of the general strategy, or None if the regime cannot take it."""

@@ -12,7 +12,6 @@ from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane import numbers, subnormals
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Segment, Stage
-from wavesmith.lowering.to_lane.matmul.decode_staging import ActivationGroup
 from wavesmith.lowering.to_lane.matmul.expert_sum import ChoiceSum
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
@@ -21,6 +20,16 @@ from wavesmith.lowering.to_lane.unpack.weights import Chunk
 from wavesmith.planning.plans import DecodePlan
 
 _TAIL = "tail"
+
+
+@dataclass(frozen=True)
+class ActivationGroup:
+    """The activations that meet one scale group of a chunk."""
+
+    first: int
+    words: list[Value]
+    total: Value
+    scale: Value | None
 
 
 @dataclass(frozen=True)
@@ -34,12 +43,13 @@ class _Loaded:
 class DotEmitter(Emitter):
     """What both kinds of decode share. Each `lanes_per_row` lanes take a few rows, which share their activations."""
 
-    def __init__(self, work: MatmulWork, plan: DecodePlan) -> None:
+    def __init__(self, work: MatmulWork, plan: DecodePlan, apart: int = 1) -> None:
+        """The lanes of a row lie `apart` from one another, and those between them have other rows."""
         self._work, self._plan, self._lane = work, plan, work.lane
         lane, lanes = work.lane, plan.lanes_per_row
         rows_per_lane = plan.rows_per_lane(lane.wave_size)
-        group = work.wave if lanes == lane.wave_size else work.thread // lanes
-        self._first_row, self._member = group * rows_per_lane, (lane.thread % lanes).named("member")
+        group = work.wave if lanes == lane.wave_size else work.thread // (lanes * apart) * apart + lane.thread % apart
+        self._first_row, self._member = group * rows_per_lane, (lane.thread // apart % lanes).named("member")
         self._rows = work.rows(self._first_row, rows_per_lane)
         self._walk = work.walk(lanes * plan.unroll)
         self._groups = range(0, work.activations.chunking.size, work.activations.chunking.lane_group_size)

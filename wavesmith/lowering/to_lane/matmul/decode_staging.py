@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from wavesmith.formats.unpack.chunks import sums
 from wavesmith.formats.unpack.operands import INTEGERS, PER_WORD, bytes_of
-from wavesmith.ir.graph.types import TensorType
 from wavesmith.ir.lane.ops import distances_within
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.lowering.to_lane import numbers, subnormals
@@ -19,15 +18,7 @@ from wavesmith.lowering.to_lane.unpack.places import Walk
 from wavesmith.planning.matmul.decode_slice import DecodeSlice
 from wavesmith.planning.plans import ENTRY_BYTES
 
-
-@dataclass(frozen=True)
-class ActivationGroup:
-    """The activations that meet one scale group of a chunk."""
-
-    first: int
-    words: list[Value]
-    total: Value
-    scale: Value | None
+Entry = tuple[Value, Value | None]
 
 
 @dataclass(frozen=True)
@@ -45,17 +36,12 @@ class DecodeStaging:
     work: MatmulWork
     slice: DecodeSlice
     walk: Walk
-    source: str
-    """The float type of the activations in memory."""
-    x: TensorType
-    """The type that the matmul multiplies. If it has a format, the activations are quantized on the way."""
 
     def load(self, iteration: Value) -> list[Piece]:
         lane, slice, walk, piece = self.work.lane, self.slice, self.walk, self.slice.stage.piece
-        per_span, size, tile_m = walk.chunking.span // piece, piece * slice.stage.source_bytes, slice.plan.tile_m
+        per_span, size, tile_m = walk.chunking.span // piece, slice.stage.piece_bytes, slice.plan.tile_m
         first, count = self._first_chunk(iteration)[0] * per_span, walk.spans * per_span
-        may_overrun = walk.is_ragged or slice.per_iteration % walk.chunking.count
-        pieces = []
+        pieces, may_overrun = [], self._may_overrun
         for step in range(0, slice.steps * slice.threads, slice.threads):
             token, number = (lane.constant(each) for each in divmod(step, slice.pieces))
             if step % slice.pieces + slice.threads <= slice.pieces:
@@ -64,9 +50,17 @@ class DecodeStaging:
                 token, number = (self.work.thread + step) // slice.pieces, (self.work.thread + step) % slice.pieces
             row = self.work.token(token.at_most(tile_m - 1) if tile_m > 1 else lane.constant(0))
             wanted = first + number
-            words = row.at(wanted.at_most(count - 1) if may_overrun else wanted, size).read(size)
+            at = wanted.at_most(count - 1) if may_overrun else wanted
+            words = row.at(at, size).read(size)
+            if slice.stage.source is None:
+                entries = row.plus(slice.stage.layout.entries_offset(walk.k))
+                words += entries.at(at // (slice.stage.layout.run // piece), ENTRY_BYTES).read(ENTRY_BYTES)
             pieces.append(Piece(token, number, words, wanted < count if may_overrun else lane.constant(0) < 1))
         return pieces
+
+    @property
+    def _may_overrun(self) -> bool:
+        return self.walk.is_ragged or self.walk.per_iteration % self.walk.chunking.count != 0
 
     def _first_chunk(self, iteration: Value) -> tuple[Value, Value]:
         """Returns the span in which an iteration starts, and the chunk of that span."""
@@ -82,7 +76,7 @@ class DecodeStaging:
         size, layout = slice.stage.piece, slice.stage.layout
         positions, at_once = range(0, chunking.span, size), min(size, slice.cell_elements)
         for piece in pieces:
-            words, entries = self._quantized(piece.words) if self.x.format else self._floats(piece.words)
+            words, entries = self._staged(piece.words)
             table, span, own = (
                 stage.at(piece.token, slice.token_bytes),
                 piece.number // len(positions),
@@ -101,10 +95,15 @@ class DecodeStaging:
             for first, scale, total in zip(range(0, size, layout.run), entries[::2], entries[1::2], strict=True):
                 place.plus(slice.entry(first)).write([piece.valid.select(scale, 0), total])
 
-    def _quantized(self, words: Sequence[Value]) -> tuple[list[Value], list[Value]]:
-        assert self.x.format is not None
-        encoded = blocks.encode(self.work.lane, self.x.format, numbers.widen(words, self.source))
-        return blocks.staged_codes(encoded, self.slice.stage.layout)
+    def _staged(self, words: list[Value]) -> tuple[list[Value], list[Value]]:
+        """Returns a piece's words in the layout, and those of its scale groups' entries."""
+        stage = self.slice.stage
+        if stage.source is None:
+            return words[:-2], words[-2:]
+        if stage.format is None:
+            return self._floats(words)
+        encoded = blocks.encode(self.work.lane, stage.format, numbers.widen(words, stage.source))
+        return blocks.staged_codes(encoded, stage.layout)
 
     def _floats(self, words: Sequence[Value]) -> tuple[list[Value], list[Value]]:
         """Returns 16-bit elements in the layout's order, and each scale group's inverse gain and sum."""
@@ -115,7 +114,10 @@ class DecodeStaging:
         staged, entries = list[Value](), list[Value]()
         for first in range(0, len(words), count):
             own, gain = self._amplified(words[first : first + count], distances_within(sharers))
-            total = functools.reduce(lambda so_far, word: lane.dot(layout.type, word, ones, so_far), own, gain.like(0))
+            if self.slice.stage.quads:
+                total = lane.quad_dots(layout.type, own, [ones] * count)[0]
+            else:
+                total = functools.reduce(lambda part, word: lane.dot(layout.type, word, ones, part), own, gain.like(0))
             total = lane.combine(total, distances_within(sharers), Value.__add__)
             staged += own
             entries += [subnormals.inverse(gain).bitcast(I32), total.named("sum").bitcast(I32)]
@@ -130,24 +132,28 @@ class DecodeStaging:
     def _amplified(self, words: Sequence[Value], sharers: Sequence[int]) -> tuple[Sequence[Value], Value]:
         """Returns a scale group's words in the type of the dot product, times a gain that keeps them from underflow."""
         lane, operand = self.work.lane, self.slice.stage.layout.type
-        if operand != self.source:
-            values = numbers.widen(words, self.source)
+        if (source := self.slice.stage.source) and source != operand:
+            values = numbers.widen(words, source)
             peak = functools.reduce(lambda a, b: a.apply("maxnumf", b), (value.math("absf") for value in values))
             gain = subnormals.gain_into_f16(lane.combine(peak.bitcast(I32), sharers, lambda a, b: a.apply("maxsi", b)))
             return numbers.narrow_singly(lane, [value.fma(gain, 0) for value in values], operand), gain
-        if not lane.target.instructions[f"dot_{operand}"].flushes:
+        if not self.slice.stage.has_gain:
             return words, lane.constant(1, F32)
         gain = subnormals.gain_for(lane.combine(subnormals.sum_of_squares(lane, words), sharers, Value.__add__))
         return subnormals.times(lane, words, gain), gain
 
-    def read(self, stage: Address, iteration: Value, token: int, chunk: Value, first: int) -> ActivationGroup:
-        """Reads the scale group from element `first` of one of the iteration's chunks."""
+    def words(self, stage: Address, iteration: Value, token: Value, chunk: Value, first: int) -> list[Value]:
+        """Reads a token's scale group from element `first` of one of the iteration's chunks."""
+        slice, chunk = self.slice, chunk + self._first_chunk(iteration)[1]
+        lines = range(first // slice.cell_elements, (first + slice.stage.layout.run) // slice.cell_elements)
+        cells = stage.at(token, slice.token_bytes).at(chunk, slice.cell_bytes)
+        return [word for line in lines for word in cells.plus(line * slice.pitch).read(slice.cell_bytes)]
+
+    def entry(self, stage: Address, iteration: Value, token: int, chunk: Value, first: int) -> Entry:
+        """Reads that group's sum, and its scale unless that is always one."""
         slice, layout = self.slice, self.slice.stage.layout
-        table, chunk = stage.plus(token * slice.token_bytes), chunk + self._first_chunk(iteration)[1]
-        lines = range(first // slice.cell_elements, (first + layout.run) // slice.cell_elements)
-        cells = table.at(chunk, slice.cell_bytes)
-        words = [word for line in lines for word in cells.plus(line * slice.pitch).read(slice.cell_bytes)]
-        entry = table.at(chunk, ENTRY_BYTES).plus(slice.entries_offset + first // layout.run * slice.entry_pitch)
-        scale, total = entry.read(ENTRY_BYTES)
+        start = token * slice.token_bytes + slice.entries_offset + first // layout.run * slice.entry_pitch
+        scale, total = stage.at(chunk + self._first_chunk(iteration)[1], ENTRY_BYTES).plus(start).read(ENTRY_BYTES)
+        has_scale = slice.stage.format or not slice.stage.source or slice.stage.has_gain or self._may_overrun
         total = total if layout.type in INTEGERS else total.bitcast(F32)
-        return ActivationGroup(first, words, total, scale.bitcast(F32).named("x_scale"))
+        return total, scale.bitcast(F32).named("x_scale") if has_scale else None

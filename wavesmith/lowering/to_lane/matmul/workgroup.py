@@ -23,7 +23,7 @@ from wavesmith.lowering.to_lane.matmul.prefill import PrefillEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
 from wavesmith.lowering.to_lane.matmul.routing import TokenRange, batched_tile, one_choice, routed_tile
-from wavesmith.lowering.to_lane.matmul.staged_decode import StagedDecodeEmitter
+from wavesmith.lowering.to_lane.matmul.staged_decode import QuadDecodeEmitter, StagedDecodeEmitter
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.synchronization import Synchronization
@@ -120,7 +120,7 @@ class MatmulWorkgroup(Workgroup):
         if self._prefill:
             return PrefillEmitter(work, self._prefill)
         if self._slice:
-            return StagedDecodeEmitter(work, self._slice, self._matmul.source.type.element, self._matmul.x)
+            return (QuadDecodeEmitter if self._slice.stage.quads else StagedDecodeEmitter)(work, self._slice)
         assert isinstance(self._plan, DecodePlan)
         return DecodeEmitter(work, self._plan, self._choices)
 
