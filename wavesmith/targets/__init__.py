@@ -26,7 +26,7 @@ _REGISTERED: dict[str, Target] = {}
 
 
 def names() -> list[str]:
-    return shipped.names()
+    return list(shipped.names())
 
 
 def amd_names() -> list[str]:

@@ -13,8 +13,9 @@ _FOLDER = Path(__file__).parent
 _RELATIVES = {"gfx1152": "gfx1150", "gfx1153": "gfx1150"}
 
 
-def names() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+@functools.cache
+def names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 
 
 def families() -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
@@ -45,15 +44,16 @@ def following_mode(instruction: Instruction, decode_for: Callable[[FloatMode], E
     """Runs the instruction as it is decoded for the mode that the waves are in."""
     instruction.source("mode")
     variants: dict[bytes, Execute] = {}
-    decoded = cache(decode_for)
+    chip, by_mode = instruction.chip, dict[FloatMode, Execute]()
 
     def execute(waves: Waves) -> None:
         variant: Execute | None
         words = waves.s[MODE].tobytes()  # Comparing bytes costs a tenth of what NumPy's comparison does.
         if words != words[:4] * waves.shape[0]:
-            variant = decoded(_float_mode(instruction.chip, waves.s[MODE], waves.active))
+            mode = _float_mode(chip, waves.s[MODE], waves.active)
+            variant = by_mode[mode] = by_mode.get(mode) or decode_for(mode)
         elif not (variant := variants.get(words[:4])):
-            variant = variants[words[:4]] = decoded(_float_mode(instruction.chip, waves.s[MODE], None))
+            variant = variants[words[:4]] = decode_for(_float_mode(chip, waves.s[MODE], None))
         variant(waves)
 
     return execute

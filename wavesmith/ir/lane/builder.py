@@ -228,6 +228,9 @@ class Builder:
                 op.erase()
         if self.phase is not None:
             mark_only_starts(self._entry)
+        # Values refer to their builder, so these would all wait for the garbage collector.
+        for held in (self._known, self._removable, self._entries, self._cast_from):
+            held.clear()
 
 
 def _attribute(value: Any) -> Any:
