@@ -105,3 +105,10 @@ def test_a_gguf_tensor_is_prepacked_for_an_argument_that_asks_for_it(wavesmith):
     assert np.array_equal(np.load("y.npy"), gguf.dequantize(blocks, gguf.GGMLQuantizationType.Q4_0))
     Path("k.ws").write_text("kernel k(w: prepacked(q4_k)[N, K]) -> f32[N, K] { return dequantize(w) }")
     assert "is declared q4_k, but w in m.gguf is q4_0" in wavesmith("run k.ws --device reference w=m.gguf:w").err
+
+
+def test_a_mask_agrees_with_its_reference_where_both_are_minus_infinity(wavesmith):
+    source = "kernel k(ids: i32[S], n: i32) -> f32[S, S] { return where(arange(S) < arange(S)[:, None] + n, 0, -inf) }"
+    Path("mask.ws").write_text(source)
+    assert wavesmith("run mask.ws S=4 n=1 --target gfx1201 --check -o y.npy").status == 0
+    assert wavesmith("run mask.ws S=4 n=2 --target gfx1201 --expect y.npy").status == 1

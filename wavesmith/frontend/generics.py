@@ -53,8 +53,10 @@ class Generic:
             example = " ".join(f"{name}=q4_k" for name in unbound)
             message = f"kernel '{self.name}' needs a type for {', '.join(unbound)}"
             raise self.span.error(message, f"give a format or a float type, as in {example}")
-        diagnostics = Diagnostics()
-        found = self._checked({name: self._type(name, types[name]) for name in self.parameters}, diagnostics)
+        diagnostics, chosen = Diagnostics(), {name: self._type(name, types[name]) for name in self.parameters}
+        found = self._checked(chosen, diagnostics)
+        for place in diagnostics.errors:
+            diagnostics.errors[place] += self._note(chosen)
         diagnostics.raise_errors()
         assert found is not None
         return found
@@ -62,16 +64,16 @@ class Generic:
     def check(self, diagnostics: Diagnostics) -> None:
         """Reports the errors that it has whatever its types are, which are those at the same place in every trial."""
         self._check_parameters()
-        trials: list[Diagnostics] = []
+        trials: list[tuple[Diagnostics, str]] = []
         for types in self._samples():
-            trials.append(trial := Diagnostics())
+            trials.append((trial := Diagnostics(), self._note(types)))
             if self._checked(types, trial):
                 diagnostics.warnings |= trial.warnings
                 return
-        fewest = min(trials, key=lambda trial: len(trial.errors))
+        fewest, note = min(trials, key=lambda each: len(each[0].errors))
         for place, text in fewest.errors.items():
-            if all(place in trial.errors for trial in trials):
-                diagnostics.add(CompileError(text))
+            if None not in (texts := {trial.errors.get(place) for trial, _ in trials}):
+                diagnostics.add(CompileError(text + note * (len(texts) > 1)))
 
     def sample(self) -> dict[str, str]:
         """Returns types that it can be checked with, in which formats go before floats."""
@@ -111,10 +113,11 @@ class Generic:
             for source, node in self.schedules:
                 with diagnostics.step():
                     schedules.append(check_schedule(source, node, kernel))
-        chosen = ", ".join(f"{name} = {type.name}" for name, type in types.items())
-        for place in diagnostics.errors:
-            diagnostics.errors[place] += f"\n{self.span}: note: in '{self.name}' with {chosen}"
         return None if diagnostics.failures else (kernel, schedules)
+
+    def _note(self, types: Mapping[str, TensorType]) -> str:
+        chosen = ", ".join(f"{name} = {type.name}" for name, type in types.items())
+        return f"\n{self.span}: note: in '{self.name}' with {chosen}"
 
     def _type(self, parameter: str, text: str) -> TensorType:
         if text.lower() in FLOATS:

@@ -206,8 +206,11 @@ def _compare(subject: _Subject, pairs: Sequence[_Pair]) -> int:
         if reference.size == 0:
             print(f"nothing to compare with {name}: {'no row changes' if tensor in kernel.written else 'it is empty'}")
             continue
+        # A mask is -inf on purpose. Where both have that, they agree.
+        if (is_masked := (result == -np.inf) & (reference == -np.inf)).any():
+            result, reference = result[~is_masked], reference[~is_masked]
         error = accuracy.relative_error(result, reference)
-        if tensor in kernel.results and tensor.type != "i32" and not reference.any() and not error:
+        if tensor in kernel.results and tensor.type != "i32" and not (reference.any() or error or is_masked.any()):
             verdicts.append(False)
             print(f"nothing to compare with {name}: it is all zeros; give other arguments. {_verdict(False)}")
         else:

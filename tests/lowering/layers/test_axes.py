@@ -171,3 +171,12 @@ def test_grouped_routing():
 )
 def test_errors(expression, message):
     assert_refused(f"kernel k(x: f32[M, 48]) -> f32[M, 48] {{ return {expression} }}", message)
+
+
+def test_ops_on_the_reduced_rows_join_their_launch():
+    source = """kernel k(x: f32[M, K]) -> f32[M] {
+      top = amax(x)
+      return log(sum(exp(x - top[:, None]))) + top
+    }"""
+    close((k := kernel(source))(x := normal(3, 40)), np.log(np.exp(np.float64(x)).sum(-1)))
+    assert has_launches(k, 1)

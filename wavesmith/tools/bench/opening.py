@@ -70,11 +70,13 @@ def _of_bundle(bundle: Bundle, kernel: Kernel, given: argparse.Namespace) -> Cas
             f"{given.source} has no reference to check its {len(kernel.results)} result(s) with. Make the folder with"
             " `wavesmith bench FILE.ws ... --save DIR`, or give --expect Y.npy for each result, or --unchecked"
         )
-    if given.unchecked and not bindings.files:
+    numbers, sizes = inputs.given_scalars(kernel, bindings)
+    if given.unchecked and not sizes.files:
         # Blocks of any bytes need no declaration.
-        bindings.check_names([*kernel.dims, *kernel.fixed_dims])
-        dims, rng = inputs.completed(kernel, inputs.open_sizes(kernel, bindings)), np.random.default_rng(given.seed)
-        arguments = [inputs.random_bits(argument, dims, rng, kernel.id_uses) for argument in kernel.arguments]
+        sizes.check_names([*kernel.dims, *kernel.fixed_dims])
+        dims, rng = inputs.completed(kernel, inputs.open_sizes(kernel, sizes)), np.random.default_rng(given.seed)
+        drawn = {each.name: inputs.random_bits(each, dims, rng, kernel.id_uses) for each in kernel.arguments}
+        arguments = list({**drawn, **numbers}.values())
     else:
         arguments, dims = _worth_checking(inputs.gather(kernel, bindings, {}, given.seed, note), given)
     _inspect(kernel, dims, bindings)

@@ -16,6 +16,7 @@ from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import Argument, Definition, Function, declare
 from wavesmith.ir.graph.ops.constant import ConstantOp, DimensionOp, IntegerOp, constant, whole_of
 from wavesmith.ir.graph.ops.conversions import CastOp
+from wavesmith.ir.graph.ops.views import ReshapeOp, reshaped
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import IDS, Shape, TensorType, require_floats
 from wavesmith.lazy import np
@@ -169,6 +170,11 @@ def broadcast(operands: Sequence[TensorType]) -> Shape:
 def apply(builder: Builder, fn: str, *operands: Value) -> Value:
     """Adds a formula's op to a kernel, or its value if all operands are constants."""
     op, formula, takes = _FORMULAS[fn]
+    tensors = [operand for operand in operands if operand.type.shape]
+    if tensors and all(_dropped_its_axis(each) and each.type.shape == tensors[0].type.shape for each in tensors):
+        # Before the view, the op can join the launch that reduces the rows.
+        columns = (operand.operands[0] if operand.type.shape else operand for operand in operands)
+        return reshaped(builder, apply(builder, fn, *columns), tensors[0].type.shape)
     first = int(takes is Takes.CHOICE)
     if takes is Takes.INTEGERS or (takes is not Takes.FLOATS and any(each.type.holds_ids for each in operands[first:])):
         operands = (*operands[:first], *(as_integer(builder, each) or each for each in operands[first:]))
@@ -184,6 +190,13 @@ def apply(builder: Builder, fn: str, *operands: Value) -> Value:
             exact = formula(_Float64(), *map(np.asarray, numbers))
     whole = formula(_Float64(), *wholes) if fn in _PLAIN_ARITHMETIC and None not in wholes else None
     return constant(builder, float(exact), whole=whole, is_infinite=any(map(math.isinf, numbers)))
+
+
+def _dropped_its_axis(value: Value) -> bool:
+    """Whether it is a computed value of one element a row, viewed without that last axis."""
+    if value.kind != ReshapeOp.kind or value.operands[0].type.shape != (*value.type.shape, 1):
+        return False
+    return value.operands[0].has(Trait.REDUCES | Trait.ELEMENTWISE)
 
 
 def is_truth(value: Value) -> bool:
