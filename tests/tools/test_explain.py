@@ -177,14 +177,14 @@ def test_registers_in_the_reasons_are_those_of_the_code_that_was_built(wavesmith
     [
         ("s_cbranch_scc0 .L2|.L1:|global_store_b32|s_endpgm|.L2:|v_add|s_branch .L1", None),
         ("s_branch .L2|.L1:|v_add|s_cbranch_scc0 .L3|.L2:|v_mul|s_branch .L1|.L3:|s_endpgm", (3, 4, 6, 7)),
-        (".L1:|s_cbranch_vccz .L3|.L2:|s_cbranch_scc1 .L1|s_endpgm|.L3:|v_add|s_branch .L2", (2, 4, 7, 8)),
+        (".L1:|s_cbranch_vccz .L3|.L2:|s_cbranch_scc1 .L1|s_endpgm|.L3:|v_add|s_branch .L2", (2, 4)),
         (".L1:|v_add|v_add|.L2:|v_mul|s_cbranch_scc1 .L2|s_cbranch_scc1 .L1|s_endpgm", (5, 6)),
         (
             ".L1:|s_getpc_b64 s[0:1]|.Lpost_getpc0:|s_add_u32 s0, s0, (.L1-.Lpost_getpc0)&15|s_setpc_b64 s[0:1]",
             (2, 4, 5),
         ),
     ],
-    ids=["a cold block that returns", "rotated", "a cold block inside", "nested", "a long branch"],
+    ids=["a cold block that returns", "rotated", "a cold block inside is left out", "nested", "a long branch"],
 )
 def test_a_loop_is_a_cycle_and_not_any_branch_backwards(assembly, lines):
     loop = main_loop(assembly.replace("|", "\n"))

@@ -11,6 +11,7 @@ from wavesmith import targets
 from wavesmith.ir.graph.module import error_at, operations
 from wavesmith.ir.lane import phases
 from wavesmith.ir.lane.module import LaneFunction, LaneModule
+from wavesmith.ir.lane.origins import producer
 from wavesmith.lowering import reuse
 from wavesmith.lowering.interleaving import async_mma, shadows
 from wavesmith.lowering.interleaving.loops import REQUEST, Loop, Request
@@ -56,16 +57,15 @@ def _interleave(loop: Loop, target: Target) -> list[str]:
         return ["none: the key loop stays as it was lowered"]
     if request.mode in PRESETS and (request.barriers or any(op.name == "lane.sched_barrier" for op in loop.body)):
         raise error_at(loop.op, f"the preset {request.mode} and scheduling barriers exclude each other")
-    hoist_invariants(loop)
-    loop = pipeline(loop)
+    loops = [*_earlier(loop, request), loop]
+    for each in loops:
+        hoist_invariants(each)
+    *edges, loop = pipeline(*loops)
     pipelined = f"{request.mode}: scores and softmax run one tile ahead of the matmul with the values"
     if request.mode in PRESETS:
-        shadows.fill(loop, request, target)
-        attributes = {"form": ir.StringAttr.get(request.mode)}
-        # A preset orders only the basic block that it stands in.
-        branches = [op for op in loop.body if op.regions]
-        start = ir.InsertionPoint.after(branches[-1]) if branches else ir.InsertionPoint.at_block_begin(loop.block)
-        ir.Operation.create("lane.preset", attributes=attributes, ip=start)
+        for each in (*edges, loop):
+            shadows.fill(each, request, target)
+            _apply_preset(each, request.mode)
         return [pipelined, "LLVM orders the loop by its preset, starting from our order"]
     if start := next((op for op in loop.body if op.name == "lane.warpgroup_mma"), None):
         async_mma.overlap_waits(loop, request)
@@ -75,6 +75,26 @@ def _interleave(loop: Loop, target: Target) -> list[str]:
             async_mma.stagger(loop, waves * target.wave_size)
             reasons.append(f"groups of {waves} waves alternate on the matrix unit, half an iteration apart")
         return reasons
-    filling = shadows.fill(loop, request, target)
+    *_, filling = (shadows.fill(each, request, target) for each in (*edges, loop))
     held = ", held by scheduling barriers" if request.barriers else ""
     return [pipelined, f"{filling}{held}"]
+
+
+def _earlier(loop: Loop, request: Request) -> list[Loop]:
+    """Returns the loop that this one goes on from, if it does."""
+    if not request.follows:
+        return []
+    carried = list(loop.op.operands)[3:]
+    earlier = producer(carried[0])
+    if earlier is None or earlier.name != "scf.for" or [*earlier.results] != carried:
+        raise error_at(loop.op, "a loop that follows another must start with that one's results")
+    if any(use.owner.operation != loop.op for each in carried for use in each.uses):
+        raise error_at(earlier, "only the loop that follows this one may use its results")
+    return [Loop(earlier)]
+
+
+def _apply_preset(loop: Loop, preset: str) -> None:
+    """A preset orders only the basic block that it stands in, so it comes after the last branch."""
+    branches = [op for op in loop.body if op.regions]
+    start = ir.InsertionPoint.after(branches[-1]) if branches else ir.InsertionPoint.at_block_begin(loop.block)
+    ir.Operation.create("lane.preset", attributes={"form": ir.StringAttr.get(preset)}, ip=start)

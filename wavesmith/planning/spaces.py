@@ -13,6 +13,7 @@ from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.schedule import Field, shapes_loop, tile_fields
 from wavesmith.planning.attention import estimates as attention_estimates
 from wavesmith.planning.attention import plans as attention_plans
+from wavesmith.planning.attention.splits import splits_for
 from wavesmith.planning.attention.tile import Tile, keys_of
 from wavesmith.planning.attention.view import Attention, AttentionPlan, CachePlan
 from wavesmith.planning.calls import AttentionCall, MatmulCall, count
@@ -23,6 +24,7 @@ from wavesmith.planning.matmul.unpacked import Unpacked
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import DecodePlan, PrefillPlan, RingPlan
 from wavesmith.planning.problem import Estimate, Pins, Plan, Problem, Refusal, ranked, resident_workgroups
+from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.target import Target
 
 _MOST_SPLITS = 16
@@ -221,7 +223,8 @@ class AttentionSpace(_Estimating):
         return attention_estimates.estimate(self.contraction, plan)
 
     def workgroups(self, estimate: Estimate) -> int:
-        return Tile(self.contraction, _plan(estimate)).workgroups * _plan(estimate).splits
+        tile = Tile(self.contraction, _plan(estimate))
+        return tile.workgroups * tile.splits
 
     def grid(self, estimate: Estimate) -> int:
         """Counts the workgroups that are launched. Each packed sequence may end in a partial tile of its own."""
@@ -229,7 +232,8 @@ class AttentionSpace(_Estimating):
         if not attention.types.q_ends or not isinstance(attention, AttentionCall):
             return self.workgroups(estimate)
         queries = count(attention.types.q.shape[2:3], attention.sizes) or sequences * each
-        return (math.ceil(queries * attention.sharing / plan.tile_m) + sequences + 1) * attention.groups * plan.splits
+        tiles = (math.ceil(queries * attention.sharing / plan.tile_m) + sequences + 1) * attention.groups
+        return tiles * evaluate(splits_for(attention, _plan(estimate), tiles, keys_of(attention)), {})
 
     def most_workgroups(self, estimate: Estimate) -> int:
         return self.workgroups(estimate)

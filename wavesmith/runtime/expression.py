@@ -16,7 +16,9 @@ OPERATORS: Mapping[str, Callable[[int, int], int]] = {
     "sub": lambda left, right: max(left - right, 0),
     "mul": operator.mul,
     "ceildiv": lambda dividend, divisor: -(-dividend // divisor),
+    "div": lambda dividend, divisor: dividend // max(divisor, 1),
     "max": max,
+    "min": min,
 }
 
 
@@ -46,6 +48,8 @@ class Operation:
                 return f"{_factor(left)} * {_factor(right)}"
             case "ceildiv":
                 return f"ceil({_factor(left)} / {right})"
+            case "div":
+                return f"floor({_factor(left)} / {f'({right})' if isinstance(right, Operation) else right})"
         return f"{self.op}({left}, {right})"
 
 
@@ -58,6 +62,8 @@ def add(*terms: Expression) -> Expression:
 
 def sub(left: Expression, right: Expression) -> Expression:
     """Never below 0."""
+    if isinstance(left, int) and isinstance(right, int):
+        return OPERATORS["sub"](left, right)
     return left if right == 0 else Operation("sub", left, right)
 
 
@@ -67,6 +73,19 @@ def mul(*factors: Expression) -> Expression:
 
 def maximum(*values: Expression) -> Expression:
     return _fold("max", 0, values)
+
+
+def minimum(*values: Expression) -> Expression:
+    constants = [each for each in values if isinstance(each, int)]
+    kept: list[Expression] = [*(each for each in values if not isinstance(each, int)), *sorted(constants)[:1]]
+    return 0 if 0 in constants else functools.reduce(lambda left, right: Operation("min", left, right), kept)
+
+
+def div(dividend: Expression, divisor: Expression) -> Expression:
+    """Rounds down. A divisor of 0 counts as 1."""
+    if isinstance(dividend, int) and isinstance(divisor, int):
+        return OPERATORS["div"](dividend, divisor)
+    return Operation("div", dividend, divisor)
 
 
 def at_most(value: Expression, limit: int) -> Expression:

@@ -90,6 +90,8 @@ class Rates:
     """Estimates that differ by less than this share count as equal. It is small where the rates were measured."""
     rescaling_stalls: float = 0.0
     """For each cycle of work, those that a wave waits where every MMA's sums are rescaled, if that was measured."""
+    launch_cycles: int = 0
+    """What a launch costs besides its work. Where it is 0, attention splits its keys alike in every call."""
     transcendental_cycles: float = 0.0
     """Cycles for which an exponential holds its SIMD. It is 0 where the issue of instructions is not modelled."""
     matrix_issue_cycles: float = 0.0

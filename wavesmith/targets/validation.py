@@ -38,7 +38,7 @@ _LAYOUT = re.compile(r"(?:\s*(?:[ijk]\d+|-)\s)+\s*\|(?:\s+[ijk]\d+)*\s*")
 _LARGEST, _SMALLEST = 2**32, 0.001
 _SHARES = ("matrix_overlap", "tolerance")
 _MAY_BE_ZERO = {*_SHARES, "cache_mib", "reserved", "scalars_per_simd", "rescaling_stalls", "halves_per_sum"}
-_MAY_BE_ZERO |= {"transcendental_cycles", "matrix_issue_cycles"}
+_MAY_BE_ZERO |= {"transcendental_cycles", "matrix_issue_cycles", "launch_cycles"}
 # What the instruction set fixes, and what it only bounds.
 _FIXED = ("platform", "wave_size", "simds_per_cu", "selector_bits", "registers.readable")
 _BOUNDED = ("workgroup_size", "grid_threads", "unaligned_loads", "registers.per_wave", "lds.per_workgroup")

@@ -47,7 +47,7 @@ def test_every_mode_and_both_backends_give_the_same_bits(chip, stages):
 @pytest.mark.parametrize("chip", CHIPS)
 def test_decode_with_no_lds(chip):
     case = Case(heads=6, groups=2, queries=(2, 2), keys=(150, 19), causal=True, cache=("q4_0", "q8_0"), storage="paged")
-    kernel = attend(dataclasses.replace(case, schedule="stages = 0, splits = 3"), chip)
+    kernel = attend(dataclasses.replace(case, schedule="stages = 0, key_groups = 1, splits = 3"), chip)
     arguments, expected = case.call()
     assert error(kernel(**arguments), expected) < BOUNDS["f16"]
     assert kernel.last_launches[0].resources.lds_bytes == 0

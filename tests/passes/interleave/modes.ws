@@ -20,15 +20,19 @@ schedule a when B == 3 { interleave = groups }
 # NONE-COUNT-2:   "lane.mma"
 # NONE-NOT:     lane.interleave
 
-# The first tile's scores come before the loop, and the last tile's values after it.
+# The first tile's scores come before the loop, and the last tile's values after it. The loop over tiles with no
+# mask goes on from that over the edges, with no MMA between them.
 # PRESET:         gpu.func @{{.*}}_attention_iglp1(
 # PRESET-NOT:     lane.sched_barrier
-# PRESET:         scf.yield
 # PRESET:         scf.if
 # PRESET-COUNT-2:   "lane.mma"
 # PRESET-NOT:       {{lane.mma|lane.sched_barrier}}
 # PRESET:           scf.for
-# PRESET-NEXT:        "lane.preset"() {form = "iglp1"}
+# PRESET:             "lane.preset"() {form = "iglp1"}
+# PRESET-COUNT-4:     "lane.mma"
+# PRESET-NOT:         {{lane.mma|lane.sched_barrier}}
+# PRESET:           scf.for
+# PRESET:             "lane.preset"() {form = "iglp1"}
 # PRESET-COUNT-4:     "lane.mma"
 # PRESET-NOT:         {{lane.mma|lane.sched_barrier}}
 # PRESET:             scf.yield

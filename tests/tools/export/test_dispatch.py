@@ -44,6 +44,7 @@ kernel attend(q: f16[B, 2, S, 32], k: f16[B, 1, T, 32], slots: i32[B, S], new: f
   store(k, slots, new)
   return attention(q, k, k, causal = true)
 }
+schedule attend { tile_n = 32, key_groups = 1, splits = 4, split_until = 12 }
 kernel both(x: f32[M, 64], y: f32[T, 64]) -> (f32[M, 64], f32[T, 64]) { return silu(x), y * y }
 """
 SIZES = [0, 1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 128, 129, 256, 257, 512, 513, 4099, 2**16, 2**24, 2**31 - 1]

@@ -181,6 +181,17 @@ define(
         "split-KV: workgroups that share the keys of the same queries, whose parts a second launch combines",
     ),
 )
+define(
+    "key_groups",
+    attention=Field(POSITIVE, "1, or with no stages all the waves, which then share their queries and divide the keys"),
+)
+define(
+    "split_until",
+    attention=Field(
+        Values("0 or more", 0),
+        "the workgroups that a call fills by splitting its keys, at most splits ways; with 0 it always takes splits",
+    ),
+)
 _RESIDENT = Field(POSITIVE, "the most workgroups that a CU or SM holds at once", (), is_general=True, keeps_bits=True)
 define("resident", matmul=replace(_RESIDENT, regimes=("ring",)), attention=_RESIDENT)
 define(

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from mlir import ir
+
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.graph.module import operations
 from wavesmith.ir.lane.origins import base_of, producer
@@ -24,11 +26,13 @@ class Request:
     barriers: bool
     has_slack: bool
     """Whether an iteration's LDS reads may cross its own barrier, since those before and after it protect them."""
+    follows: bool = False
+    """Whether the loop goes on from another that differs only in its guards, and that runs whenever this one does."""
 
 
-def request(plan: AttentionPlan, stages: int) -> dict[str, Any]:
+def request(plan: AttentionPlan, stages: int, *, follows: bool = False) -> dict[str, Any]:
     """Returns the attributes that ask for a loop to be interleaved as the plan says."""
-    return {REQUEST: to_attribute(Request(plan.interleave, plan.barriers, stages > 2))}
+    return {REQUEST: to_attribute(Request(plan.interleave, plan.barriers, stages > 2, follows))}
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,11 @@ def region_of(op: Any) -> Any:
     """Returns the `lane.shared` region that an op reads or writes, if any."""
     if op.name in (*LOADS, "llvm.store", *COPIES, "lane.warpgroup_mma"):
         pointer = op.operands[op.name in ("llvm.store", "lane.warpgroup_mma")]
-        source = producer(base_of(pointer))
+        base = base_of(pointer)
+        if producer(base) is None and (loop := base.owner.owner.operation).name == "scf.for":
+            # A rotated loop carries the address that its next iteration reads.
+            base = base_of(loop.operands[ir.BlockArgument(base).arg_number + 2])
+        source = producer(base)
         return source if source is not None and source.name == "lane.shared" else None
     return None
 

@@ -63,7 +63,7 @@ class _Stages:
     """Divides a loop's ops between the early and the late stage. Address arithmetic may be in both."""
 
     def __init__(self, loop: Loop) -> None:
-        self.body, carried = loop.body, loop.carried
+        self.loop, self.body, carried = loop, loop.body, loop.carried
         body, flow = self.body, data_flow(self.body)
         places = {result: place for place, op in enumerate(body) for result in op.results}
         steps = [place for place, op in enumerate(body) if op.name in MATRIX_OPS]
@@ -77,10 +77,16 @@ class _Stages:
         if body[second[0]].name == "lane.mma":
             factors = (places[each] for place in second for each in list(body[place].operands)[:2] if each in places)
             feeding = closure(flow, factors, backwards=True) & after_steps
-            late |= closure(flow, (place for place in feeding if body[place].name == "lane.approximate"))
+            # A cap on the scores has exponentials too, but those come before the mask.
+            costly = {place for place in feeding if body[place].name == "lane.approximate"}
+            earlier = closure(flow, (source for place in costly for source in flow.pred[place]), backwards=True)
+            late |= closure(flow, costly - earlier)
         self.late_carried = {at for at, (_, outgoing) in enumerate(carried) if places.get(outgoing) in late}
         incoming = {carried[at][0] for at in self.late_carried}
         late |= closure(flow, (place for place, op in enumerate(body) if not incoming.isdisjoint(inputs(op))))
+
+        self.arithmetic = [body[place].name for place in sorted(late)]
+        """The ops of the late stage, without its loads and addresses."""
 
         kept = [places[outgoing] for at, (_, outgoing) in enumerate(carried) if at not in self.late_carried]
         reads = closure(flow, (place for place in steps if place not in late), backwards=True)
@@ -108,6 +114,19 @@ class _Stages:
         used = dict.fromkeys(each for place in sorted(self.late) for each in inputs(body[place]))
         self.handed = [value for value in used if places.get(value) in softmax]
 
+    def entering(self, index: Any, state: Sequence[Any]) -> Values:
+        """Returns a stage's values at its start. The state holds the carried values, and then any that are handed."""
+        own = [*(incoming for incoming, _ in self.loop.carried), *self.handed]
+        return {self.loop.index: index, **dict(zip(own, state, strict=False))}
+
+    def unchanged(self, state: Sequence[Any]) -> Values:
+        """Returns the values of a stage that does not run."""
+        return dict(zip((outgoing for _, outgoing in self.loop.carried), state, strict=False))
+
+    def leaving(self, early: Values, late: Values, *, handed: bool = True) -> list[Any]:
+        carried = [(late if at in self.late_carried else early)[each] for at, (_, each) in enumerate(self.loop.carried)]
+        return [*carried, *(early[each] for each in self.handed if handed)]
+
     def emit(self, *stages: tuple[set[int], Values]) -> None:
         """Copies the ops of one stage or both, in their order, and adds their results to the stages' values."""
         for place, op in enumerate(self.body):
@@ -126,51 +145,56 @@ def copy_of(op: Any, values: Values) -> Any:
     return copy
 
 
-def pipeline(loop: Loop) -> Loop:
-    """Replaces the loop by a prologue, a steady-state loop and an epilogue, and returns the new loop."""
-    stages, (zero, count, one, *initial) = _Stages(loop), loop.op.operands
-    incoming, outgoing = zip(*loop.carried, strict=True)
-    names = [name.value for name in loop.op.attributes[NAME]]
-    types = [value.type for value in initial]
+def pipeline(*loops: Loop) -> list[Loop]:
+    """Replaces the loops by one prologue, a steady-state loop for each, and one epilogue, and returns the new loops.
 
-    def state(early: Values, late: Values) -> list[Any]:
-        return [(late if at in stages.late_carried else early)[value] for at, value in enumerate(outgoing)]
-
-    def entering(index: Any, carried: Sequence[Any], handed: Sequence[Any] = ()) -> Values:
-        return {
-            loop.index: index,
-            **dict(zip(incoming, carried, strict=True)),
-            **dict(zip(stages.handed, handed, strict=False)),
-        }
-
-    with ir.InsertionPoint(loop.op), loop.op.location:
+    Each loop after the first takes over the late stage of the last iteration before it, as its own iteration -1.
+    """
+    staged, end = [_Stages(loop) for loop in loops], loops[-1].op
+    if len({(*stages.arithmetic, *(value.type for value in stages.handed)) for stages in staged}) > 1:
+        raise error_at(end, "this loop cannot go on from the one before, since their stages differ")
+    (zero, count, one, *initial), names = loops[0].op.operands, [name.value for name in end.attributes[NAME]]
+    with ir.InsertionPoint(end), end.location:
         is_run = _create("arith.cmpi", [ir.Type.parse("i1")], [count, zero], predicate=ir.Attribute.parse("1 : i64"))
+        types = [value.type for value in initial]
         branch = ir.Operation.create("scf.if", types, [is_run.result], {NAME: _names(names[1:])}, regions=2)
         with ir.InsertionPoint(ir.Block.create_at_start(branch.regions[1])):
             _create("scf.yield", [], initial)
         with ir.InsertionPoint(ir.Block.create_at_start(branch.regions[0])):
-            stages.emit((stages.early, early := entering(zero, initial)))
-            last = _create("arith.subi", [count.type], [count, one]).result
-            first = [*state(early, dict(zip(outgoing, initial, strict=True))), *(early[each] for each in stages.handed)]
-            attributes = {key: loop.op.attributes[key] for key in loop.op.attributes}
-            attributes[NAME] = _names([*names, *map(_name_of, stages.handed)])
-            steady = ir.Operation.create(
-                "scf.for", [each.type for each in first], [zero, last, one, *first], attributes, regions=1
-            )
-            block = ir.Block.create_at_start(steady.regions[0], [zero.type, *(each.type for each in first)])
-            with ir.InsertionPoint(block):
-                index, *inside = block.arguments
-                carried, handed = inside[: len(types)], inside[len(types) :]
-                early = entering(_create("arith.addi", [index.type], [index, one]).result, carried)
-                stages.emit((stages.early, early), (stages.late, late := entering(index, carried, handed)))
-                _create("scf.yield", [], [*state(early, late), *(early[each] for each in stages.handed)])
-            carried, handed = list(steady.results)[: len(types)], list(steady.results)[len(types) :]
-            stages.emit((stages.last, late := entering(last, carried, handed)))
-            _create("scf.yield", [], state(dict(zip(outgoing, carried, strict=True)), late))
-    for old, new in zip(loop.op.results, branch.results, strict=True):
+            first, last, steady = staged[0], staged[-1], list[Loop]()
+            first.emit((first.early, early := first.entering(zero, initial)))
+            state = first.leaving(early, first.unchanged(initial))
+            for stages in staged:
+                steady.append(_steady(stages, state, follows=stages is not first))
+                state = list(steady[-1].op.results)
+            last.emit((last.last, late := last.entering(_integer("subi", end.operands[1], one), state)))
+            _create("scf.yield", [], last.leaving(last.unchanged(state), late, handed=False))
+    for old, new in zip(end.results, branch.results, strict=True):
         old.replace_all_uses_with(new)
-    loop.op.erase()
+    for loop in reversed(loops):
+        loop.op.erase()
+    return steady
+
+
+def _steady(stages: _Stages, state: Sequence[Any], *, follows: bool) -> Loop:
+    """Makes the loop in which the early stage runs an iteration ahead of the late one."""
+    old, types = stages.loop.op, [each.type for each in state]
+    zero, count, one, *_ = old.operands
+    attributes = {key: old.attributes[key] for key in old.attributes}
+    attributes[NAME] = _names([*(name.value for name in attributes[NAME]), *map(_name_of, stages.handed)])
+    bounds = zero, count if follows else _integer("subi", count, one), one
+    steady = ir.Operation.create("scf.for", types, [*bounds, *state], attributes, regions=1)
+    with ir.InsertionPoint(block := ir.Block.create_at_start(steady.regions[0], [zero.type, *types])):
+        index, *inside = block.arguments
+        ahead, behind = (index, _integer("subi", index, one)) if follows else (_integer("addi", index, one), index)
+        early, late = stages.entering(ahead, inside), stages.entering(behind, inside)
+        stages.emit((stages.early, early), (stages.late, late))
+        _create("scf.yield", [], stages.leaving(early, late))
     return Loop(steady.operation)
+
+
+def _integer(name: str, left: Any, right: Any) -> Any:
+    return _create(f"arith.{name}", [left.type], [left, right]).result
 
 
 def _create(name: str, types: Sequence[Any], operands: Sequence[Any], **attributes: Any) -> Any:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import networkx as nx
@@ -28,8 +28,6 @@ from wavesmith.targets.target import Target
 _IN_FLIGHT = 0.5
 # So many MMAs pass until a vector instruction can read the result of one.
 _MMA_LATENCY = 3
-# The operands of so many MMAs are read from LDS in the iteration before.
-_READ_AHEAD = 3
 _THROUGH_LDS = ("llvm.store", "lane.fetch", "lane.exchange")
 
 
@@ -52,8 +50,9 @@ class Filling:
 def fill(loop: Loop, request: Request, target: Target) -> Filling:
     """Reorders a loop that has MMAs of one kind. Without scheduling barriers, the order is only a start for LLVM."""
     if request.barriers:
-        loop, _ = rotate(loop, _leading_reads(loop))
-    schedule = _Schedule(loop, request, target)
+        loop, _ = rotate(loop, _leading_reads(loop, 1 + _lds_gaps(loop, target)))
+    # The reads that rotation has moved used up their slack, and must stay behind the barrier.
+    schedule = _Schedule(loop, replace(request, has_slack=False), target)
     groups = [[schedule.body[place] for place in group] for group in schedule.groups()]
     arrange(loop, groups, {} if request.barriers else None)
     if request.barriers:
@@ -65,10 +64,18 @@ def fill(loop: Loop, request: Request, target: Target) -> Filling:
     return schedule.filling
 
 
-def _leading_reads(loop: Loop) -> list[Any]:
+def _mma_cycles(loop: Loop, target: Target) -> float:
+    return target.matrix(next(op for op in loop.body if op.name in MATRIX_OPS).attributes["form"].value).cycles
+
+
+def _lds_gaps(loop: Loop, target: Target) -> int:
+    return math.ceil(target.rates.lds_latency_cycles / _mma_cycles(loop, target))
+
+
+def _leading_reads(loop: Loop, mmas: int) -> list[Any]:
     """Returns the LDS reads of the first MMAs, with their addresses, unless something orders them or they need more."""
     body, carried = loop.body, {incoming for incoming, _ in loop.carried}
-    flow, first = data_flow(body), [place for place, op in enumerate(body) if op.name in MATRIX_OPS][:_READ_AHEAD]
+    flow, first = data_flow(body), [place for place, op in enumerate(body) if op.name in MATRIX_OPS][:mmas]
     end = next((place for place, op in enumerate(body) if op.name in WAITS), len(body))
     found: set[int] = set()
     for read in closure(flow, first, backwards=True):
@@ -87,9 +94,8 @@ class _Schedule:
         self.body, self._graph, rates = loop.body, dependences(loop, request), target.rates
         self._names, self._order = [op.name for op in self.body], list(nx.lexicographical_topological_sort(self._graph))
         self._mmas = {place: gap for gap, place in enumerate(self._named(*MATRIX_OPS))}
-        cycles = target.matrix(self.body[next(iter(self._mmas))].attributes["form"].value).cycles
-        self._shadow = cycles - rates.matrix_issue_cycles if rates.matrix_overlap else 0
-        self._costs, self._lds_gaps = vector_cycles(loop, target), math.ceil(rates.lds_latency_cycles / cycles)
+        self._shadow = _mma_cycles(loop, target) - rates.matrix_issue_cycles if rates.matrix_overlap else 0
+        self._costs, self._lds_gaps = vector_cycles(loop, target), _lds_gaps(loop, target)
         in_lds = {place for place, op in enumerate(self.body) if region_of(op) is not None}
         self._reads, self._fetches = in_lds.intersection(self._named(*LOADS)), set(self._named("llvm.load")) - in_lds
         starts, writes = self._fetches.union(self._named(*COPIES)), self._named("llvm.store")
@@ -190,4 +196,5 @@ class _Schedule:
             return gap > 0 and not has_access
         # A branch ends a basic block, across which LLVM keeps no order. So it comes as early as it can.
         cost = self._costs[place]
-        return place in self._branching or (gap > 0 and (not cost or self._credit >= cost / 2))
+        has_room = not cost or self._credit >= cost / 2
+        return place in self._branching or (gap > 0 and (has_room or place in self._fetching))

@@ -54,6 +54,8 @@ class Buffer:
     written_if: Expression | None = None
     header_bytes: int = 0
     """The bytes that a scratch buffer holds before its rows."""
+    size: Expression | None = None
+    """The bytes of a scratch buffer that has no rows."""
     is_scalar: bool = False
     """Whether it is a scalar argument, which is passed by value and so lies in no array."""
 
@@ -164,6 +166,10 @@ class Kernel:
     def size(self, size: int | str) -> Value:
         size = self._fixed.get(size, size) if isinstance(size, str) else size
         return self._added(Scalar(size), size, I32) if isinstance(size, str) else self.lane.constant(size)
+
+    def computed(self, size: Expression, name: str) -> Value:
+        """Returns a size that the host works out for each call."""
+        return self.lane.constant(size) if isinstance(size, int) else self._added(Scalar(size), name, I32)
 
     def rows(self, leading: Shape) -> Value:
         return functools.reduce(Value.__mul__, map(self.size, leading), self.lane.constant(1))

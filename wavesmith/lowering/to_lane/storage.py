@@ -101,7 +101,10 @@ def plan_scratch(touched: Sequence[Sequence[Buffer]]) -> tuple[tuple[ScratchBuff
     # In order of birth, greedy colouring of intervals takes the fewest slots.
     slots = nx.greedy_color(overlaps, strategy=lambda graph, _: iter(graph))
 
-    sizes = [expression.add(expression.mul(*each.leading, each.row_bytes), each.header_bytes) for each in scratch]
+    sizes = [
+        each.size or expression.add(expression.mul(*each.leading, each.row_bytes), each.header_bytes)
+        for each in scratch
+    ]
     starts: list[Expression] = [0]
     for slot in range(len(set(slots.values()))):
         largest = expression.maximum(*(size for at, size in enumerate(sizes) if slots[at] == slot))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 
-from wavesmith.planning.attention import banks
+from wavesmith.planning.attention import banks, timing
 from wavesmith.planning.attention.limits import refuse_malformed
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention, AttentionPlan
+from wavesmith.planning.calls import AttentionCall
 from wavesmith.planning.problem import Estimate, Refusal, refuse_registers, register_limit, resident_workgroups
 
 _BARRIER_CYCLES = 60
@@ -17,6 +18,8 @@ _PER_SCORE, _EXPONENTIAL, _MASKING, _CAPPING, _PER_QUERY = 2.5, 3, 2, 14, 12
 _HIDDEN = 0.9
 _CONFLICT_SHARE = 0.04
 _LINE_BYTES = 128
+# The registers of operands that are read ahead, and of the edge tiles' addresses.
+_PIPELINED = 28
 # Extra registers where the assembler unpacks early. bf16 needs more, since it is unpacked through f32.
 _UNPACKING = {"f16": 32, "bf16": 88}
 
@@ -37,6 +40,7 @@ def registers_of(tile: Tile) -> int:
     """Adds to the held registers those for MMA operands, each query's softmax state, masks and addresses."""
     held = _held_registers(tile)
     operands = 0 if tile.is_async else 3 * max(4, tile.matrix.k_per_lane // 2)
+    operands += _PIPELINED * tile.pipelines_edges
     masks = held["scores"] // 2 if tile.attention.types.mask else 0
     if (
         tile.is_direct
@@ -50,10 +54,12 @@ def registers_of(tile: Tile) -> int:
 def _operations(tile: Tile) -> float:
     """Counts a wave's vector instructions for one tile of keys."""
     attention, target = tile.attention, tile.attention.target
-    per_score = _PER_SCORE + _EXPONENTIAL + (0.5 if target.converts_bf16 else 1.5)
+    exponential = target.rates.transcendental_cycles / target.rates.vector_cycles or _EXPONENTIAL
+    per_score = _PER_SCORE + exponential + (0.5 if target.converts_bf16 else 1.5)
     per_score += _MASKING * bool(attention.types.mask) + _CAPPING * bool(attention.options.softcap)
     softmax = tile.wave_queries * tile.plan.tile_n / target.wave_size * per_score
-    softmax += _PER_QUERY * tile.lane_queries + tile.wave_queries * tile.breadth / tile.plan.slices / target.wave_size
+    rescaling = tile.wave_queries * tile.breadth / tile.plan.slices / target.wave_size * (tile.plan.rescale == "eager")
+    softmax += _PER_QUERY * tile.lane_queries + rescaling
     sides = zip(tile.chunks, attention.caches, (0, 0.5 * tile.transposes_values), strict=True)
     return softmax + sum(
         count * (2 + cache.chunking.size * (cache.cost.operations + bool(cache.format) + transposing))
@@ -80,27 +86,41 @@ def _lds_cycles(tile: Tile) -> tuple[float, bool]:
     return cycles * 4 * lds.banks / lds.bytes_per_cycle, keys.lost + values.lost > _CONFLICT_SHARE * cycles
 
 
+def _mmas(tile: Tile) -> float:
+    plan, matrix = tile.plan, tile.matrix
+    return tile.row_steps * plan.tile_n * (tile.depth + tile.breadth / plan.slices) / (matrix.tokens * matrix.k)
+
+
+def iteration_of(tile: Tile) -> timing.Iteration:
+    return timing.Iteration(_mmas(tile), _operations(tile), _lds_cycles(tile)[0], _lines(tile))
+
+
 def estimate(attention: Attention, plan: AttentionPlan) -> Estimate | Refusal:
     target, rates, tile = attention.target, attention.target.rates, Tile(attention, plan)
     if refusal := refuse_malformed(attention, plan) or refuse_registers(target, plan.waves, _held_registers(tile)):
         return refusal
     registers, matrix, (sequences, queries) = registers_of(tile), tile.matrix, attention.workload
     resident = resident_workgroups(target, plan.waves, registers, tile.lds_bytes)
-    per_cu = math.ceil(tile.workgroups * plan.splits / rates.cu_count)
-    together, iterations = min(per_cu, resident), math.ceil(tile.keys / plan.splits / plan.tile_n)
+    may_spill, (lds_cycles, has_conflicts) = registers > register_limit(target, plan.waves), _lds_cycles(tile)
+    if rates.launch_cycles:
+        iteration, call = iteration_of(tile), timing.Call(sequences, queries, tile.keys)
+        limits, fixed = timing.of_call(tile, iteration, resident, call)
+        mean = None if isinstance(attention, AttentionCall) else timing.over_variant(tile, iteration, resident)
+        return timing.Timed(plan, registers, tile.lds_bytes, resident, may_spill, has_conflicts, limits, 1, fixed, mean)
+    per_cu = math.ceil(tile.workgroups * tile.splits / rates.cu_count)
+    together, iterations = min(per_cu, resident), math.ceil(tile.keys / tile.splits / plan.tile_n)
     waves_per_simd = math.ceil(per_cu * plan.waves / target.simds_per_cu)
 
-    steps = tile.row_steps * plan.tile_n * (tile.depth + tile.breadth / plan.slices) / (matrix.tokens * matrix.k)
+    steps = _mmas(tile)
     # Even where MMAs overlap with vector work, each takes an issue slot of the vector ALU.
     issuing = steps if rates.matrix_overlap and not tile.is_async else 0
     multiplying, vector = steps * matrix.cycles, (_operations(tile) + issuing) * rates.vector_cycles
     # Barriers keep one workgroup's waves in step, so only another workgroup's waves can fill their stalls.
     has_company = together > 1 and together * plan.waves > target.simds_per_cu
     hidden = _HIDDEN * bool(rates.matrix_overlap) if plan.interleave != "none" else rates.matrix_overlap * has_company
-    lds_cycles, has_conflicts = _lds_cycles(tile)
     key_bytes = attention.head_size * sum(each.cost.chunk_bytes / each.chunking.size for each in attention.caches)
     # Partial results are written and read again.
-    partial_bytes = 8 * attention.head_size * attention.sharing * queries * plan.splits * (plan.splits > 1)
+    partial_bytes = 8 * attention.head_size * attention.sharing * queries * tile.splits * (tile.splits > 1)
     barriers = 0 if tile.is_direct else _BARRIER_CYCLES * (4 - plan.stages)
     waiting = max(0.0, rates.memory_latency_cycles - multiplying - vector) + barriers
     limits = {
@@ -111,5 +131,4 @@ def estimate(attention: Attention, plan: AttentionPlan) -> Estimate | Refusal:
         "memory": sequences * attention.groups * (tile.keys * key_bytes + partial_bytes) / rates.memory_bytes_per_cycle,
         "latency": math.ceil(per_cu / resident) * (iterations * waiting + 2 * rates.memory_latency_cycles),
     }
-    may_spill = registers > register_limit(target, plan.waves)
     return Estimate(plan, registers, tile.lds_bytes, resident, may_spill, has_conflicts, limits)

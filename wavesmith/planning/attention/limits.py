@@ -24,7 +24,9 @@ def refuse_malformed(attention: Attention, plan: AttentionPlan) -> Refusal | Non
         return Refusal(f"this attention can use the matrix instruction {' or '.join(usable)}, not {plan.matrix}")
     if not 1 <= plan.splits <= MOST_SPLITS:
         return Refusal(f"splits must be from 1 to {MOST_SPLITS}, not {plan.splits}")
-    if plan.splits > 1 and attention.node.is_batch_invariant:
+    if plan.split_until < 0:
+        return Refusal(f"split_until cannot be {plan.split_until}")
+    if max(plan.splits, plan.key_groups) > 1 and attention.node.is_batch_invariant:
         return Refusal("where keys are split depends on the other queries, so batch_invariant allows no splits")
     if plan.registers is not None and not _FEWEST_REGISTERS <= plan.registers <= attention.target.registers.per_wave:
         return Refusal(f"a lane cannot be held to {plan.registers} registers")
@@ -63,8 +65,11 @@ def refuse_shape(tile: Tile) -> Refusal | None:
         return Refusal(f"waves must be {wanted} for {matrix.name}, not {plan.waves}")
     if plan.slices not in SLICES[: 1 if tile.is_async or tile.is_direct else None] or plan.waves % plan.slices:
         return Refusal(f"{plan.waves} waves cannot take a head in {plan.slices} slices here")
-    is_short = tile.is_direct and plan.tile_m * matrix.rows_per_lane == plan.waves * matrix.rows
-    if not is_short and (plan.tile_m < 1 or plan.tile_m * plan.slices % (plan.waves * matrix.rows)):
+    if plan.key_groups not in (1, plan.waves if tile.is_direct else 1):
+        return Refusal(f"key_groups must be 1 or, with stages = 0, the count of waves; not {plan.key_groups}")
+    rows = plan.waves // plan.key_groups * matrix.rows
+    is_short = tile.is_direct and plan.tile_m * matrix.rows_per_lane == rows
+    if not is_short and (plan.tile_m < 1 or plan.tile_m * plan.slices % rows):
         message = f"each of {plan.waves} waves takes a multiple of {matrix.rows} queries, and tile_m is {plan.tile_m}"
         return Refusal(message, (TOO_SMALL, 0))
     if not 0 < plan.tile_n <= _MOST_KEYS or plan.tile_n % tile.orders.key_step:
@@ -81,6 +86,8 @@ def _refuse_layout(tile: Tile) -> Refusal | None:
         return Refusal(f"{plan.waves} waves cannot share the loads of {plan.tile_n} keys evenly", (TOO_SMALL, 0))
     if tile.lds_bytes > (limit := target.lds.per_workgroup):
         message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {target.name} allows a workgroup {limit:,}"
+        if tile.is_direct:
+            return Refusal(message, (LDS, tile.lds_bytes / limit))
         keys, values = (f"{plan.stages} x {tile.stage_bytes(which):,}" for which in (0, 1))
         return Refusal(message, (LDS, tile.lds_bytes / limit), (f"keys {keys}, values {values}",))
     return None

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
+import math
 from collections.abc import Iterator
 
 from wavesmith.planning.attention import banks
-from wavesmith.planning.attention.estimates import registers_of
+from wavesmith.planning.attention.estimates import iteration_of, registers_of
 from wavesmith.planning.attention.limits import MOST_SPLITS, SLICES, can_stagger, refuse_shape
 from wavesmith.planning.attention.tile import Tile, matrices
+from wavesmith.planning.attention.timing import waves_to_fill
 from wavesmith.planning.attention.view import PRESETS, Attention, AttentionPlan
 from wavesmith.planning.problem import Pins, options, register_limit, resident_workgroups
 from wavesmith.targets.instruction import Matrix
@@ -17,6 +19,7 @@ from wavesmith.targets.instruction import Matrix
 _NARROW_HEAD = 128
 # With fewer tiles of keys than this, a split costs more in partial results than it gains.
 _LEAST_TILES = 4
+_MOST_PREFILL_SPLITS, _LEAST_WAVES = 32, 3
 # Contexts tend to be powers of two, which other counts divide unevenly.
 _SPLITS = [count for power in range(9) for count in (1 << power, 3 << power) if count <= MOST_SPLITS]
 
@@ -29,32 +32,35 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
         rescale = str(pins.get("rescale", "lazy" if _rescales_lazily(attention, matrix, is_decode) else "eager"))
         # LLVM waits for every direct load into an LDS region before any read of it, so a second stage gains nothing.
         depths = [3, 2] if is_async else [1] if direct else [0, 2, 1] if is_decode else [2, 1]
-        for (waves, slices, tile_m), tile_n, stages, mode in itertools.product(
+        for (waves, slices, groups, tile_m), tile_n, stages, mode in itertools.product(
             _teams(attention, matrix, is_decode, pins),
             options(pins, "tile_n", [64, 128, 96, 48, 32] if is_async else [64, 32, 16]),
             options(pins, "stages", depths),
             options(pins, "interleave", _modes(attention, matrix, is_decode)),
         ):
+            if groups > 1 and stages and "key_groups" not in pins:
+                continue
             holds = can_stagger(matrix, waves, stages) if is_async else mode not in PRESETS
             barriers = pins["barriers"] == "true" if "barriers" in pins else holds
             sizes = waves, tile_m, tile_n, stages, slices, int(pins.get("splits", 1))
-            tile = Tile(
-                attention, AttentionPlan(matrix.name, *sizes, mode, barriers, None, None, None, direct, rescale)
-            )
-            yield tile.plan if refuse_shape(tile) else _completed(tile, split="splits" not in pins)
+            plan = AttentionPlan(matrix.name, *sizes, mode, barriers, None, None, None, direct, rescale)
+            tile = Tile(attention, dataclasses.replace(plan, key_groups=groups))
+            yield tile.plan if refuse_shape(tile) else _completed(tile, pins)
 
 
-def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) -> Iterator[tuple[int, int, int]]:
-    """Yields waves, slices and tile_m. Slicing a head repeats its scores, so it is tried only where it can pay."""
+def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) -> Iterator[tuple[int, int, int, int]]:
+    """Yields waves, slices, key_groups and tile_m. Slices repeat their scores, so are tried only where that can pay."""
     rows, is_async = attention.workload[1] * attention.sharing, matrix.waves > 1
     may_share = not is_async and (is_decode or attention.head_size > _NARROW_HEAD or "tile_m" in pins)
+    may_divide = is_decode and attention.target.rates.launch_cycles > 0 and not attention.node.is_batch_invariant
     for waves in options(pins, "waves", [4, 8, 12, 16] if is_async else [1, 4, 2] if is_decode else [4, 8, 2, 1]):
-        for slices in (each for each in SLICES[: None if may_share else 1] if waves % each == 0):
-            least = waves // slices * matrix.rows
-            for tile_m in options(pins, "tile_m", sorted({least // matrix.rows_per_lane, least, 2 * least})):
-                is_least = waves == slices * matrix.waves and tile_m <= least
-                if tile_m < 2 * rows or is_least or pins.keys() & {"waves", "tile_m"}:
-                    yield waves, slices, tile_m
+        for groups in options(pins, "key_groups", sorted({1, waves if may_divide else 1})):
+            for slices in (each for each in SLICES[: None if may_share and groups == 1 else 1] if waves % each == 0):
+                least = max(1, waves // slices // groups) * matrix.rows
+                for tile_m in options(pins, "tile_m", sorted({least // matrix.rows_per_lane, least, 2 * least})):
+                    is_least = waves == slices * groups * matrix.waves and tile_m <= least
+                    if tile_m < 2 * rows or is_least or pins.keys() & {"waves", "tile_m"}:
+                        yield waves, slices, groups, tile_m
 
 
 def _rescales_lazily(attention: Attention, matrix: Matrix, is_decode: bool) -> bool:
@@ -67,7 +73,7 @@ def _modes(attention: Attention, matrix: Matrix, is_decode: bool) -> list[str]:
     return ["none", "groups"] if can_overlap and not is_decode else ["none"]
 
 
-def _completed(tile: Tile, *, split: bool) -> AttentionPlan:
+def _completed(tile: Tile, pins: Pins) -> AttentionPlan:
     """Gives a plan its LDS layout, a register cap that keeps its occupancy, and the splits that fill the chip."""
     attention, plan, target = tile.attention, tile.plan, tile.attention.target
     if tile.staged:
@@ -77,6 +83,32 @@ def _completed(tile: Tile, *, split: bool) -> AttentionPlan:
         tile = Tile(attention, dataclasses.replace(plan, keys=keys, values=values))
     resident = resident_workgroups(target, plan.waves, registers_of(tile), tile.lds_bytes)
     registers = None if target.registers.readable else register_limit(target, max(resident, 1) * plan.waves)
-    most = min(target.rates.cu_count * resident // tile.workgroups, tile.keys // (_LEAST_TILES * plan.tile_n))
-    splits = max(count for count in _SPLITS if count <= max(1, most)) if split else plan.splits
-    return dataclasses.replace(tile.plan, splits=splits, registers=registers)
+    return dataclasses.replace(_split(tile, resident, pins), registers=registers)
+
+
+def _workgroups_to_fill(tile: Tile, resident: int) -> int:
+    """Decode needs enough loads in flight. Prefill needs a wave on each SIMD, or two where none hides its own work."""
+    target, types = tile.attention.target, tile.attention.types
+    waves: float = target.simds_per_cu * (1 if target.rates.matrix_overlap else 2)
+    if tile.attention.has_few_queries:
+        waves = max(waves_to_fill(tile, iteration_of(tile)), _LEAST_WAVES)
+        # Where lengths differ, the longest sequences end alone.
+        waves *= 2 if types.kv_lengths or types.kv_ends else 1
+    per_cu = min(max(waves / tile.plan.waves, 1 - tile.attention.has_few_queries), resident)
+    return round(target.rates.cu_count * (math.ceil(4 * per_cu) / 4 if per_cu < 2 else math.floor(per_cu)))
+
+
+def _split(tile: Tile, resident: int, pins: Pins) -> AttentionPlan:
+    """Chooses the splits that fill the chip. Pinned ones hold for every call."""
+    attention, plan, rates = tile.attention, tile.plan, tile.attention.target.rates
+    by_call = rates.launch_cycles > 0 and "splits" not in pins
+    until = int(pins.get("split_until", _workgroups_to_fill(tile, resident) if by_call else 0))
+    if "splits" in pins:
+        splits = plan.splits
+    elif until:
+        most = MOST_SPLITS if attention.has_few_queries else _MOST_PREFILL_SPLITS
+        splits = max(1, min(until // tile.fewest_workgroups, most))
+    else:
+        most = min(rates.cu_count * resident // tile.workgroups, tile.keys // (_LEAST_TILES * plan.tile_n))
+        splits = max(count for count in _SPLITS if count <= max(1, most))
+    return dataclasses.replace(plan, splits=splits, split_until=until * (splits > 1 or "split_until" in pins))

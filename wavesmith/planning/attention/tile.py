@@ -6,9 +6,12 @@ import functools
 import math
 from dataclasses import dataclass
 
+from wavesmith.ir.graph.types import product_range
 from wavesmith.planning.attention.layouts import PIECE_BYTES, Orders, Staged, round_up
+from wavesmith.planning.attention.splits import splits_for
 from wavesmith.planning.attention.view import Attention, AttentionPlan, Staging
 from wavesmith.planning.calls import AttentionCall
+from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.instruction import Matrix
 
 UNPLACED = Staging(0, 0, 1, 1, 1, 1)
@@ -47,6 +50,11 @@ class Tile:
     def is_direct(self) -> bool:
         return self.plan.stages == 0
 
+    @property
+    def pipelines_edges(self) -> bool:
+        """Whether the tiles that need a mask are interleaved too, in a loop that the others' goes on from."""
+        return self.plan.interleave != "none" and not self.is_async
+
     @functools.cached_property
     def orders(self) -> Orders:
         in_pieces = not (self.is_async or self.is_direct)
@@ -60,7 +68,7 @@ class Tile:
 
     @property
     def wave_queries(self) -> int:
-        return self.plan.tile_m * self.plan.slices // self.plan.waves
+        return self.plan.tile_m * self.plan.slices * self.plan.key_groups // self.plan.waves
 
     @property
     def row_steps(self) -> int:
@@ -132,14 +140,35 @@ class Tile:
         return round_up(self.staged[cache].bytes, step)
 
     @property
+    def merged_bytes(self) -> int:
+        """The LDS through which waves that divide the keys hand their sums and softmax to the first."""
+        wave_size = self.attention.target.wave_size
+        words = self.wave_queries * self.breadth // wave_size + 2 * self.lane_queries
+        return (self.plan.key_groups - 1) * wave_size * round_up(4 * words, PIECE_BYTES)
+
+    @property
     def lds_bytes(self) -> int:
-        return self.plan.stages * sum(map(self.stage_bytes, range(len(self.staged))))
+        return self.merged_bytes + self.plan.stages * sum(map(self.stage_bytes, range(len(self.staged))))
 
     @property
     def workgroups(self) -> int:
         """The count of workgroups before the keys are split."""
         sequences, queries = self.attention.workload
         return sequences * self.attention.groups * math.ceil(queries * self.attention.sharing / self.plan.tile_m)
+
+    @property
+    def fewest_workgroups(self) -> int:
+        """The count of workgroups in the variant's smallest call, before the keys are split."""
+        attention = self.attention
+        if attention.has_few_queries:
+            return self.workgroups
+        queries, _ = product_range(attention.launch.function.guards, attention.types.q.shape[0:3:2])
+        return attention.groups * math.ceil(queries * attention.sharing / self.plan.tile_m)
+
+    @functools.cached_property
+    def splits(self) -> int:
+        """The splits of the call that is planned for."""
+        return evaluate(splits_for(self.attention, self.plan, self.workgroups, self.keys), {})
 
     @property
     def keys(self) -> int:

@@ -77,6 +77,10 @@ class AttentionPlan:
     """Whether K and V go straight into LDS, where they are plain floats that the vector ALU need not transpose."""
     rescale: str = "eager"
     """If `lazy`, a query keeps its reference until a score rises far above it, so most tiles rescale nothing."""
+    split_until: int = 0
+    """If not 0, `splits` is the most, and each call takes as many as keep it within this count of workgroups."""
+    key_groups: int = 1
+    """Without stages, the waves may all have the same queries and divide the keys. This is then their count."""
 
     @property
     def staging(self) -> str:

@@ -18,7 +18,7 @@ from wavesmith.tools.export.embedding import image_name
 from wavesmith.tools.export.header import wrapped
 from wavesmith.tools.export.library import Build, Library
 
-_OPERATORS = ("add", "sub", "mul", "ceildiv", "max")
+_OPERATORS = ("add", "sub", "mul", "ceildiv", "div", "max", "min")
 
 
 def dispatch(library: Library) -> str:

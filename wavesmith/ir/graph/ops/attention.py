@@ -23,6 +23,8 @@ HEAD_STEP, LARGEST_HEAD = 8, 256
 MOST_DECODE_QUERIES = 8
 BATCH_BREAKS = (2, 9, 129)
 """A new variant starts at these counts of all sequences' queries, since fewer splits of the keys then fill a chip."""
+# Another starts beyond this many queries of all heads, which fill a chip even in the largest tiles.
+_MANY_ROWS = 1 << 15
 # The reference holds this many scores at a time.
 _SLAB = 1 << 22
 
@@ -91,7 +93,8 @@ class AttentionOp(Op):
 
     def variant_breaks(self, usual: Sequence[int]) -> list[tuple[Shape, Sequence[int]]]:
         shape = self.result.shape
-        return [(shape[2:3], [MOST_DECODE_QUERIES + 1]), (shape[0:3:2], BATCH_BREAKS)] if usual else []
+        in_all = [*BATCH_BREAKS, max(BATCH_BREAKS[-1], _MANY_ROWS // int(shape[1]) + 1)]
+        return [(shape[2:3], [MOST_DECODE_QUERIES + 1]), (shape[0:3:2], in_all)] if usual else []
 
     def id_limits(self) -> Iterator[tuple[str, str, Expression]]:
         given = Operands(**self.types)

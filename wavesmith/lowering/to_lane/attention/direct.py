@@ -1,4 +1,4 @@
-"""Attention for few queries (decode): each wave loads K and V from memory straight into its operands, with no LDS.
+"""Attention for few queries (decode): each wave loads K and V from memory straight into its operands, with no stages.
 
 Of K, a lane loads whole chunks of its line's key, and the queries are put in that order. Of V, it loads a chunk of each
 key that it supplies: the chunks lie along the line, and each of their elements takes an MMA of its own.
@@ -13,7 +13,8 @@ from wavesmith.formats.unpack.pieces import PIECE
 from wavesmith.ir.lane.value import Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane.attention.chunks import Chunk, pair
-from wavesmith.lowering.to_lane.attention.fused import SIDES, Columns, Fused
+from wavesmith.lowering.to_lane.attention.fused import SIDES, Columns, Ended, Fused
+from wavesmith.lowering.to_lane.attention.merging import Merging
 from wavesmith.lowering.to_lane.attention.steps import Words
 from wavesmith.lowering.to_lane.emitter import Iteration, Registers
 
@@ -77,6 +78,15 @@ class Direct(Fused):
         if which == 0:
             return lambda step, element: pieces(step, element)[element % PIECE // 2]
         return lambda step, key: pair(self.lane, pieces(key, step), pieces(key + 1, step), step % PIECE)
+
+    def store(self, op: TileOp, ended: Ended, work: object) -> None:
+        if self.tile.plan.key_groups == 1:
+            super().store(op, ended, work)
+            return
+        merging, states = Merging(self.work, self.tile), [[top, total, *sums] for sums, top, total in ended]
+        merging.hand_over(states)
+        with self.lane.when(self.work.key_group < 1):
+            super().store(op, [(sums, top, total) for top, total, *sums in merging.merged(states)], work)
 
     def _operands_of(self, cache: Words) -> Words:
         return cache

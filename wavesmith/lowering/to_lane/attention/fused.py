@@ -59,7 +59,7 @@ class Fused(Emitter):
         ]
         self.steps = Steps(lane, tile.orders, tile.row_steps, tile.lane_queries)
         self._softmax = Softmax(work, tile.orders, lane.lookup(ranks(tile.orders.line_of_lane), lane.id).named("part"))
-        first = lane.wave // tile.plan.slices * tile.wave_queries
+        first = lane.wave // (tile.plan.slices * tile.plan.key_groups) * tile.wave_queries
         first += lane.lookup(matrix.weights.by_lane(matrix.weight_axis), lane.id)
         offsets = sorted(set(matrix.weights.by_element(matrix.weight_axis)))
         rows = (step * matrix.rows + offset for step in range(tile.row_steps) for offset in offsets)
@@ -88,9 +88,10 @@ class Fused(Emitter):
     def segments(self, depth: int) -> list[Segment]:
         """The tiles at the edges of what the queries see come first, in a loop that masks and clamps."""
         work, plan = self.work, self.tile.plan
-        attributes, is_reordered = request(plan, depth) if depth else {}, plan.interleave != "none"
+        is_reordered, follows = plan.interleave != "none", self.tile.pipelines_edges
+        attributes = request(plan, depth, follows=follows) if depth else {}
         return [
-            Segment("edge", work.edges),
+            Segment("edge", work.edges, is_reordered=follows),
             Segment("iteration", work.inner, work.edges, False, attributes, is_reordered),
         ]
 

@@ -10,11 +10,15 @@ from wavesmith.ir.graph.module import Tensor
 from wavesmith.ir.lane.value import F32, I32, I64, Value
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel
 from wavesmith.lowering.to_lane.memory import Address
+from wavesmith.planning.attention import splits
+from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.runtime import expression
 
 # Neighbouring workgroups alternate among this many heads: few enough for a cache to hold their keys, and one a die.
 _HEADS_AT_ONCE = 8
+# So many workgroups for each CU, at the end of a causal launch, are in order of length.
+_LAST_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -30,11 +34,7 @@ class Query:
 
 
 def workgroups(attention: Attention, plan: AttentionPlan) -> expression.Expression:
-    batch, _, queries, _ = attention.types.q.shape
-    tiles = expression.ceildiv(expression.mul(queries, attention.sharing), plan.tile_m)
-    if ends := attention.types.q_ends:
-        tiles = expression.add(tiles, ends.shape[0], 1)
-    return expression.mul(batch, tiles, attention.groups, plan.splits)
+    return expression.mul(splits.tiles_of_call(attention, plan), splits.splits_of_call(attention, plan))
 
 
 class Work:
@@ -43,11 +43,29 @@ class Work:
     def __init__(self, kernel: Kernel, attention: Attention, plan: AttentionPlan, buffers: Mapping[Tensor, Buffer]):
         self.kernel, self.attention, self.plan, self.buffers = kernel, attention, plan, buffers
         self.lane = kernel.lane
-        self.split = (self.lane.workgroup % plan.splits).named("split")
+        self.splits = kernel.computed(splits.splits_of_call(attention, plan), "splits")
+        self.split = (self.lane.workgroup % self.splits).named("split")
         self.slice = (self.lane.wave % plan.slices).named("slice")
-        self._find_queries(self.lane.workgroup // plan.splits)
+        self.key_group = (self.lane.wave % plan.key_groups).named("key_group")
+        self._find_queries(self.lane.workgroup // self.splits)
         self._find_keys()
         self._find_tiles()
+
+    def _place(self, item: Value, tiles: Value) -> tuple[Value, Value]:
+        """Returns an item's tile of queries, and its batch and group. The last tile sees the most keys, so is first.
+
+        The last heads all go together. If causal, they are so many that the launch ends with its shortest workgroups.
+        """
+        attention = self.attention
+        if attention.has_few_queries or (attention.groups % _HEADS_AT_ONCE == 0 and not attention.options.causal):
+            at_once = math.gcd(attention.groups, _HEADS_AT_ONCE)
+            return tiles - 1 - item // at_once % tiles, item // at_once // tiles * at_once + item % at_once
+        count = self.kernel.size(attention.types.q.shape[0]) * attention.groups
+        last = tiles.like(_LAST_ROUNDS * attention.target.rates.cu_count * attention.options.causal) // tiles
+        before = (count - count.at_most(last)) // _HEADS_AT_ONCE * _HEADS_AT_ONCE
+        first = (item // _HEADS_AT_ONCE // tiles * _HEADS_AT_ONCE).at_most(before).named("first_head")
+        together, own = (first < before).select(first.like(_HEADS_AT_ONCE), count - before), item - first * tiles
+        return tiles - 1 - own // together, first + own % together
 
     def at(self, tensor: Tensor, *coordinates: Value) -> Address:
         """Returns the address of a tensor's row at these coordinates. An axis of size 1 broadcasts."""
@@ -71,13 +89,12 @@ class Work:
         return start, end.clamp(start, size) - start
 
     def _find_queries(self, item: Value) -> None:
-        """Finds the workgroup's heads and queries. The last tile of queries sees the most keys, so it starts first."""
+        """Finds the workgroup's heads and queries."""
         kernel, attention, tile_m = self.kernel, self.attention, self.plan.tile_m
         ends, size, zero = attention.given.q_ends, kernel.size(attention.types.q.shape[2]), self.lane.constant(0)
         tiles = (size * attention.sharing + (tile_m - 1)) // tile_m
         tiles += kernel.size(ends.type.shape[0]) + 1 if ends else 0
-        at_once, tiles = math.gcd(attention.groups, _HEADS_AT_ONCE), tiles.named("query_tiles")
-        tile, heads = tiles - 1 - item // at_once % tiles, item // at_once // tiles * at_once + item % at_once
+        tile, heads = self._place(item, tiles.named("query_tiles"))
         self.group = (heads.named("batch_and_group") % attention.groups).named("group")
         self.batch = (heads // attention.groups).named("batch")
         self._sequence, self._first_query, self._queries = self.batch, zero, size
@@ -134,16 +151,18 @@ class Work:
         return Query(wanted < rows, (self.group * sharing + row % sharing).named("head"), place, first, end)
 
     def _find_tiles(self) -> None:
-        tile_n, splits = self.plan.tile_n, self.plan.splits
+        tile_n, groups = self.plan.tile_n, self.plan.key_groups
+        is_split, parts = self.plan.splits * groups > 1, self.splits * groups
+        part = self.split * groups + self.key_group
         top, bottom = (self.query(self.lane.constant(row)) for row in (0, self.plan.tile_m - 1))
         # To be batch-invariant, a query meets the same tiles in the same order whichever others are beside it.
         in_order = self.attention.node.is_batch_invariant
         self._first_key = (top.first_key // tile_n * tile_n if in_order else top.first_key).named("first_key")
         self.last_key = (bottom.end_key - 1).apply("maxsi", 0).named("last_key")
         tiles = (((bottom.end_key - self._first_key).apply("maxsi", 0) + (tile_n - 1)) // tile_n).named("key_tiles")
-        each = (tiles + (splits - 1)) // splits
-        self._first = (each * self.split).at_most(tiles) if splits > 1 else self.lane.constant(0)
-        end = (self._first + each).at_most(tiles) if splits > 1 else tiles
+        each = (tiles + (parts - 1)) // parts
+        self._first = (each * part).at_most(tiles) if is_split else self.lane.constant(0)
+        end = (self._first + each).at_most(tiles) if is_split else tiles
         start, stop = (self._first_key + each * tile_n for each in (self._first, end))
         self.first_own_key, self.end_own_key = start.apply("maxsi", top.first_key), stop.at_most(bottom.end_key)
         self._least_key = top.first_key if in_order and self.attention.options.window else None
@@ -153,6 +172,10 @@ class Work:
             .clamp(self._first_inner.named("first_inner"), end)
             .named("end_inner")
         )
+        if Tile(self.attention, self.plan).pipelines_edges:
+            # The pipeline starts in the edge tiles' loop, so that takes a tile even if none needs a mask.
+            has_none = self._first_inner.compare("==", self._first) & end_inner.compare("==", end)
+            self._first_inner = has_none.select((self._first + 1).at_most(end), self._first_inner)
         self.inner = (end.like(0) if in_order else end_inner - self._first_inner).named("inner_tiles")
         self.edges = (end - self._first - self.inner).named("edge_tiles")
 

@@ -98,6 +98,8 @@ static inline int64_t ws_add(int64_t a, int64_t b) { return __builtin_add_overfl
 static inline int64_t ws_mul(int64_t a, int64_t b) { return __builtin_mul_overflow(a, b, &a) ? INT64_MAX : a; }
 static inline int64_t ws_sub(int64_t a, int64_t b) { return a == INT64_MAX ? a : a > b ? a - b : 0; }
 static inline int64_t ws_max(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t ws_min(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t ws_div(int64_t a, int64_t b) { return a == INT64_MAX ? a : a / ws_max(b, 1); }
 static inline int64_t ws_ceildiv(int64_t a, int64_t b) { return a == INT64_MAX ? a : a / b + (a % b != 0); }
 // No code runs for a size of 0, so any variant serves it.
 static inline bool ws_within(int64_t size, int64_t least, int64_t most) {

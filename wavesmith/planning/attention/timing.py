@@ -1,0 +1,196 @@
+"""The cycles of a call of attention, on a chip whose launches and issue of instructions are modelled.
+
+The constants follow the simulator. A tile serves a whole variant, so it is ranked on a spread of that one's calls.
+"""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wavesmith.ir.graph.types import product_range
+from wavesmith.planning.attention.splits import splits_for
+from wavesmith.planning.attention.tile import Tile
+from wavesmith.planning.attention.view import Attention
+from wavesmith.planning.problem import Estimate
+from wavesmith.runtime.expression import evaluate
+
+# Of the shorter of matrix and vector work, interleaving leaves this share in the open.
+_EXPOSED = 0.13
+# A wave issues about so many LDS reads, waits and scalar instructions for each MMA.
+_BESIDE_AN_MMA = 2.5
+# A barrier holds up its own wave for so many cycles, and a SIMD that has other waves for so many.
+_BARRIER_CYCLES, _BARRIER_STALL = 150, 30
+# Workgroups with fewer waves than there are SIMDs load those unevenly, by this factor.
+_UNEVEN = 1.25
+# A workgroup waits for memory so many times before and after its loop, and the combining launch so many in all.
+_FIXED_LATENCIES, _COMBINING_LATENCIES = 3, 3.5
+# The shares of the peak that DRAM delivers, and of L1's rate that is left when its lines come from there.
+_MEMORY_SHARE, _MISSING_SHARE = 0.8, 0.45
+_NORM = 6
+_SHORT_CONTEXT, _USUAL_CONTEXT, _LONG_CONTEXT = 256, 4096, 32768
+_MANY_QUERIES = 8192
+# A variant with no upper limit is taken to reach this many times its lower one.
+_OPEN_RANGE = 32
+# Prefill comes as one prompt, as a chunk of a longer one, and as a batch of so many.
+_PROMPTS = 4
+
+
+class Call(NamedTuple):
+    sequences: int
+    queries: int
+    keys: int
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """What one wave does with one tile of keys."""
+
+    mmas: float
+    operations: float
+    """Its vector instructions."""
+    lds_cycles: float
+    lines: float
+    """The cache lines that its loads look up."""
+
+
+@dataclass(frozen=True)
+class Timed(Estimate):
+    over_variant: float | None = None
+    """The geometric mean of the cycles of a variant's calls, if this estimate is not of one call."""
+
+    @property
+    def cycles(self) -> float:
+        return self.over_variant or total(self.limits, self.afterwards)
+
+
+def total(limits: Mapping[str, float], fixed: float) -> float:
+    return math.pow(sum(each**_NORM for each in limits.values()), 1 / _NORM) + fixed
+
+
+def over_variant(tile: Tile, iteration: Iteration, resident: int) -> float:
+    calls = _calls(tile.attention)
+    return statistics.geometric_mean(total(*of_call(tile, iteration, resident, call)) for call in calls)
+
+
+def waves_to_fill(tile: Tile, iteration: Iteration) -> float:
+    """Returns the waves that a CU needs in decode, so that twice its share of the memory's rate is asked for."""
+    rates, tile_bytes = tile.attention.target.rates, tile.plan.tile_n * _key_bytes(tile.attention)
+    wave_bytes = tile_bytes if tile.is_direct else tile_bytes / tile.plan.waves
+    return 2 * rates.memory_bytes_per_cycle / rates.cu_count * _alone(tile, iteration) / wave_bytes
+
+
+def of_call(tile: Tile, iteration: Iteration, resident: int, call: Call) -> tuple[dict[str, float], float]:
+    """Returns the cycles that each resource would take by itself, and those that nothing overlaps."""
+    attention, plan, target = tile.attention, tile.plan, tile.attention.target
+    rates, rows, key_bytes = target.rates, call.queries * attention.sharing, _key_bytes(attention)
+    tiles = call.sequences * attention.groups * math.ceil(rows / plan.tile_m)
+    splits = evaluate(splits_for(attention, plan, tiles, call.keys), {})
+    mean, longest = (math.ceil(each / plan.tile_n / splits / plan.key_groups) for each in _keys_seen(tile, call))
+    share = tiles * splits / rates.cu_count
+    together = min(math.ceil(share), resident)
+    # Workgroups of unequal length even out, unless all start at once.
+    iterations: float = math.ceil(share) * mean + (longest - mean) * (share <= resident)
+    if longest > mean and share > resident:
+        iterations = max((share + 0.3) * mean, longest)
+    rounds = iterations / mean / together
+    simds = min(together * plan.waves, target.simds_per_cu)
+    has_reuse = rows > plan.tile_m
+    tile_bytes, part_bytes = plan.tile_n * key_bytes, 4 * attention.head_size * (splits > 1)
+    loaded = tile_bytes * (plan.waves if tile.is_direct else 1)
+    parts = call.sequences * attention.groups * rows * splits * part_bytes
+    moved = call.sequences * attention.groups * (_keys_seen(tile, call)[1] * key_bytes + 4 * rows * attention.head_size)
+    memory_rate = rates.memory_bytes_per_cycle * _MEMORY_SHARE
+    limits = {
+        "matrix and vector": iterations * plan.waves / simds * _busy(tile, iteration, together > 1),
+        "LDS": iterations * plan.waves * iteration.lds_cycles,
+        "loads": iterations * plan.waves * iteration.lines,
+        "cache": iterations * loaded / rates.cache_bytes_per_cycle / (1 if has_reuse else _MISSING_SHARE),
+        "memory": (moved + parts) / memory_rate,
+        "latency": max(longest, rounds * mean) * _alone(tile, iteration),
+    }
+    own_bytes = min(rows, plan.tile_m) * (4 * attention.head_size + part_bytes / 2)
+    ends = _FIXED_LATENCIES * rates.memory_latency_cycles + _from_memory(tile, own_bytes)
+    # A pipeline takes an iteration to fill. Past its last tile, a loop loads one more.
+    ends += _alone(tile, iteration) * (plan.interleave != "none") + _from_memory(tile, loaded) + _merging(tile)
+    combining = rates.launch_cycles + _COMBINING_LATENCIES * rates.memory_latency_cycles + parts / memory_rate
+    return limits, rates.launch_cycles + ends * max(1, share / resident) + combining * (splits > 1)
+
+
+def _from_memory(tile: Tile, size: float) -> float:
+    """Returns the cycles in which so many bytes pass through one CU's L1 to or from DRAM."""
+    return size / tile.attention.target.rates.cache_bytes_per_cycle / _MISSING_SHARE
+
+
+def _key_bytes(attention: Attention) -> float:
+    return attention.head_size * sum(each.cost.chunk_bytes / each.chunking.size for each in attention.caches)
+
+
+def _keys_seen(tile: Tile, call: Call) -> tuple[float, float]:
+    """Returns the keys that a tile of queries visits: on average, and at most."""
+    options, positions = tile.attention.options, min(call.queries, tile.plan.tile_m / tile.attention.sharing)
+    most = min(call.keys, options.window + positions - 1) if options.window else call.keys
+    mean = call.keys - (min(call.queries, call.keys) - positions) / 2 if options.causal else call.keys
+    return min(mean, most), most
+
+
+def _pipes(tile: Tile, iteration: Iteration) -> tuple[float, float]:
+    rates = tile.attention.target.rates
+    vector = iteration.operations * rates.vector_cycles + iteration.mmas * rates.matrix_issue_cycles
+    return iteration.mmas * tile.matrix.cycles, vector
+
+
+def _busy(tile: Tile, iteration: Iteration, has_company: bool) -> float:
+    """Returns the cycles for which a wave's iteration holds its SIMD. Barriers keep one workgroup's waves in step."""
+    overlap, pipes = tile.attention.target.rates.matrix_overlap, _pipes(tile, iteration)
+    is_free = has_company or tile.is_direct
+    hidden = (1 - _EXPOSED) * bool(overlap) if tile.plan.interleave != "none" else overlap * is_free
+    busy = sum(pipes) - hidden * min(pipes)
+    if tile.is_direct:
+        return busy
+    is_narrow = tile.plan.waves < tile.attention.target.simds_per_cu
+    return (busy + _BARRIER_STALL * _barriers(tile)) * (_UNEVEN if is_narrow else 1)
+
+
+def _barriers(tile: Tile) -> int:
+    return 2 if tile.plan.stages == 1 else 1
+
+
+def _alone(tile: Tile, iteration: Iteration) -> float:
+    """Returns the cycles of an iteration for a wave that has its SIMD to itself."""
+    rates, (matrix, vector) = tile.attention.target.rates, _pipes(tile, iteration)
+    if tile.is_direct:
+        return matrix + vector + rates.memory_latency_cycles / 2
+    issuing = vector + _BESIDE_AN_MMA * iteration.mmas * rates.vector_cycles
+    work = matrix + issuing + 4 * rates.lds_latency_cycles if tile.plan.interleave == "none" else max(matrix, issuing)
+    # In decode, every tile comes from DRAM, and all the waves wait for the last of it.
+    arriving = _from_memory(tile, tile.plan.tile_n * _key_bytes(tile.attention)) * tile.attention.has_few_queries
+    return max(work, rates.memory_latency_cycles) + arriving + _BARRIER_CYCLES * _barriers(tile)
+
+
+def _merging(tile: Tile) -> float:
+    """One wave reads and scales each word that the others have left, in code that is not yet in the cache."""
+    target = tile.attention.target
+    return tile.merged_bytes / (4 * target.wave_size) * 5 * target.rates.vector_cycles
+
+
+def _calls(attention: Attention) -> list[Call]:
+    """Spreads calls over a variant: over its counts of queries, and over contexts."""
+    guards, types = attention.launch.function.guards, attention.types
+    fewest, most = (_MANY_QUERIES, None) if attention.is_typical else product_range(guards, types.q.shape[0:3:2])
+    least_queries, most_queries = (1, None) if attention.is_typical else product_range(guards, types.q.shape[2:3])
+    growth = most / fewest if most else _OPEN_RANGE
+    fixed = types.k.shape[2] if isinstance(types.k.shape[2], int) and not types.block_table else None
+    calls = []
+    for tokens in sorted({round(fewest * growth**power) for power in (0.2, 0.5, 0.9)}):
+        if attention.has_few_queries:
+            shapes = [(least_queries, keys) for keys in (_SHORT_CONTEXT, _USUAL_CONTEXT, _LONG_CONTEXT)]
+        else:
+            whole = min(tokens, most_queries or _MANY_QUERIES)
+            short = min(whole, max(least_queries, tokens // _PROMPTS))
+            shapes = [(whole, whole), (whole, max(whole, _USUAL_CONTEXT)), (short, short)]
+        calls += [Call(math.ceil(tokens / queries), queries, fixed or keys) for queries, keys in shapes]
+    return calls
