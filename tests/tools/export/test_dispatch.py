@@ -17,7 +17,7 @@ from wavesmith import compiler, frontend
 from wavesmith.formats.builtins import builtin
 from wavesmith.runtime import contents, signature
 from wavesmith.runtime.bundle import Bundle
-from wavesmith.runtime.expression import add, ceildiv, evaluate, maximum, mul, round_up, sub
+from wavesmith.runtime.expression import add, ceildiv, div, evaluate, maximum, minimum, mul, round_up, sub
 from wavesmith.runtime.manifest import (
     BlockFormat,
     Guard,
@@ -44,7 +44,7 @@ kernel attend(q: f16[B, 2, S, 32], k: f16[B, 1, T, 32], slots: i32[B, S], new: f
   store(k, slots, new)
   return attention(q, k, k, causal = true)
 }
-schedule attend { tile_n = 32, key_groups = 1, splits = 4, split_until = 12 }
+schedule attend { splits = 4 }
 kernel both(x: f32[M, 64], y: f32[T, 64]) -> (f32[M, 64], f32[T, 64]) { return silu(x), y * y }
 """
 SIZES = [0, 1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 128, 129, 256, 257, 512, 513, 4099, 2**16, 2**24, 2**31 - 1]
@@ -65,6 +65,7 @@ def invented():
     )
     pointers = tuple(map(Pointer, ("w.scales", "cache", "late", "int", "exact.escapes", "exact.escape_offsets", "y")))
     numbers = (Stride("cache", 0, max=1 << 20), Stride("y", 0), Scalar(mul("N", "S")), Scalar(maximum("E", "B", 3)))
+    numbers += (Scalar(minimum(div(1000, sub("B", 2)), "N")),)
     first = Launch("first", (ceildiv("N", 7), "B", sub("S", 2)), (256, 2, 1), pointers + numbers, 50_000, None, True)
     maps = (TensorMap("y", "S", 64, 8, 32, 2, True, Stride("y", 0)), TensorMap("late", "E", 16, 4, 16, 1, False))
     late = ScratchBuffer("late", "E", offset=round_up("N", 256))

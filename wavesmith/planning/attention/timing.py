@@ -35,8 +35,8 @@ _SHORT_CONTEXT, _USUAL_CONTEXT, _LONG_CONTEXT = 256, 4096, 32768
 _MANY_QUERIES = 8192
 # A variant with no upper limit is taken to reach this many times its lower one.
 _OPEN_RANGE = 32
-# Prefill comes as one prompt, as a chunk of a longer one, and as a batch of so many.
-_PROMPTS = 4
+# Prefill comes as one prompt, as a chunk of a longer one, and as a batch with so many heads in all.
+_BATCHED_HEADS = 128
 
 
 class Call(NamedTuple):
@@ -190,7 +190,7 @@ def _calls(attention: Attention) -> list[Call]:
             shapes = [(least_queries, keys) for keys in (_SHORT_CONTEXT, _USUAL_CONTEXT, _LONG_CONTEXT)]
         else:
             whole = min(tokens, most_queries or _MANY_QUERIES)
-            short = min(whole, max(least_queries, tokens // _PROMPTS))
+            short = min(whole, max(least_queries, tokens * int(types.q.shape[1]) // _BATCHED_HEADS))
             shapes = [(whole, whole), (whole, max(whole, _USUAL_CONTEXT)), (short, short)]
         calls += [Call(math.ceil(tokens / queries), queries, fixed or keys) for queries, keys in shapes]
     return calls
