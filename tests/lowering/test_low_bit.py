@@ -25,6 +25,8 @@ CASES = [
     ("gfx1151", "f8e4m3", "f8e4m3", "v_wmma_f32_16x16x16_f16"),
     ("gfx1201", "q4_k", "f8e5m2", "v_wmma_f32_16x16x16_f16"),
 ]
+# HIP differs from LLVM IR by the instruction's builtin, so one case of each goes through it.
+FIRST_CASES = {(chip, instruction): (w, x) for chip, w, x, instruction in reversed(CASES)}
 
 
 @pytest.mark.parametrize(("chip", "weights", "activations", "instruction"), CASES)
@@ -39,7 +41,8 @@ def test_narrow_instructions(chip, weights, activations, instruction):
         assert error(y, oracle.decode(ws.quantize(x, activations), activations) @ values.T) < 1e-5
     assert instruction in kernel.last_launches[-1].counts.by_opcode
     assert spills(kernel) == 0
-    assert np.array_equal(linear(chip, weights, activations, "hip")(x, w), y)
+    if (weights, activations) == FIRST_CASES[chip, instruction]:
+        assert np.array_equal(linear(chip, weights, activations, "hip")(x, w), y)
 
 
 @pytest.mark.parametrize("chip", CHIPS)

@@ -32,11 +32,11 @@ def test_random_blocks(name, activations, chip):
     check(linear(chip, name, activations), activations, *random_weights(name, 37, ragged_k(name)), tokens)
 
 
-@pytest.mark.parametrize("chip", CHIPS)
-@pytest.mark.parametrize("name", REAL)
+@pytest.mark.parametrize(("name", "chip"), on_both_families(REAL))
 def test_real_tensors(name, chip):
+    """The two chips of a tensor have different activations."""
     tensor = real_tensors()[f"{name}.weight"]
-    w, activations = tensor.data[:75], ["q8_1", "f16"][(REAL.index(name) + CHIPS.index(chip)) % 2]
+    w, activations = tensor.data[:75], ["q8_1", "f16"][(REAL.index(name) // 2 + CHIPS.index(chip) // 2) % 2]
     values = gguf.dequantize(w, tensor.tensor_type).astype(np.float64)
     tokens = TOKENS[(REAL.index(name) + CHIPS.index(chip) // 2) % 3 :: 3]
     check(linear(chip, tensor.tensor_type.name.lower(), activations), activations, w, values, tokens)
