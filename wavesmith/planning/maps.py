@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from wavesmith import targets
 from wavesmith.formats.encoding.shared_blocks import can_share_blocks
 from wavesmith.formats.unpack.chunks import NATURAL_ORDER
 from wavesmith.formats.unpack.patterns import has_patterns, patterns_of
@@ -55,13 +56,15 @@ def _lane_group(launch: Launch) -> int:
 
 
 def _sharing_blocks(launch: Launch) -> list[Node]:
-    """Returns a quantize whose blocks never reach memory as such, with its users, if lanes can share a block."""
+    """Returns a quantize with its users, if lanes can share a block. Storing part of one takes unaligned accesses."""
     node = next((node for node in launch.nodes if node.kind == "quantize"), None)
-    if node is None or node.result in launch.yielded or not (format := node.type.format):
+    may_store = targets.load(launch.function.graph.target).unaligned_loads
+    if node is None or (node.result in launch.yielded and not may_store) or not (format := node.type.format):
         return []
     users = [user for user in launch.nodes if node.result in user.operands]
     layouts = [user.require("layout", StageLayout) for user in users if user.kind == "stage"]
-    suits = all(user.kind in ("stage", "expand") for user in users) and all(each.suits_pieces for each in layouts)
+    kinds = ("stage", "expand", "store") if may_store else ("stage", "expand")
+    suits = all(user.kind in kinds for user in users) and all(each.suits_pieces for each in layouts)
     return [node, *users] if suits and format.block == MAX_GROUP and can_share_blocks(format) else []
 
 
@@ -83,6 +86,9 @@ def plan(launch: Launch, target: Target) -> MapPlan:
         return MapPlan(target.simds_per_cu, math.gcd(k, widest))
     encodes = least > _WIDE
     waves, width = (1, least) if encodes else (target.simds_per_cu, math.lcm(least, math.gcd(k, _WIDE)))
+    if any(node.kind == "store" for node in _sharing_blocks(launch)):
+        # Each lane repeats the work of the block's scale and of the cache's address, so only two share a block.
+        width = math.lcm(width, MAX_GROUP // 2)
     if any(
         node.kind in ("dequantize", "gather") and has_patterns(node.operands[0].type.format) for node in launch.nodes
     ):

@@ -76,7 +76,8 @@ def cost_of(program: Program, operand: str, target: Target, regime: str = "prefi
     gathering = operations([each.word for group in program.inputs for each in group])
     distinct_inputs = len({each for group in program.inputs for each in group})
     arithmetic = len(program.inputs) * sum(_nodes(expr) for expr in (program.scale, program.offset) if expr)
-    loads = [_loads(window, program.structure, target) for window in program.windows]
+    windows = program.loaded_windows(unaligned=target.unaligned_loads)
+    loads = [_loads(window, program.structure, target) for window in windows]
     part = program.structure.extent_at(program.structure.codes[0][0] // 8).part
     rows_per_word = part.axes[-1].per if part and part.axes[-1].dim == ROWS else 0
     return Cost(
@@ -85,7 +86,7 @@ def cost_of(program: Program, operand: str, target: Target, regime: str = "prefi
         chunk_size=size,
         loads=sum(count for count, _ in loads),
         registers=sum(
-            len(window.fetches) + bool(shifts) for window, (_, shifts) in zip(program.windows, loads, strict=True)
+            len(window.fetches) + bool(shifts) for window, (_, shifts) in zip(windows, loads, strict=True)
         ),
         chunk_bytes=program.structure.bytes_per_weight * size,
         rows_per_word=rows_per_word or 1,

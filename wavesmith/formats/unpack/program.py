@@ -20,7 +20,7 @@ from wavesmith.formats.unpack.levels import Bits
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import MAX_GROUP, Structure, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.formats.unpack.words import Window, Word, windows
+from wavesmith.formats.unpack.words import Window, Word, joined, windows
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,11 @@ class Program:
     @functools.cached_property
     def windows(self) -> list[Window]:
         return windows(self.words, {extent.offset for extent in self.structure.fields if extent.part})
+
+    def loaded_windows(self, *, unaligned: bool) -> list[Window]:
+        """Returns the windows as they are loaded from memory."""
+        is_one_tensor = not any(extent.part for extent in self.structure.fields)
+        return joined(self.windows) if unaligned and is_one_tensor else self.windows
 
 
 @functools.lru_cache(maxsize=4096)

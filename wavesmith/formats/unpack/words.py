@@ -5,6 +5,7 @@ Where a format depends on the row, "by chunk" means the chunks of each row of it
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 EVERY_BYTE = 0x01010101
 ALL_BITS = 0xFFFFFFFF
+_WIDEST = 16
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,8 @@ class Window:
 
     @property
     def size(self) -> int:
-        return sum(fetch.size for fetch in self.fetches)
+        """The bytes that are loaded: whole words, if there are several fetches."""
+        return 4 * len(self.fetches) if len(self.fetches) > 1 else self.fetches[0].size
 
 
 def windows(words: Sequence[Word], breaks: Collection[int] = ()) -> list[Window]:
@@ -142,3 +145,17 @@ def windows(words: Sequence[Word], breaks: Collection[int] = ()) -> list[Window]
         if fetch.size == 4 and not any(offset + 4 in breaks for offset in fetch.offsets):
             open_ends[tuple(offset + 4 for offset in fetch.offsets)] = run
     return [Window(tuple(run)) for run in runs]
+
+
+def joined(found: Sequence[Window]) -> list[Window]:
+    """Spares a load, where any address will do: a byte or two take along the odd words of the window after them.
+
+    Such a window is loaded as whole words, the last of which reaches into what is left of the other.
+    """
+    result = list(found)
+    for at, (short, long) in enumerate(itertools.pairwise(found)):
+        odd = long.size % _WIDEST // 4
+        follows = long.offsets == tuple(offset + short.size for offset in short.offsets)
+        if short.size < 4 and follows and long.size > _WIDEST and odd in (1, 3):
+            result[at : at + 2] = Window((*short.fetches, *long.fetches[:odd])), Window(long.fetches[odd:])
+    return result

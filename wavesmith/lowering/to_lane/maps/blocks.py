@@ -52,7 +52,6 @@ class Blocks:
     @property
     def stored(self) -> list[Value]:
         """Returns the words to store. A block that is not finite becomes the format's NaN block."""
-        assert self.sharers == 1
         words, size = list(self.words), self.format.block_bytes
         for number, is_bad in enumerate(self.non_finite):
             mask, bits = (int.from_bytes(each, "little") for each in (b"\xff" * size, nan_block(self.format).tobytes()))
@@ -60,6 +59,18 @@ class Blocks:
                 own_mask, own_bits = (each << 8 * number * size >> 32 * at & _WORD for each in (mask, bits))
                 words[at] = is_bad.select(words[at] & (own_mask ^ _WORD) | own_bits, words[at])
         return words
+
+    def write(self, row: Address, column: Value) -> None:
+        """Stores the lane's elements from `column` on. Lanes that share a block all store its single fields."""
+        format, words = self.format, self.stored
+        if self.sharers == 1:
+            row.at(column // self.count, self.size).write(words, self.size)
+            return
+        block = row.at(column // format.block, format.block_bytes)
+        for field in format.fields:
+            size = field.size // self.sharers if field.count > 1 else field.size
+            place = block.plus(field.offset).at(column % format.block // self.own * (field.count > 1), size)
+            place.write([extract(words, field.offset + at, min(4, size - at)) for at in range(0, size, 4)], size)
 
     def or_nan(self, value: Value, first: int, count: int = 1) -> Value:
         """Returns `value`, or NaN if any of `count` elements from `first` on is in a block that is not finite."""

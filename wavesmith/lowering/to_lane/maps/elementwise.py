@@ -152,10 +152,10 @@ class Elements:
 
     def _write(self, tensor: Tensor, row: Address) -> None:
         type = self.launch.types[tensor]
-        if type.holds_ids:
-            words = self.values(tensor)
-        else:
-            words = self.blocks[tensor].stored if type.format else self.narrowed(tensor, type.element)
+        if type.format:
+            self.blocks[tensor].write(row, self.column)
+            return
+        words = self.values(tensor) if type.holds_ids else self.narrowed(tensor, type.element)
         row.at(self.column // self.width, size := type.bytes_of(self.width)).write(words, size)
 
     def narrowed(self, tensor: Tensor, type: str) -> Sequence[Value]:

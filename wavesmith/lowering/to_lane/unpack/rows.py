@@ -11,7 +11,7 @@ from typing import Protocol
 from wavesmith.formats.expr import Field
 from wavesmith.formats.unpack.words import Window, Word
 from wavesmith.ir.lane.value import Value
-from wavesmith.lowering.to_lane.memory import Address
+from wavesmith.lowering.to_lane.memory import Address, extract
 from wavesmith.lowering.to_lane.unpack.expressions import ReadField
 from wavesmith.lowering.to_lane.unpack.places import Place
 from wavesmith.lowering.to_lane.unpack.words import RowPhase
@@ -114,7 +114,9 @@ class _BlockWindow:
             shift = ((self._split(place)[1] - self.lead) & 3) + self.lead
             selectors = shift * self.lane.selectors([1] * 4) + self.lane.selectors(range(4))
             loaded = [self.lane.permute(loaded[n], loaded[n + 1], selectors) for n in range(len(loaded) - 1)]
-        return dict(zip(self.window.fetches, loaded, strict=True))
+        if len(fetches := self.window.fetches) > 1 and fetches[0].size < 4:
+            loaded = [extract(loaded, each.offsets[0] - fetches[0].offsets[0], each.size) for each in fetches]
+        return dict(zip(fetches, loaded, strict=True))
 
     def _split(self, place: Place) -> tuple[Address, Value]:
         """Splits the window's address into a part that all lanes share and that is whole words, and the rest."""

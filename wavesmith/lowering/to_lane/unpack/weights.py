@@ -66,7 +66,8 @@ class PackedWeights:
         return PackedChunk(self.lane, self.program, Words(self.lane, place.phase, fetched, row.phase))
 
     def _loads(self, row: Row) -> list[WindowLoad]:
-        return [row.window(window, self.program.structure.span_bytes) for window in self.program.windows]
+        windows = self.program.loaded_windows(unaligned=self.lane.target.unaligned_loads)
+        return [row.window(window, self.program.structure.span_bytes) for window in windows]
 
 
 @dataclass(frozen=True)
