@@ -124,6 +124,7 @@ def test_other_formats_are_refused_with_the_reason(fields, value, reason):
 @pytest.mark.parametrize("tokens", [2, 16])
 def test_activations_may_be_quantized_by_a_derived_encoder(tokens):
     source = "kernel linear(x: f16[M, K], w: q8_0[N, K]) -> f32[M, N] { return matmul(quantize(x, iq4_nl), w) }"
+    source += "\nschedule linear { expand_first = false }"
     rng = np.random.default_rng(2)
     x, w = rng.standard_normal((tokens, 64)).astype(np.float16), ws.quantize(rng.standard_normal((24, 64)), "q8_0")
     expected = oracle.decode(ws.quantize(x, "iq4_nl"), "iq4_nl").astype(np.float64) @ oracle.decode(w, "q8_0").T

@@ -85,9 +85,7 @@ def cost_of(program: Program, operand: str, target: Target, regime: str = "prefi
         scales=(gathering + distinct_inputs + arithmetic) / size,
         chunk_size=size,
         loads=sum(count for count, _ in loads),
-        registers=sum(
-            len(window.fetches) + bool(shifts) for window, (_, shifts) in zip(windows, loads, strict=True)
-        ),
+        registers=sum(len(window.fetches) + bool(shifts) for window, (_, shifts) in zip(windows, loads, strict=True)),
         chunk_bytes=program.structure.bytes_per_weight * size,
         rows_per_word=rows_per_word or 1,
         rows_per_load=rows_per_word * _LOAD_BYTES // part.entry.size if part and rows_per_word else 1,
