@@ -18,8 +18,8 @@ from wavesmith.planning.unpacking.choice import RefusedPinError, comparison, is_
 
 FIELD = "fuse_stage"
 _CANNOT = "this matmul cannot stage its own activations"
-# A launch that only quantizes takes about so many memory latencies, most of them to start.
-_LAUNCH_LATENCIES = 6
+# A launch that only quantizes weighs as much as so many memory latencies do in the estimates.
+_LAUNCH_LATENCIES = 10
 
 
 def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list[str]] | None:
