@@ -43,6 +43,8 @@ if TYPE_CHECKING:
 Emitter = TypeVar("Emitter", bound=Callable[..., Any])
 
 _LONGEST_UNROLLED_SUM = 16
+# A longer one loads several rows an iteration, since it would otherwise wait for memory once for each.
+_ELEMENTS_IN_FLIGHT = 64
 
 
 class Emitters:
@@ -238,9 +240,12 @@ def _across_rows(
 
     if count.constant is not None and count.constant <= _LONGEST_UNROLLED_SUM:
         return functools.reduce(fold, map(lane.constant, range(count.constant)), start)
-    with lane.loop("term", count, start, ["total"] * len(start)) as loop:
-        loop.carry = list(fold(loop.carry, loop.index))
-    return loop.results
+    at_once, names = max(1, min(_LONGEST_UNROLLED_SUM, _ELEMENTS_IN_FLIGHT // here.width)), ["total"] * len(start)
+    with lane.loop("terms", count // at_once, start, names) as many:
+        many.carry = list(functools.reduce(fold, (many.index * at_once + term for term in range(at_once)), many.carry))
+    with lane.loop("term", left := count % at_once, many.results, names) as rest:
+        rest.carry = list(fold(rest.carry, count - left + rest.index))
+    return rest.results
 
 
 @elements(CopyOp)
