@@ -15,7 +15,7 @@ from wavesmith.tools.selftest.cases import Case
 
 
 # Quick ones, which between them have several targets, pins, invented formats, attention and the ops along an axis.
-@pytest.mark.parametrize("seed", [3013, 3043, 3060, 3062, 3085, 3086, 3090])
+@pytest.mark.parametrize("seed", [3013, 3037, 3069, 3097, 3126, 3131, 3181])
 def test_a_drawn_kernel_equals_the_reference(seed):
     differential.check(draw(seed))
 
