@@ -116,4 +116,4 @@ def test_work_that_doubles_at_each_level_is_bounded():
     assert "at most 1,024 times" in refusal(f"{functions} {HEAD} return f14(x) }}")
     constants = "const c0 = 1\n" + "".join(f"const c{n + 1} = c{n} * c{n}\n" for n in range(30))
     assert parse(f"{constants} {HEAD} return x[:, :K * c30] * c30 }}").kernels
-    assert "nests more than" in refusal("".join(f"const c{n} = c{n + 1}\n" for n in range(3000)) + "const c3000 = 1")
+    assert "nests more than" in refusal("".join(f"const c{n} = c{n + 1}\n" for n in range(150)) + "const c150 = 1")

@@ -235,16 +235,16 @@ def _across_rows(
     """Folds this lane's columns along a leading axis, in order. A step gets the carry, a row's values and its index."""
     lane, place, count = here.lane, here.coordinates(), here.launch.kernel.size(here.launch.types[x].shape[axis])
 
-    def fold(carry: Sequence[Value], index: Value) -> Sequence[Value]:
+    def fold(carry: Sequence[Value], index: Value) -> list[Value]:
         return step(carry, here.load(x, here.row_at(x, [*place[:axis], index, *place[axis:]])), index)
 
     if count.constant is not None and count.constant <= _LONGEST_UNROLLED_SUM:
-        return functools.reduce(fold, map(lane.constant, range(count.constant)), start)
+        return functools.reduce(fold, map(lane.constant, range(count.constant)), list(start))
     at_once, names = max(1, min(_LONGEST_UNROLLED_SUM, _ELEMENTS_IN_FLIGHT // here.width)), ["total"] * len(start)
     with lane.loop("terms", count // at_once, start, names) as many:
-        many.carry = list(functools.reduce(fold, (many.index * at_once + term for term in range(at_once)), many.carry))
+        many.carry = functools.reduce(fold, (many.index * at_once + term for term in range(at_once)), many.carry)
     with lane.loop("term", left := count % at_once, many.results, names) as rest:
-        rest.carry = list(fold(rest.carry, count - left + rest.index))
+        rest.carry = fold(rest.carry, count - left + rest.index)
     return rest.results
 
 
