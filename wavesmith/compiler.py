@@ -37,9 +37,9 @@ __all__ = ["BACKENDS", "PASS_NAMES", "PIPELINE", "Build", "Decision", "Options",
 
 BACKENDS = ("llvm", "hip")
 # The token counts at which a new variant starts.
-_BREAKS = (2, 5, MOST_DECODE_TOKENS + 1, 17, 33, 129, 257, 513)
-# A ring's tiles are so large that their count, and the tokens that they waste, matter at these too.
-_RING_BREAKS = (65, 1025)
+_BREAKS = (2, 5, MOST_DECODE_TOKENS + 1, 17, 33, 65, 129, 257, 513)
+# These follow on a chip with so many CUs that the largest tiles cannot fill it with fewer tokens.
+_LATE_BREAKS = {1025: 100, 2049: 200}
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,8 @@ def graph(
 
 
 def _breaks(target: str) -> Sequence[int]:
-    return sorted((*_BREAKS, *_RING_BREAKS)) if targets.load(target).warpgroup_matrices else _BREAKS
+    cu_count = targets.load(target).rates.cu_count
+    return (*_BREAKS, *(tokens for tokens, least in _LATE_BREAKS.items() if cu_count >= least))
 
 
 def build(module: ir.Module, backend: str = "llvm", *, all_texts: bool = True) -> Build:

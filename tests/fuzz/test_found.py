@@ -12,7 +12,7 @@ from tests.fuzz.draws import Draw
 from tests.lowering.toolkit import check, linear, random_weights
 from wavesmith import compiler, frontend
 from wavesmith.planning import problem
-from wavesmith.planning.matmul import decode, prefill
+from wavesmith.planning.matmul import decode, prefill_shapes
 from wavesmith.tools.cli import main
 from wavesmith.tools.selftest.cases import Case
 
@@ -75,8 +75,8 @@ def test_no_pin_is_blamed_where_no_tile_fits_at_all(monkeypatch):
 
 
 def test_a_format_so_slow_to_unpack_that_no_tile_has_a_short_loop(monkeypatch):
-    for regime in (decode, prefill):
-        monkeypatch.setattr(regime, "_LONGEST_ITERATION", 4)
+    monkeypatch.setattr(decode, "_LONGEST_ITERATION", 4)
+    monkeypatch.setattr(prefill_shapes, "LONGEST_ITERATION", 4)
     check(linear("gfx1201", "q8_0", "f16"), "f16", *random_weights("q8_0", 16, 64), [1, 9])
 
 

@@ -35,10 +35,12 @@ def test_a_sample_of_the_tiles_gives_the_counts_of_all():
     assert count("gfx1201", "q4_0", "q8_1", 1) == count("gfx1201", "q4_0", "q8_1", 1, every=1)
 
 
-def test_a_residual_is_loaded_for_many_tokens_before_any_is_waited_for():
+@pytest.mark.parametrize("main_loop", ["plain", "interleaved"])
+def test_a_residual_is_loaded_for_many_tokens_before_any_is_waited_for(main_loop):
     source = "kernel k(x: f16[M, K], w: f16[N, K], r: f16[M, N]) -> f16[M, N] { return matmul(x, w) + r }"
-    schedule = "waves = 2, tile_m = 64, tile_n = 64, matrix = f16_16x16x16"
+    schedule = f"waves = 2, tile_m = 64, tile_n = 64, matrix = f16_16x16x16, main_loop = {main_loop}"
     graph = compiler.graph(frontend.parse(source), "k", "gfx942", {"M": (33, 64), "N": 64, "K": 64}, override=schedule)
     (assembly,) = (text.decode() for name, text in compiler.build(graph).bundle.files.items() if name.endswith(".s"))
-    epilogue = assembly[: assembly.index("global_store")].rpartition("ds_read")[2]
-    assert epilogue.count("global_load") >= 8
+    before, _, after = assembly.partition("global_store")
+    assert before.count("global_load_dwordx2") + before.count("global_load_dword ") >= 8
+    assert "global_load" not in after

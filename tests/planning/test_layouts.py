@@ -21,7 +21,7 @@ def executed(launch, prefix):
 
 @pytest.mark.parametrize("chip", ["gfx1151", "gfx942"])
 def test_a_swizzle_frees_the_banks_as_padding_does_in_less_lds(chip):
-    tile = "tile_m = 32, tile_k = 64, stages = 2, staging = registers"
+    tile = "tile_m = 32, tile_k = 64, stages = 2, staging = registers, main_loop = plain"
     (padded, _, roomy), (swizzled, error, tight) = (
         run(chip, "q8_0", "f16", f"{tile}, layout = {layout}", k=416) for layout in ("padded", "swizzled")
     )
@@ -61,6 +61,7 @@ def test_refusals_name_a_way_out(chip, schedule, message):
 @pytest.mark.parametrize(("chip", "backend"), [("gfx1100", "llvm"), ("gfx1201", "hip"), ("gfx942", "llvm")])
 def test_sums_are_f16_only_if_the_source_asks_and_the_chip_can(chip, backend):
     source = "kernel k(x: f16[M, K], w: f16[N, K]) -> f32[M, N] { return matmul(x, w, accumulate = f16) }"
+    source += "\nschedule k { splits = 1, waves_along_k = 1 }"
     kernel = ws.compile(source, chip, device="emulator", backend=backend).k
     (w, values), x = toolkit.random_weights("f16", 40, 256), toolkit.random_activations("f16", 20, 256)
     y, has_f16_sums = kernel(x, w), chip != "gfx942"

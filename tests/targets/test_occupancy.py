@@ -11,7 +11,7 @@ import wavesmith as ws
 from benchmarks import limits
 from tests.lowering import toolkit
 from wavesmith import compiler, frontend, targets
-from wavesmith.planning.matmul import prefill
+from wavesmith.planning.matmul import prefill_plain
 from wavesmith.targets.occupancy import Occupancy, lds_for_cap, least_cap
 from wavesmith.tools.cli import main
 
@@ -66,9 +66,9 @@ def test_a_tile_whose_grid_is_too_large_is_refused():
 
 def test_a_wave_that_the_compiled_code_loses_is_won_back_by_another_tile(monkeypatch):
     """Our estimates of registers seldom fall short, so here they are made to, in a launch that waits on barriers."""
-    monkeypatch.setattr(prefill, "_registers", lambda problem, tile: 24)
-    monkeypatch.setattr(prefill, "_BARRIER_CYCLES", 10_000)
-    pins = "waves = 4, tile_n = 128, tile_k = 64, stages = 2"
+    monkeypatch.setattr(prefill_plain, "registers_of", lambda problem, tile: 24)
+    monkeypatch.setattr(prefill_plain, "_BARRIER_CYCLES", 10_000)
+    pins = "waves = 4, tile_n = 128, tile_k = 64, stages = 2, main_loop = plain"
     program = frontend.parse(toolkit.linear_source("q8_0", "f16", schedule=pins))
     build = compiler.build(compiler.graph(program, "linear", "gfx942", {"M": 16, "N": 128 * 304 * 8, "K": 256}))
     (launch,) = build.bundle.manifest.launches

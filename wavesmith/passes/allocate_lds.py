@@ -18,33 +18,56 @@ class AllocateLds(TilePass):
     """Leaves `regions` and `offset` on each `tile.alloc`. A region is one variable to LLVM, and aliases no other.
 
     Each buffer has its own, so that accesses to different ones can be reordered. Those that mbarriers order gain
-    nothing from that, and share one.
+    nothing from that, and share one. A buffer that is first used after the loop takes the place of one that is dead.
     """
 
     name: ClassVar[str] = "allocate-lds"
 
     def rewrite(self, program: Program, target: Target) -> list[str]:
-        buffers, end, reasons = program.buffers, 0, []
+        buffers, sizes, reasons = program.buffers, dict[str, int](), []
         shares = "tile.roles" in program.op.attributes
-        for buffer in buffers:
-            name, size = name_of(buffer.result), buffer.require("bytes", int)
-            if is_split := _needs_region_per_stage(program, buffer):
+        hosts = {} if shares else _hosts(program)
+        for buffer in sorted(buffers, key=lambda each: each in hosts):
+            name, size, offset = name_of(buffer.result), buffer.require("bytes", int), 0
+            regions = [name]
+            if buffer in hosts:
+                regions = hosts[buffer].require("regions", list[str])
+                regions = regions[: buffer.stages if buffer.stages <= len(regions) else 1]
+                reasons.append(f"{name} take the place of {name_of(hosts[buffer].result)}, which are dead by then")
+            elif _needs_region_per_stage(program, buffer):
+                regions = [f"{name}{stage}" for stage in range(buffer.stages)]
                 reasons.append(
                     f"each stage of {name} is a region, since LLVM waits for all direct loads into one that it reads"
                 )
-            regions = (
-                [f"{name}{stage}" for stage in range(buffer.stages)] if is_split else [_SHARED if shares else name]
-            )
-            end += -end % (buffer.number("alignment") or 1) * shares
+            elif shares:
+                regions, offset = [_SHARED], sizes.get(_SHARED, 0)
+                offset += -offset % (buffer.number("alignment") or 1)
             buffer.set("regions", regions)
-            buffer.set("offset", end * shares or None)
-            end += buffer.stages * size
+            buffer.set("offset", offset or None)
+            for region in regions:
+                sizes[region] = max(sizes.get(region, 0), offset + size * buffer.stages // len(regions))
+        end = sum(sizes.values())
         parts = ", ".join(f"{name_of(each.result)} {each.stages} x {each.number('bytes'):,}" for each in buffers)
         if end > (limit := target.lds.per_workgroup):
             raise error_at(
                 program, f"this tile needs {end:,} bytes of LDS; {target.name} allows a workgroup {limit:,}", parts
             )
         return [f"{end:,} bytes: {parts}", *reasons] if buffers else []
+
+
+def _hosts(program: Program) -> dict[TileOp, TileOp]:
+    """Pairs each buffer that a work item first uses after its last use of another with that other."""
+    uses: dict[TileOp, list[int]] = {}
+    for time, top in enumerate(op for each in program.walk("for_each") for op in each.body):
+        for op in (top, *top.walk()):
+            for value in (*op.lds_read, *op.lds_written):
+                uses.setdefault(buffer_of(value), []).append(time)
+    hosts: dict[TileOp, TileOp] = {}
+    for buffer, times in uses.items():
+        free = (each for each in uses if uses[each][-1] < times[0] and each not in (*hosts, *hosts.values()))
+        if host := next(free, None):
+            hosts[buffer] = host
+    return hosts
 
 
 def _needs_region_per_stage(program: Program, buffer: TileOp) -> bool:

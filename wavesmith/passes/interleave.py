@@ -10,11 +10,13 @@ from mlir import ir
 from wavesmith import targets
 from wavesmith.ir.graph.module import error_at, operations
 from wavesmith.ir.lane import phases
+from wavesmith.ir.lane.builder import BESIDE_MMAS
 from wavesmith.ir.lane.module import LaneFunction, LaneModule
 from wavesmith.ir.lane.origins import producer
 from wavesmith.lowering import reuse
 from wavesmith.lowering.interleaving import async_mma, shadows
 from wavesmith.lowering.interleaving.loops import REQUEST, Loop, Request
+from wavesmith.lowering.interleaving.matmul_loop import MATMUL_REQUEST, MatmulRequest, interleave_matmul
 from wavesmith.lowering.interleaving.pipelining import hoist_invariants, pipeline
 from wavesmith.planning.attention.view import MODES, PRESETS
 from wavesmith.targets.target import Target
@@ -38,17 +40,27 @@ class Interleave:
 
 def interleave(function: Any, target: Target) -> list[str]:
     """Interleaves the loops of one `gpu.func`, and returns the reasons."""
-    loops = [op for op in operations(function) if op.name == "scf.for" and REQUEST in op.attributes]
+    loops = [op for op in _loops(function) if REQUEST in op.attributes or MATMUL_REQUEST in op.attributes]
     if not loops:
         return []
     with function.context, function.location:
+        if any(MATMUL_REQUEST in op.attributes for op in loops):
+            function.attributes[BESIDE_MMAS] = ir.UnitAttr.get()
         phases.mark_every_op(body := function.regions[0].blocks[0])
         reasons = [reason for op in loops for reason in _interleave(Loop(op), target)]
         phases.mark_only_starts(body)
     return reasons
 
 
+def _loops(parent: Any) -> list[Any]:
+    nested = [op for op in operations(parent) if op.regions]
+    return [each for op in nested for each in [*_loops(op), *[op] * (op.name == "scf.for")]]
+
+
 def _interleave(loop: Loop, target: Target) -> list[str]:
+    if of_matmul := LaneFunction(loop.op).get(MATMUL_REQUEST, MatmulRequest):
+        del loop.op.attributes[MATMUL_REQUEST]
+        return interleave_matmul(loop, of_matmul, target)
     request = LaneFunction(loop.op).require(REQUEST, Request)
     del loop.op.attributes[REQUEST]
     if request.mode not in MODES:

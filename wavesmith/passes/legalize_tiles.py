@@ -189,7 +189,8 @@ def _shared_by_variants(space: Space, pins: Pins) -> Pins:
     """Chooses the fields that decide a result's bits, from nothing that differs between variants."""
     contraction, fields = space.contraction, _deciding_bits(space)
     typical = space_of(contraction.launch, contraction.target, is_typical=True)
-    best, *_ = _fitting(typical, {field: pins[field] for field in fields if field in pins}, {"splits": 1})
+    whole: Pins = {field: 1 for field in ("splits", "waves_along_k") if field in fields}
+    best, *_ = _fitting(typical, {field: pins[field] for field in fields if field in pins}, whole)
     return {field: getattr(best.plan, field) for field in fields}
 
 

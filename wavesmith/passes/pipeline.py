@@ -8,6 +8,7 @@ from typing import ClassVar
 from wavesmith.ir.tile.program import Program, Roles
 from wavesmith.lowering.scheduling.multibuffering import multibuffer
 from wavesmith.lowering.scheduling.specialization import specialize
+from wavesmith.lowering.scheduling.staging import alternate_stages
 from wavesmith.passes import TilePass
 from wavesmith.targets.target import Target
 
@@ -23,4 +24,5 @@ class Pipeline(TilePass):
         program.set("tile.sched_barriers", None)
         if roles:
             return specialize(program, roles, target.wave_size)
+        alternate_stages(program)
         return [reason for loop in list(program.walk("scf.for")) for reason in multibuffer(loop, barriers)]

@@ -51,7 +51,9 @@ def _schedule(wanted: Distribution, program: Program, target: Target) -> Schedul
     if wanted.splits < 1 + wanted.streamed or wanted.resident < wanted.streamed:
         raise error_at(program, "splits must be at least 1, and stream-K needs 2 and a count of resident workgroups")
     if not wanted.resident:
-        return Schedule("grid", wanted.splits)
+        # Idle tiles come last, and would all fall to the same XCDs.
+        dies = target.rates.dies if wanted.band and target.rates.dies > 1 and not wanted.may_be_idle else None
+        return Schedule("grid", wanted.splits, band=wanted.band or None, dies=dies)
     kind = "stream_k" if wanted.streamed else "persistent"
     return Schedule(kind, wanted.splits, wanted.resident * target.rates.cu_count)
 
@@ -64,4 +66,6 @@ def _reasons(schedule: Schedule, wanted: Distribution) -> list[str]:
         "stream_k": f"stream-K: up to {schedule.workgroups} workgroups take equal shares of all the tiles' iterations",
     }
     early = ["the first weights are fetched into L2 while the launch before still runs"] * wanted.prefetches
-    return [dealing[schedule.kind], *early]
+    order = [f"bands of {schedule.band} tiles of tokens run together, to share weights in L2"] * (wanted.band > 1)
+    order += [f"each of {schedule.dies} XCDs takes consecutive tiles, since it has its own L2"] * bool(schedule.dies)
+    return [dealing[schedule.kind], *order, *early]

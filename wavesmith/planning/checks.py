@@ -7,7 +7,7 @@ from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.planning.attention.limits import refuse_malformed
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention, AttentionPlan
-from wavesmith.planning.matmul import decode, prefill, ring
+from wavesmith.planning.matmul import decode, prefill_limits, ring
 from wavesmith.planning.matmul.ring_operands import ring_weights
 from wavesmith.planning.matmul.unpacked import Unpacked
 from wavesmith.planning.plans import DecodePlan, PrefillPlan, RingPlan, StageLayout
@@ -41,7 +41,7 @@ def checked_plan(unpacked: Unpacked) -> MatmulPlan:
         plan = launch.require("tile", RingPlan)
         refusal = ring.refuse_malformed(unpacked.problem, ring_weights(matmul), plan)
     else:
-        refusal = prefill.refuse_malformed(unpacked.problem, plan := launch.require("tile", PrefillPlan))
+        refusal = prefill_limits.refuse_malformed(unpacked.problem, plan := launch.require("tile", PrefillPlan))
     if refusal:
         raise error_at(launch, refusal.message, *refusal.notes)
     if matmul.ids and not matmul.has_route and plan.tile_m > 1:

@@ -92,6 +92,24 @@ class PrefillPlan:
     """Stream-K: whether workgroups take equal shares of all tiles' iterations. A tile has up to `splits` parts."""
     resident: int | None = None
     """The workgroups on each CU under stream-K."""
+    interleaved: bool = False
+    """Whether `interleave` spreads the main loop's loads, LDS accesses and unpacking between its MMAs."""
+    waves_along_k: int = 1
+    """The waves that share their tokens and rows, each with a part of every slice."""
+    slices: int = 1
+    """The fewest slices in a loop iteration."""
+    bursts: int = 1
+    """The groups in which an interleaved iteration loads its weights. With several, each refills its own registers."""
+    sums_pitch: int = 0
+    """If not 0, the sums pass through LDS on their way out, with so many bytes from one token to the next."""
+    band: int = 0
+    """If not 0, tiles are dealt in bands of so many tiles of tokens, which share their weights in L2."""
+    l2_prefetch: bool = False
+    """Whether the workgroups that share their activations first fetch them into L2, a part each."""
+
+    @property
+    def main_loop(self) -> str:
+        return "interleaved" if self.interleaved else "plain"
 
     @property
     def layout(self) -> str:

@@ -53,6 +53,9 @@ class Problem:
     can_prefetch: bool = False
     can_stream_k: bool = False
     fused_stage: FusedStage | None = None
+    can_interleave: bool = False
+    is_routed: bool = False
+    """Whether each tile of tokens may have other weights, as with experts or a batch."""
     loop_allowance: float = 1
     """How many times the usual limit on a loop iteration's length a tile may reach."""
 
@@ -114,7 +117,14 @@ class Estimate:
     unpackings: int = 1
     """How many times each weight is unpacked for a matrix instruction."""
     afterwards: float = 0.0
-    """The cycles of a launch that has to follow."""
+    """The cycles of a launch that has to follow, and any others that overlap with nothing."""
+    _: dataclasses.KW_ONLY
+    overlap: float = 2
+    """The order of the norm that combines the limits. The higher, the better they overlap."""
+    tolerance: float = math.inf
+    """Its own model's tolerance, if that is finer than the target's."""
+    is_fallback: bool = False
+    """Whether it stands behind every tile of another kind, whose estimates it cannot be compared with."""
 
     @property
     def bound(self) -> str:
@@ -123,20 +133,19 @@ class Estimate:
     @property
     def cycles(self) -> float:
         """The estimated time. The limits overlap imperfectly: on Hopper, their Euclidean norm predicts it best."""
-        return math.hypot(*self.limits.values()) + self.afterwards
+        return math.pow(sum(each**self.overlap for each in self.limits.values()), 1 / self.overlap) + self.afterwards
 
 
 def ranked(estimates: Sequence[Estimate], tolerance: float) -> list[Estimate]:
     """Sorts tiles best first. Counts are exact and times are not, so among equally fast tiles the leanest wins."""
 
-    def flaws(estimate: Estimate) -> tuple[bool, bool]:
-        return estimate.may_spill, estimate.has_conflicts
+    def flaws(estimate: Estimate) -> tuple[bool, bool, bool]:
+        return estimate.may_spill, estimate.is_fallback, estimate.has_conflicts
 
     # Rounded, so that the last bit of a float cannot reorder two tiles from one machine to another.
     order = sorted(estimates, key=lambda each: (flaws(each), round(each.cycles)))
-    close = [
-        each for each in order if flaws(each) == flaws(order[0]) and each.cycles <= order[0].cycles * (1 + tolerance)
-    ]
+    most = order[0].cycles * (1 + min(tolerance, order[0].tolerance)) if order else 0
+    close = [each for each in order if flaws(each) == flaws(order[0]) and each.cycles <= most]
     return [*sorted(close, key=lambda each: each.unpackings), *order[len(close) :]]
 
 

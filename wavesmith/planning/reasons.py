@@ -49,6 +49,8 @@ def runners_up(call: Space, estimates: Sequence[Estimate]) -> list[str]:
 def _why_it_lost(other: Estimate, best: Estimate, gap: float) -> str:
     if other.may_spill > best.may_spill:
         return f"it may spill, with about {other.registers} registers"
+    if other.is_fallback > best.is_fallback:
+        return "its main loop is not interleaved"
     if other.has_conflicts > best.has_conflicts:
         return "it has LDS bank conflicts"
     if gap > 0:

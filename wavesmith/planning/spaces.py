@@ -17,7 +17,7 @@ from wavesmith.planning.attention.splits import splits_for
 from wavesmith.planning.attention.tile import Tile, keys_of
 from wavesmith.planning.attention.view import Attention, AttentionPlan, CachePlan
 from wavesmith.planning.calls import AttentionCall, MatmulCall, count
-from wavesmith.planning.matmul import decode, prefill, ring, ring_estimates
+from wavesmith.planning.matmul import decode, prefill, prefill_counts, ring, ring_estimates
 from wavesmith.planning.matmul.ring_operands import ring_weights
 from wavesmith.planning.matmul.ring_tile import RingTile
 from wavesmith.planning.matmul.unpacked import Unpacked
@@ -122,7 +122,8 @@ class MatmulSpace(_Estimating):
             if fitting or shapes_loop(pins):
                 break
         to_beat = fitting[0].cycles / (1 + _SPLIT_TOLERANCES * self.tolerance) if fitting else 0
-        if "splits" in pins or pins.get("streamed") == "true" or to_beat < self._problem.combining_cycles(2):
+        is_decided = "splits" in pins or pins.get("streamed") == "true" or any(map(_is_interleaved, fitting[:1]))
+        if is_decided or to_beat < self._problem.combining_cycles(2):
             return verdicts
         room = min(cu_count * fitting[0].resident_workgroups // self.workgroups(fitting[0]), _MOST_SPLITS)
         ways = ({**pins, "splits": 1 << step} for step in range(1, room.bit_length()))
@@ -170,7 +171,7 @@ class MatmulSpace(_Estimating):
         tiles = math.ceil(matmul.rows / matmul.batch / (plan.tile_m * matmul.experts_per_workgroup)) + routed
         tiles *= matmul.batch * math.ceil(matmul.n / plan.tile_n) * plan.splits
         if isinstance(plan, PrefillPlan) and plan.streamed:
-            return prefill.grid(self._problem, plan)
+            return prefill_counts.grid(self._problem, plan)
         if not isinstance(plan, RingPlan):
             return tiles
         tile = RingTile(plan, matmul.target, ring_weights(matmul))
@@ -269,6 +270,11 @@ def space_of(launch: Launch, target: Target, *, is_typical: bool = False) -> Spa
     if Attention.is_in(launch):
         return AttentionSpace(Attention(launch, target, is_typical))
     return MatmulSpace(Matmul(launch, target, is_typical))
+
+
+def _is_interleaved(estimate: Estimate) -> bool:
+    """Such tiles bring their own candidates for split-K."""
+    return isinstance(estimate.plan, PrefillPlan) and estimate.plan.interleaved
 
 
 def _plan(estimate: Estimate) -> AttentionPlan:

@@ -56,9 +56,16 @@ def _until_no_spill(space: Space, estimates: Sequence[Estimate], trial: Compiler
         if trials[-1].spills_only_scalars:
             left = [each for each in left if _shape(each) != _shape(tried)]
         else:
-            left = [each for each in left if each.registers <= _LEANER * tried.registers]
+            left = [each for each in left if _is_leaner(each, trials[-1])]
         left = left or _untried(estimates, trials)
     return trials
+
+
+def _is_leaner(other: Estimate, spilt: Trial) -> bool:
+    """Estimates of one shape err alike, so there it is enough to save about what was spilt."""
+    registers = spilt.expected.registers
+    saves_the_spills = _shape(other) == _shape(spilt.expected) and other.registers < registers - spilt.spills / 2
+    return saves_the_spills or other.registers <= _LEANER * registers
 
 
 def _shape(estimate: Estimate) -> tuple[int, ...]:

@@ -88,6 +88,8 @@ class Rates:
     """The share of vector work that can hide behind another wave's matrix instructions."""
     tolerance: float
     """Estimates that differ by less than this share count as equal. It is small where the rates were measured."""
+    dies: int = 1
+    """The XCDs, each with its own L2, that take workgroups in turn."""
     rescaling_stalls: float = 0.0
     """For each cycle of work, those that a wave waits where every MMA's sums are rescaled, if that was measured."""
     launch_cycles: int = 0
@@ -100,6 +102,28 @@ class Rates:
     @property
     def memory_bytes_per_cycle(self) -> float:
         return self.memory_gigabytes_per_second / self.gigahertz
+
+
+@dataclass(frozen=True)
+class MainLoop:
+    """What a matmul's interleaved main loop costs, as fitted to the simulator. Factors multiply counted cycles."""
+
+    launch_microseconds: float
+    round_cycles: float
+    """What passes before a workgroup's first MMA and after its last store, if no other workgroup fills it."""
+    slice_cycles: float
+    """The least that a slice takes, since it waits for loads that were started one slice before."""
+    lone_wave_factor: float
+    """Of a wave's MMAs and vector work, the share that it cannot overlap by itself."""
+    store_operations: float
+    """The vector operations that take one sum through LDS and the epilogue."""
+    lds_factor: float
+    activations_factor: float
+    weights_factor: float
+    line_cycles: float
+    """What a load of weights takes of the address unit for each row that it touches."""
+    overlap: float
+    """The order of the norm that combines the limits."""
 
 
 @dataclass(frozen=True)
@@ -171,6 +195,8 @@ class Target:
     """Whether an FMA in f32 can read an operand from either half of a word, and round its result into one."""
     fuses_stages: bool = False
     """Whether a launch costs so much that a decode matmul should stage and quantize its own activations."""
+    main_loop: MainLoop | None = None
+    """Without it, no matmul's main loop is interleaved."""
     description: Description | None = None
     """What the file of a user's chip says. A shipped chip has none."""
 
@@ -183,6 +209,7 @@ class Target:
             "registers": Registers(**data["registers"]),
             "lds": Lds(**data["lds"]),
             "rates": Rates(**data["rates"]),
+            "main_loop": MainLoop(**data["main_loop"]) if "main_loop" in data else None,
             "instructions": {key: Instruction.from_data(entry) for key, entry in spelled.items()},
             "matrices": tuple(Matrix.from_data(key, entry) for key, entry in matrices.items()),
             "warpgroup_matrices": tuple(Matrix.from_data(key, entry) for key, entry in groups.items()),

@@ -15,10 +15,10 @@ from wavesmith.errors import suggestion
 from wavesmith.runtime.files import read_text
 from wavesmith.targets import shipped, toml_places
 from wavesmith.targets.instruction import Matrix
-from wavesmith.targets.target import Erratum, Lds, Rates, Registers, Target
+from wavesmith.targets.target import Erratum, Lds, MainLoop, Rates, Registers, Target
 
 Keys = tuple[str, ...]
-_RECORDS = {"registers": Registers, "lds": Lds, "rates": Rates}
+_RECORDS = {"registers": Registers, "lds": Lds, "rates": Rates, "main_loop": MainLoop}
 _WORDS = {
     int: "a whole number",
     float: "a number",
@@ -77,9 +77,11 @@ def checked(label: str, own: dict[str, Any]) -> dict[str, Any]:
         _check_table((name,), own.get(name, {}), _kinds(record))
     own = own | {"processor": _processor(label, own)}
     data = shipped.completed(own)
-    _require((), data, [*(name for name in _required(Target) if name in scalars), *_RECORDS, "instructions", "matrix"])
-    for name, record in _RECORDS.items():
-        _require((name,), data[name], _required(record))
+    _require(
+        (), data, [*(name for name in _required(Target) if name in {*scalars, *_RECORDS}), "instructions", "matrix"]
+    )
+    for name in (name for name in _RECORDS if name in data):
+        _require((name,), data[name], _required(_RECORDS[name]))
     _check_limits(own, data)
     _check_phases(data)
     _check_entries(own, data)

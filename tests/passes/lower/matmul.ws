@@ -5,7 +5,7 @@ kernel k(x: f16[M, 1024], w: q8_0[128, 1024]) -> f32[M, 128] {
   return matmul(x, w)
 }
 
-schedule k { waves = 4, tile_m = 32, tile_n = 64, tile_k = 128, stages = 2, splits = 1, staging = registers }
+schedule k { waves = 4, tile_m = 32, tile_n = 64, tile_k = 128, stages = 2, splits = 1, staging = registers, main_loop = plain }
 
 # CHECK-LABEL: module @tiles
 # CHECK:       [[LDS:%.*]] = "tile.alloc"() {{.*}} stages = 2 : i64} : () -> !tile.lds<"f16", [32, 128]>

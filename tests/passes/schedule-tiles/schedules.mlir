@@ -33,6 +33,16 @@ func.func @split(%work: !tile.work) attributes {tile.distribution = {splits = 4}
   return
 }
 
+// An MI300X has 8 XCDs.
+// CHECK-LABEL: func.func @banded()
+// CHECK:       each of 8 XCDs takes consecutive tiles
+// CHECK:       schedule = {band = 4 : i64, dies = 8 : i64, kind = "grid", splits = 1 : i64}
+func.func @banded(%work: !tile.work) attributes {tile.distribution = {band = 4}} {
+  %sums = "tile.initial"() {name = "sums"} : () -> !sums
+  "tile.store"(%sums, %work) : (!sums, !tile.work) -> ()
+  return
+}
+
 // An MI300X has 304 compute units.
 // CHECK-LABEL: func.func @persistent()
 // CHECK:       schedule = {kind = "persistent", splits = 1 : i64, workgroups = 608 : i64}

@@ -1,12 +1,12 @@
 # RUN: wavesmith opt %s --target gfx1201 M=16 | FileCheck %s
 # RUN: wavesmith opt %s --target sm_90 M=16 | FileCheck %s --check-prefix=DIRECT
-# In the loop, the loads for the next iteration come before the MMAs, and one barrier after them.
+# In a plain loop, the loads for the next iteration come before the MMAs, and one barrier after them.
 
 kernel k(x: f16[M, 256], w: f16[32, 256]) -> f32[M, 32] {
   return matmul(x, w)
 }
 
-schedule k { waves = 2, tile_m = 16, tile_n = 32, tile_k = 64, stages = 2 }
+schedule k { waves = 2, tile_m = 16, tile_n = 32, tile_k = 64, stages = 2, main_loop = plain }
 
 # CHECK:         "lane.shared"() {bytes = 4608 : i64
 # CHECK:         scf.for

@@ -172,6 +172,19 @@ define(
     attention=Field(_STAGING, "whether K and V reach LDS through registers or by direct-to-LDS loads"),
 )
 define(
+    "waves_along_k",
+    matmul=Field(POWER_OF_TWO, "waves that share the same results, and add their sums through LDS", ("prefill",)),
+)
+define(
+    "main_loop",
+    matmul=Field(
+        one_of("plain", "interleaved"),
+        "whether loads, LDS accesses and unpacking lie before the matrix instructions or between them",
+        ("prefill",),
+        keeps_bits=True,
+    ),
+)
+define(
     "splits",
     matmul=Field(
         POSITIVE, "split-K: workgroups that share a tile, whose partial sums a second launch adds", shapes_loop=False

@@ -71,12 +71,21 @@ OPS: dict[str, Op] = {
         phase="Load {source}",
     ),
     "copy": Op(
-        "Copies a tile into LDS `via` registers, async copies, direct loads or TMA. Its `scales` take registers",
+        "Copies a tile into LDS `via` registers, async copies, direct loads or TMA. Its `scales` take registers,"
+        " and with `stages` so many slices are in registers at once",
         _TRANSFER,
         "source:global index:i32 to:lds mbarrier:lds?",
         writes=("to",),
         phase="Copy {source} into LDS",
     ),
+    "touch": Op(
+        "Loads a word from each of this workgroup's share of the cache lines of a tile that others read too, into L2",
+        _SETUP,
+        "source:global",
+        "words:registers",
+        phase="Fetch {source} into L2",
+    ),
+    "discard": Op("Keeps loads whose values nothing needs, and waits for them no sooner", _SETUP, "words:registers"),
     "write": Op(
         "Writes registers into LDS", _COMPUTE, "value:registers to:lds", writes=("to",), phase="Write {value} into LDS"
     ),

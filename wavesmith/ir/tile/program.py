@@ -29,6 +29,8 @@ class Distribution:
     prefetches: bool = False
     may_be_idle: bool = False
     """Whether a tile can turn out to have no tokens."""
+    band: int = 0
+    """The tiles of tokens that should run at the same time, to share their weights in L2, or 0 for any order."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,18 @@ class Schedule:
     splits: int
     workgroups: int | None = None
     """The most that are launched, unless there is one for each work item."""
+    band: int | None = None
+    """If given, tiles are numbered through bands of so many tiles of tokens, along the tokens first."""
+    dies: int | None = None
+    """If given, the XCDs that take workgroups in turn. Each then gets consecutive tiles, since it has its own L2."""
 
     def __post_init__(self) -> None:
         if self.kind not in ("grid", "persistent", "stream_k"):
             raise ValueError(f"a schedule is grid, persistent or stream_k, not '{self.kind}'")
         if (self.kind == "grid") != (self.workgroups is None) or min(self.splits, self.workgroups or 1) < 1:
             raise ValueError("every schedule but grid needs a positive count of workgroups, and all need splits")
+        if any(each is not None and (each < 1 or self.kind == "stream_k") for each in (self.band, self.dies)):
+            raise ValueError("a band and a count of dies must be positive, and stream-K has neither")
 
 
 @dataclass(frozen=True)

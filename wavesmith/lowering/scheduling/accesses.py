@@ -32,10 +32,14 @@ class Access:
     """The route of a copy that is still in flight after its op."""
     batch: int
     """How many batches of such copies have been started, this one's included."""
+    region: str | None = None
+    """The region of LDS that it lies in, if another buffer lies there at another time."""
 
     def races_with(self, other: Access) -> bool:
+        if self.buffer != other.buffer:
+            return self.region is not None and self.region == other.region and (self.writes or other.writes)
         meets = self.part == other.part if self.writes and other.writes else self.writes or other.writes
-        return meets and self.stage == other.stage and self.buffer == other.buffer
+        return meets and self.stage == other.stage
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,12 @@ class _Node:
 class Accesses:
     def __init__(self, program: Program) -> None:
         self._nodes = _nodes(program.body, in_loop=False)
+        # Buffers that share a region at once, as those of a ring do, have offsets that keep them apart.
+        self._regions = {
+            buffer: regions
+            for buffer in program.buffers
+            if not buffer.number("offset") and (regions := buffer.get("regions", list[str]))
+        }
         self.longest = 2 * max((buffer.stages for buffer in program.buffers), default=0) + 1
         """So many iterations show every hazard, since stages repeat."""
 
@@ -79,7 +89,9 @@ class Accesses:
             self._batch += node.starts_batch
             for use in node.uses:
                 stage = (_number(use.index, indices) * use.scale + use.offset) % use.stages
-                yield Access(use.buffer, stage, use.writes, use.part, node.route, self._batch)
+                regions = self._regions.get(use.buffer, [None])
+                region = regions[stage % len(regions)]
+                yield Access(use.buffer, stage, use.writes, use.part, node.route, self._batch, region)
             for index in range(iterations if node.kind == "scf.for" else node.repeats):
                 own = {node.gap.op.block.arguments[0]: index} if node.kind == "scf.for" else {}
                 yield from self._run(node.body, iterations, indices | own)

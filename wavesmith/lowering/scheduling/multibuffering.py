@@ -20,6 +20,8 @@ from wavesmith.ir.tile.program import TileOp, name_of
 from wavesmith.lowering.scheduling.staging import Slice, slices_of
 
 _HOW = {"registers": "through registers", "async": "by async copies", "direct": "by direct-to-LDS loads"}
+_Queues = dict[TileOp, list[ir.Value]]
+"""For each buffer, the loads that are in flight into registers, the oldest first."""
 
 
 @dataclass(frozen=True)
@@ -43,17 +45,27 @@ def multibuffer(loop: TileOp, sched_barriers: str | None) -> list[str]:
     with tile.before(loop):
         zero = loop.op.operands[0]
         first = [tile.recreated(load, load.op.operands[0], zero, stages=None).result for load in early]
-        _prologue(slices, zero)
+        queues = _prologue(slices, zero)
+    entering = [loaded for queue in queues.values() for loaded in queue]
     for step in steps:
-        _issue_ahead(step, index)
-    following = [_load_ahead(load, steps) for load in early]
+        _issue_ahead(step, index, queues)
+    following = [*(_load_ahead(load, steps) for load in early), *itertools.chain(*queues.values())]
     for each in slices:
         each.read_from_stage(index)
         each.copy.op.erase()
-    if early:
-        loop = tile.with_carry(loop, [*loop.op.operands[3:], *first], [*loop.body[-1].op.operands, *following])
-        for load, carried in zip(early, list(loop.block.arguments)[-len(early) :], strict=True):
-            load.result.replace_all_uses_with(carried)
+    if following:
+        # The loop's ops stand the prologue's loads in for the carried values, until those exist.
+        stand_ins = [*(load.result for load in early), *entering]
+        uses = [[(use.owner, use.operand_number) for use in each.uses] for each in stand_ins]
+        initial, leaving = [*loop.op.operands[3:], *first, *entering], [*loop.body[-1].op.operands, *following]
+        loop = tile.with_carry(loop, initial, leaving)
+        for own, each, carried in zip(uses, stand_ins, list(loop.block.arguments)[-len(following) :], strict=True):
+            for user, position in own:
+                user.operands[position] = carried
+            for position, operand in enumerate(loop.body[-1].op.operands):
+                if operand == each:
+                    loop.body[-1].op.operands[position] = carried
+        for load in early:
             load.op.erase()
     _keep_barriers(loop, sched_barriers, has_copies=bool(slices))
     return reasons
@@ -85,9 +97,12 @@ def _start(each: Slice, index: ir.Value, ahead: int) -> ir.Value | None:
         tile.recreated(each.copy, source, index, each.stage(index, ahead), slice=number, ahead=iterations, scales=None)
         if not each.copy.flag("scales"):
             return None
-    return tile.value(
-        "load", tile.moved_to("registers", each.buffer.result), source, index, slice=number, ahead=iterations
-    )
+    return _load(each, index, ahead)
+
+
+def _load(each: Slice, index: ir.Value, ahead: int) -> ir.Value:
+    type, (iterations, number) = tile.moved_to("registers", each.buffer.result), divmod(each.number + ahead, each.count)
+    return tile.value("load", type, each.copy.op.operands[0], index, slice=number, ahead=iterations)
 
 
 def _finish(each: Slice, loaded: ir.Value | None, index: ir.Value, ahead: int) -> None:
@@ -95,15 +110,26 @@ def _finish(each: Slice, loaded: ir.Value | None, index: ir.Value, ahead: int) -
         tile.create("write", loaded, each.stage(index, ahead), scales=each.copy.flag("scales"))
 
 
-def _prologue(slices: list[Slice], zero: ir.Value) -> None:
+def _in_flight(each: Slice) -> int:
+    """Counts the slices that stay in registers across a step, each loaded as soon as an earlier one is written."""
+    return each.copy.number("stages") if each.copy.route == "registers" else 0
+
+
+def _prologue(slices: list[Slice], zero: ir.Value) -> _Queues:
+    """Fills the first stages, and starts the loads that are in flight as the loop begins."""
     firsts = [each for each in slices if each.number == 0]
+    queues: _Queues = {}
     for ahead in range(max(map(_distance, firsts), default=0)):
         due = [each for each in firsts if ahead < _distance(each)]
-        for each, loaded in [(each, _start(each, zero, ahead)) for each in due]:
+        started = [(each, _start(each, zero, ahead)) for each in due]
+        for each in (each for each in due if ahead == _distance(each) - 1 and _in_flight(each)):
+            queues[each.buffer] = [_load(each, zero, ahead + 1 + more) for more in range(_in_flight(each))]
+        for each, loaded in started:
             _finish(each, loaded, zero, ahead)
+    return queues
 
 
-def _issue_ahead(step: _Step, index: ir.Value) -> None:
+def _issue_ahead(step: _Step, index: ir.Value, queues: _Queues) -> None:
     """A step with several matmuls and stages to spare copies after its first, so its barrier can stand anywhere."""
     readers, ending = [op for op in step.ops if op.lds_read], tile.after(step.closing)
     middle = None
@@ -112,12 +138,17 @@ def _issue_ahead(step: _Step, index: ir.Value) -> None:
             middle = tile.create("sched_barrier")
     started = []
     for each in step.slices:
+        if each.buffer in queues:
+            started.append(queues[each.buffer].pop(0))
+            continue
         refills = each.buffer.stages == 1 and each.copy.route != "registers"
         with _in_place_of(each.readers or [each.copy]) if refills else tile.before(middle or each.copy):
             started.append(_start(each, index, _distance(each)))
     with ending:
         for each, loaded in zip(step.slices, started, strict=True):
             _finish(each, loaded, index, _distance(each))
+        for each in (each for each in step.slices if each.buffer in queues):
+            queues[each.buffer].append(_load(each, index, _distance(each) + _in_flight(each)))
 
 
 def _in_place_of(users: list[TileOp]) -> ir.InsertionPoint:
@@ -163,7 +194,9 @@ def _reasons(slices: list[Slice], early: list[TileOp]) -> list[str]:
         stages, ahead = each.buffer.stages, _distance(each)
         timing = f"{ahead} {'slice' if each.count > 1 else 'iteration'}{'s' * (ahead > 1)} ahead"
         depth = f"{stages} stage{'s' * (stages > 1)} of LDS"
-        lines.append(f"{name_of(each.buffer.result)}: {depth}, filled {timing} {_HOW[each.copy.route]}")
+        loaded = f", where {_in_flight(each)} more {'are' if _in_flight(each) > 1 else 'is'} on the way"
+        how = _HOW[each.copy.route] + loaded * bool(_in_flight(each))
+        lines.append(f"{name_of(each.buffer.result)}: {depth}, filled {timing} {how}")
     for load in early:
         registers = "the same registers" if load.number("stages") == 1 else "a second set of registers"
         lines.append(f"{name_of(load.op.operands[0])}: loaded an iteration ahead, into {registers}")

@@ -54,5 +54,18 @@ def slices_of(loop: TileOp) -> list[Slice]:
     return slices
 
 
+def alternate_stages(program: TileOp) -> None:
+    """Has the writes after a loop take their buffer's stages in turn, and each read take that of the last write."""
+    for parent in program.walk("for_each"):
+        written: Counter[ir.Value] = Counter()
+        for op in (op for op in parent.body if op.kind in ("write", "store")):
+            for buffer in (each for each in (*op.lds_written, *op.lds_read) if each == buffer_of(each).result):
+                written[buffer] += bool(op.lds_written)
+                if buffer_of(buffer).stages > 1:
+                    with tile.before(op):
+                        position = list(op.op.operands).index(buffer)
+                        op.op.operands[position] = tile.stage(buffer, tile.constant(0), 0, written[buffer] - 1)
+
+
 def _latest(slices: list[Slice], buffer: TileOp) -> Slice | None:
     return next((each for each in reversed(slices) if each.buffer == buffer), None)

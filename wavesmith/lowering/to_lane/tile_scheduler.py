@@ -69,11 +69,28 @@ class TileScheduler:
             )
             split = lane.workgroup - origin // self._per_workgroup()
             return Assignment(row_tile, token_tile, split, first, (end - origin).at_most(whole) - first)
-        number = item * (self.schedule.workgroups or 0) + lane.workgroup
-        split = number // self.row_tiles % splits
+        number = self._by_die(item * (self.schedule.workgroups or 0) + lane.workgroup)
+        across, token_tile = self._in_bands(number)
+        split = across // self.row_tiles % splits
         first, end = ((split + next) * whole // splits for next in (0, 1))
         count = end - first if whole % splits else lane.constant(whole // splits)
-        return Assignment(number % self.row_tiles, number // (self.row_tiles * splits), split, first, count)
+        return Assignment(across % self.row_tiles, token_tile, split, first, count)
+
+    def _by_die(self, number: Value) -> Value:
+        """Renumbers the work items, which go to the XCDs in turn, so that each XCD has consecutive ones."""
+        if not (dies := self.schedule.dies):
+            return number
+        items, die = self.token_tiles * (self.row_tiles * self.schedule.splits), number % dies
+        return die * (items // dies) + die.at_most(items % dies) + number // dies
+
+    def _in_bands(self, number: Value) -> tuple[Value, Value]:
+        """Returns a number that gives the row tile and the split by its remainders, and the tile of tokens."""
+        across = self.row_tiles * self.schedule.splits
+        if (band := self.schedule.band or 1) == 1:
+            return number, number // across
+        first, within = number // (band * across) * band, number % (band * across)
+        height = (self.token_tiles - first).at_most(band)
+        return within // height, first + within % height
 
     def splits_of(self, row_tile: Value, token_tile: Value) -> Value:
         """Counts the workgroups that share a tile under stream-K."""

@@ -10,7 +10,7 @@ from wavesmith.lowering.to_tile.decode import lower_decode
 from wavesmith.lowering.to_tile.operands import Tiles
 from wavesmith.planning.attention.layouts import PANEL_BYTES, SWIZZLED_ROWS
 from wavesmith.planning.checks import checked_plan
-from wavesmith.planning.matmul import prefill
+from wavesmith.planning.matmul.prefill_limits import tile_of
 from wavesmith.planning.matmul.ring_operands import ring_weights
 from wavesmith.planning.matmul.ring_tile import RingTile
 from wavesmith.planning.matmul.unpacked import Unpacked
@@ -27,16 +27,26 @@ def lower_matmul(matmul: Matmul) -> Program:
 
 
 def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
-    matmul, sizes = unpacked.matmul, prefill.tile_of(unpacked.problem, plan)
-    k, has_scales = sizes.iteration_k, sizes.groups > 0 and plan.direct
-    wanted = Distribution(plan.splits, plan.resident or 0, plan.streamed, may_be_idle=matmul.has_route)
-    with tile.program(matmul.launch.name, distribution=wanted, sched_barriers="loads") as program:
+    matmul, sizes = unpacked.matmul, tile_of(unpacked.problem, plan)
+    k = sizes.iteration_k
+    copying: dict[str, Any] = {
+        "via": sizes.route,
+        "scales": sizes.groups > 0 and plan.direct,
+        "stages": int(plan.interleaved),
+    }
+    wanted = Distribution(plan.splits, plan.resident or 0, plan.streamed, may_be_idle=matmul.has_route, band=plan.band)
+    barriers = None if plan.interleaved else "loads"
+    with tile.program(matmul.launch.name, distribution=wanted, sched_barriers=barriers) as program:
         tiles = Tiles(unpacked, plan, program.block.arguments[0])
         type = tiles.activations("lds", plan.tile_k)
         lds = tile.value("alloc", type, name="activations", stages=plan.stages, bytes=sizes.stage_bytes)
+        if plan.sums_pitch:
+            type = tile.tile_type("lds", "f32", plan.waves_along_k * sizes.step_tokens, tiles.rows)
+            staged = tile.value("alloc", type, name="sums", stages=sizes.sums_stages, bytes=sizes.sums_bytes)
         x, w, count, *state = tiles.start(plan.accumulate)
         if unpacked.layout.gain:
             state.append(tile.value("initial", tile.tile_type("registers", "f32", tiles.rows), name="gain"))
+        lines = plan.l2_prefetch and tile.value("touch", tile.tile_type("registers", "i32", plan.tile_m), x)
         with tile.loop(count, *state) as loop:
             stored = tile.value("load", tiles.weights("registers", k), w, loop.index, stages=2)
             weights, (sums, *gains) = tiles.unpack(stored, loop.index, k), loop.carry
@@ -44,11 +54,18 @@ def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
                 types = [each.type for each in (weights, *loop.carry)]
                 weights, sums, *gains = tile.create("amplify", weights, *loop.carry, results=types).op.results
             for slice in range(sizes.slices):
-                tile.create("copy", x, loop.index, lds, slice=slice, via=sizes.route, scales=has_scales)
+                tile.create("copy", x, loop.index, lds, slice=slice, **copying)
                 sums = tile.value("mma", sums.type, weights, lds, sums, slice=slice)
             loop.carry = [sums, *gains]
         sums, *gains = loop.results
-        tile.create("store", tile.value("scale", sums.type, sums, *gains, inverse=True) if gains else sums, tiles.work)
+        if lines:
+            tile.create("discard", lines)
+        sums = tile.value("scale", sums.type, sums, *gains, inverse=True) if gains else sums
+        for step in range(sizes.token_steps if plan.sums_pitch else 0):
+            tile.create("write", sums, staged, slice=step)
+            tile.create("store", staged, tiles.work, slice=step)
+        if not plan.sums_pitch:
+            tile.create("store", sums, tiles.work)
     return program
 
 

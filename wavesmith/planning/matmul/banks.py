@@ -69,3 +69,13 @@ def _read(accesses: Accesses, pitch: int, swizzle: int = 0) -> tuple[int, int]:
     places = zip(*accesses.readers, strict=True)
     addresses = [token * pitch + (part * accesses.piece_bytes ^ swizzled(swizzle, token)) for token, part in places]
     return accesses.lds.cycles(addresses, accesses.piece_bytes)
+
+
+@functools.cache
+def sums_pitch(lds: Lds, row_bytes: int, size: int, writers: tuple[tuple[int, int], ...]) -> int:
+    """Returns the pitch at which lanes write `size` bytes of sums in the fewest cycles, each at its token and piece."""
+
+    def writing(pitch: int) -> int:
+        return lds.cycles([token * pitch + piece * size for token, piece in writers], size, write=True)[0]
+
+    return min(range(row_bytes, row_bytes + 4 * lds.banks, COPY_BYTES), key=writing)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
@@ -13,8 +13,10 @@ from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.ir.lane.value import Value
 from wavesmith.planning.plans import PrefillPlan
 from wavesmith.targets.instruction import Matrix, ranks
+from wavesmith.targets.target import Rates
 
 SPREAD_OVER = 16
+_LATENCIES_AHEAD = 1.6
 Number = TypeVar("Number", int, Value)
 
 
@@ -29,13 +31,27 @@ def swizzled(swizzle: int, token: Number) -> Number:
     return (token & swizzle) // max(1, swizzle & -swizzle) * COPY_BYTES
 
 
+def read_ahead(rates: Rates, mma_cycles: float, slice_mmas: int) -> int:
+    """Counts the MMAs that an LDS read starts before its use. It queues behind those of other waves."""
+    return min(math.ceil(_LATENCIES_AHEAD * rates.lds_latency_cycles / mma_cycles), max(1, slice_mmas // 2))
+
+
+class PrefetchShares(NamedTuple):
+    """The `workgroups` that have one L2 and the same activations each fetch so many `lines` of them."""
+
+    workgroups: int
+    lines: int
+    split_bytes: int
+    row_bytes: int
+
+
 @dataclass(frozen=True)
 class PrefillTile:
     """A prefill tile. Weights go from memory through registers into the MMA, and only activations pass through LDS.
 
-    The `lanes_per_row` lanes that supply one row of weights take neighbouring chunks. A loop iteration gives each of
-    them whole chunks, and has one or more slices, each in a stage of LDS. A token's slice is cut into pieces, which
-    are dealt round-robin to those lanes.
+    The lanes that supply one row of weights, in one wave or in several along k, take neighbouring chunks. A loop
+    iteration gives each of them whole chunks, and has one or more slices, each in a stage of LDS. A token's slice is
+    cut into pieces, which are dealt round-robin to those lanes.
     """
 
     plan: PrefillPlan
@@ -55,7 +71,7 @@ class PrefillTile:
 
     @functools.cached_property
     def wave_rows(self) -> int:
-        return self.plan.tile_n * self.plan.waves_along_m // self.plan.waves
+        return self.plan.tile_n * self.plan.waves_along_m * self.plan.waves_along_k // self.plan.waves
 
     @functools.cached_property
     def wave_tokens(self) -> int:
@@ -70,9 +86,14 @@ class PrefillTile:
         return self.wave_tokens // self.matrix.tokens
 
     @functools.cached_property
+    def sharers(self) -> int:
+        """The lanes that supply one row of weights for the same tokens, over all the waves along k."""
+        return self.plan.lanes_per_row * self.plan.waves_along_k
+
+    @functools.cached_property
     def lane_k(self) -> int:
         """The count of a row's elements that one lane has in one slice."""
-        return self.plan.tile_k // self.plan.lanes_per_row
+        return self.plan.tile_k // self.sharers
 
     @functools.cached_property
     def chunks_per_iteration(self) -> int:
@@ -81,7 +102,9 @@ class PrefillTile:
     @functools.cached_property
     def slices(self) -> int:
         """The slices of an iteration. With direct-to-LDS loads it visits every stage, so each is its own region."""
-        return max(self.plan.stages if self.direct_load_bytes else 1, self.chunking.size // self.lane_k)
+        return max(
+            self.plan.stages if self.direct_load_bytes else 1, self.chunking.size // self.lane_k, self.plan.slices
+        )
 
     @property
     def iteration_k(self) -> int:
@@ -133,6 +156,12 @@ class PrefillTile:
         return math.ceil(self.plan.tile_m * self.copies_per_token / self.copiers)
 
     @functools.cached_property
+    def copied_tokens(self) -> int:
+        """The tokens in a stage. An interleaved loop has no branch, so threads to spare copy the last token again."""
+        whole = self.copies_per_thread * self.copiers // self.copies_per_token
+        return whole if self.plan.interleaved else self.plan.tile_m
+
+    @functools.cached_property
     def copiers(self) -> int:
         """The 16-byte copies that the workgroup makes at once. Several lanes share one if their loads are narrower."""
         return self.threads * (self.direct_load_bytes or COPY_BYTES) // COPY_BYTES
@@ -148,7 +177,7 @@ class PrefillTile:
 
     @functools.cached_property
     def codes_bytes(self) -> int:
-        return self.plan.tile_m * self.plan.pitch
+        return self.copied_tokens * self.plan.pitch
 
     @functools.cached_property
     def scales_bytes(self) -> int:
@@ -159,5 +188,32 @@ class PrefillTile:
         return self.codes_bytes + self.scales_bytes * (1 + self.has_offset)
 
     @functools.cached_property
+    def step_tokens(self) -> int:
+        """The tokens of one step of every wave's accumulators."""
+        return self.plan.waves_along_m * self.matrix.tokens
+
+    @functools.cached_property
+    def stored_width(self) -> int:
+        """The neighbouring results that a lane takes from LDS and stores."""
+        return min(COPY_BYTES // 4, self.step_tokens * self.plan.tile_n // self.threads)
+
+    @functools.cached_property
+    def sums_bytes(self) -> int:
+        """The bytes of a stage of sums."""
+        return self.plan.waves_along_k * self.step_tokens * self.plan.sums_pitch
+
+    @functools.cached_property
+    def sums_stages(self) -> int:
+        """The sums take the activations' place. A second stage, which saves a barrier a step, must fit there too."""
+        return 2 if self.token_steps > 1 and self.sums_bytes <= self.stage_bytes else 1
+
+    @functools.cached_property
     def lds_bytes(self) -> int:
-        return self.plan.stages * self.stage_bytes
+        return max(self.plan.stages * self.stage_bytes, self.sums_stages * self.sums_bytes)
+
+    def prefetch_shares(self, rates: Rates, n: int, k: int) -> PrefetchShares:
+        plan, row_tiles = self.plan, math.ceil(n / self.plan.tile_n)
+        workgroups = max(1, min(row_tiles, row_tiles * plan.splits // rates.dies))
+        split_bytes = bytes_of(self.operand, math.ceil(k / (self.iteration_k * plan.splits)) * self.iteration_k)
+        lines = math.ceil(plan.tile_m * math.ceil(split_bytes / rates.line_bytes) / workgroups)
+        return PrefetchShares(workgroups, lines, split_bytes, bytes_of(self.operand, k))

@@ -101,6 +101,12 @@ class Unpacked:
         return FusedStage.of_floats(layout, quads, x.element, self.matmul.target)
 
     @property
+    def _can_interleave(self) -> bool:
+        """An interleaved loop has no branch, and does nothing to the sums but MMAs."""
+        is_straight = self.program is not None and not self.layout.run and not self.layout.gain
+        return is_straight and self.plan.regime == "prefill" and self.matmul.target.main_loop is not None
+
+    @property
     def problem(self) -> Problem:
         matmul, operand, program = self.matmul, self.plan.operand, self.program
         cost = (
@@ -125,6 +131,8 @@ class Unpacked:
             accumulate=matmul.node.accumulate,
             most_resident=int(pin.value) if (pin := matmul.pins.get("resident")) else None,
             can_stream_k=matmul.has_one_matrix,
+            can_interleave=self._can_interleave,
+            is_routed=not matmul.has_one_matrix,
             can_prefetch=matmul.can_prefetch,
             fused_stage=self.fused_stage,
         )

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator, Sequence
 
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.ir.graph.types import COPY_BYTES
@@ -17,14 +17,6 @@ from wavesmith.planning.matmul.prefill_tile import SPREAD_OVER, PrefillTile, spr
 from wavesmith.targets.instruction import ranks
 
 
-@dataclass(frozen=True)
-class InFlight:
-    """A thread's loads of a slice, on their way to LDS through registers."""
-
-    copies: list[list[Value]]
-    entries: list[tuple[Value, Value]]
-
-
 class ActivationStaging:
     """Fills and reads the stages. Each holds the tokens' elements, then by scale group their scales and scaled sums.
 
@@ -32,10 +24,12 @@ class ActivationStaging:
     itself, the lanes find those of their operands side by side instead.
     """
 
-    def __init__(self, work: MatmulWork, tile: PrefillTile, walk: Walk, first_token: Value) -> None:
+    def __init__(self, work: MatmulWork, tile: PrefillTile, walk: Walk, first_token: Value, first_part: Value) -> None:
         self.work, self.tile, self.walk, self.lane = work, tile, walk, work.lane
         lane, matrix, plan = self.lane, tile.matrix, tile.plan
         self._guarded = walk.is_ragged
+        # What lies past the row becomes zero. Doing that right after a load would wait for it.
+        self._masks_late = walk.is_ragged and plan.interleaved
 
         sharers, per_round = tile.threads // tile.copiers, tile.copiers // tile.copies_per_token
         self._copy, per_token = lane.thread // sharers % tile.copies_per_token, tile.copies_per_token * sharers
@@ -57,7 +51,7 @@ class ActivationStaging:
         self._entry_rows = [work.token(token) for _, token, _ in self._entry_places]
 
         token, part = (lane.lookup(by_lane, lane.id) for by_lane in tile.readers)
-        within = part * tile.piece_bytes ^ swizzled(plan.swizzle, first_token + token)
+        within = (first_part + part) * tile.piece_bytes ^ swizzled(plan.swizzle, first_token + token)
         self._own_operands = ((first_token + token) * plan.pitch + within).named("operands_at")
         self._scales_per_lane = len(set(matrix.accumulator.by_element(matrix.token_axis)))
         if matrix.scaled:
@@ -86,16 +80,21 @@ class ActivationStaging:
         own = varying // SPREAD_OVER * SPREAD_OVER + self.lane.lookup(order, varying % SPREAD_OVER)
         return own + (fixed - fixed % SPREAD_OVER + order[fixed % SPREAD_OVER])
 
-    def load(self, iteration: Value, index: int) -> InFlight:
+    def load(self, iteration: Value, index: int) -> list[Value]:
         """Starts this thread's loads of a slice, or only of its scales if its elements go straight into LDS."""
         tile, x = self.tile, self.work.activations
         rows = () if tile.plan.direct else enumerate(self._copied_rows)
-        copies = [x.words(row, *self._source(iteration, index, number), self._per_copy) for number, row in rows]
+        sources = [(row, *self._source(iteration, index, number)) for number, row in rows]
+        if self._masks_late:
+            valid = [sources[0][1].valid.select(self.lane.constant(-1), 0)]
+            copies = [valid, *(x.address(*source, self._per_copy).read(COPY_BYTES) for source in sources)]
+        else:
+            copies = [x.words(*source, self._per_copy) for source in sources]
         places = zip(self._entry_places, self._entry_rows, strict=True)
-        return InFlight(
-            copies,
-            [x.entry(row, *self._find(iteration, index, group, tile.step, part)) for (group, _, part), row in places],
-        )
+        entries = [
+            x.entry(row, *self._find(iteration, index, group, tile.step, part)) for (group, _, part), row in places
+        ]
+        return list(itertools.chain(*copies, *entries))
 
     def copy(self, iteration: Value, index: int, stage: Address) -> None:
         """Starts this thread's copies of a slice's elements, straight into LDS."""
@@ -115,7 +114,7 @@ class ActivationStaging:
 
     def _source(self, iteration: Value, index: int, number: int) -> tuple[Place, Value]:
         """Finds the source of a copy. A direct-to-LDS load cannot choose where it lands, so its source is swizzled."""
-        tile, lanes = self.tile, self.tile.plan.lanes_per_row
+        tile, lanes = self.tile, self.tile.sharers
         piece = (self._swapped[number] if tile.direct_load_bytes else self._copy) * (COPY_BYTES // tile.piece_bytes)
         return self._find(iteration, index, piece // lanes, tile.piece, piece % lanes)
 
@@ -126,13 +125,14 @@ class ActivationStaging:
         with lane.when(self._has_copy(number)):
             lane.emit("lane.load_to_lds", [], destination.pointer, source.pointer, form=str(size))
 
-    def write(self, in_flight: InFlight, stage: Address) -> None:
+    def write(self, loaded: Sequence[Value], stage: Address) -> None:
         """Writes the loads that came through registers to a stage."""
-        tile = self.tile
-        for number, words in enumerate(in_flight.copies):
+        tile, rest = self.tile, iter(loaded)
+        mask = next(rest) if self._masks_late else None
+        for number in range(0 if tile.plan.direct else tile.copies_per_thread):
             with self._copying(number, stage) as destination:
-                destination.write(words)
-        for entry, (scale, total) in zip(self._entries, in_flight.entries, strict=True):
+                destination.write([word & mask if mask else word for word in itertools.islice(rest, COPY_BYTES // 4)])
+        for entry, scale, total in zip(self._entries, rest, rest, strict=True):
             with self.lane.when(self._has_work(entry, tile.groups * tile.plan.tile_m, 1)):
                 scales = stage.plus(tile.codes_bytes).at(entry, 4)
                 scales.write([numbers.exponent(scale) if tile.matrix.scaled else scale.bitcast(I32)])
@@ -146,13 +146,13 @@ class ActivationStaging:
 
     def _has_copy(self, number: int) -> Value:
         tile, sharers = self.tile, self.tile.threads // self.tile.copiers
-        return self._has_work(self._copied_tokens[number], tile.plan.tile_m, tile.copies_per_token * sharers)
+        return self._has_work(self._copied_tokens[number], tile.copied_tokens, tile.copies_per_token * sharers)
 
     def operands(self, stage: Address, token_step: int, first: int, part: int) -> list[Value]:
         """Reads an MMA's operands from element `first` of the slice: the lane's own, or if lanes trade, `part`'s."""
         tile, plan, token, words = self.tile, self.tile.plan, token_step * self.tile.matrix.tokens, []
         for piece in range(first // tile.piece, (first + tile.step) // tile.piece):
-            offset = (piece * plan.lanes_per_row + part) * tile.piece_bytes ^ swizzled(plan.swizzle, token)
+            offset = (piece * tile.sharers + part) * tile.piece_bytes ^ swizzled(plan.swizzle, token)
             changed = offset & swizzled(plan.swizzle, plan.swizzle)
             start = stage.plus(self._own_operands ^ changed, tile.piece_bytes)
             words += start.plus(token * plan.pitch).plus(offset - changed).read(tile.piece_bytes)
@@ -179,7 +179,7 @@ class ActivationStaging:
         tile, x = self.tile, self.work.activations
         per_chunk = min(tile.lane_k, tile.chunking.size) // size
         chunk = number // per_chunk if tile.lane_k > tile.chunking.size else self.lane.constant(0)
-        (before, element), lanes = divmod(index * tile.lane_k, tile.chunking.size), tile.plan.lanes_per_row
+        (before, element), lanes = divmod(index * tile.lane_k, tile.chunking.size), tile.sharers
         place = self.walk.place(iteration, before * lanes, chunk * lanes + part, guarded=self._guarded)
         positions = [x.position(group * size) for group in range(per_chunk)]
         return place, self.lane.lookup(positions, number % per_chunk) + x.position(element)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import itertools
 from collections.abc import Sequence
@@ -10,9 +11,12 @@ from typing import TypeVar
 from wavesmith.formats.unpack.operands import INTEGERS, PER_WORD
 from wavesmith.ir.lane.value import F32, I32, Type, Value
 from wavesmith.ir.tile.program import TileOp
+from wavesmith.lowering.interleaving.matmul_loop import MatmulRequest
 from wavesmith.lowering.to_lane import numbers, subnormals
-from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Stage
-from wavesmith.lowering.to_lane.matmul.lds_staging import ActivationStaging, InFlight
+from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Segment, Stage
+from wavesmith.lowering.to_lane.matmul.l2_prefetch import touch_activations
+from wavesmith.lowering.to_lane.matmul.lds_staging import ActivationStaging
+from wavesmith.lowering.to_lane.matmul.sums_staging import SumsStaging
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.places import Place
@@ -32,13 +36,15 @@ class PrefillEmitter(Emitter):
         lane, matrix, plan = work.lane, tile.matrix, tile.plan
         self.lane, self.work, self.tile, self.matrix = lane, work, tile, matrix
         lane_row = lane.lookup(ranks(matrix.weights.by_lane(matrix.weight_axis)), lane.id)
-        self.first_row = lane.wave // plan.waves_along_m * tile.wave_rows + lane_row * tile.rows_per_lane
-        self.first_token = lane.wave % plan.waves_along_m * tile.wave_tokens
-        self.part = lane.lookup(tile.parts, lane.id).named("part")
+        self._along_m, rest = lane.wave % plan.waves_along_m, lane.wave // plan.waves_along_m
+        self._along_k, along_n = rest % plan.waves_along_k, rest // plan.waves_along_k
+        self.first_row = along_n * tile.wave_rows + lane_row * tile.rows_per_lane
+        self.first_token, first_part = self._along_m * tile.wave_tokens, self._along_k * plan.lanes_per_row
+        self.part = (first_part + lane.lookup(tile.parts, lane.id)).named("part")
         self.rows = work.rows(self.first_row, tile.rows_per_lane)
         self.row_steps = len(self.rows) // matrix.rows_per_lane
-        self.walk = work.walk(tile.chunks_per_iteration * plan.lanes_per_row, streamed=plan.streamed)
-        self.staging = ActivationStaging(work, tile, self.walk, self.first_token)
+        self.walk = work.walk(tile.chunks_per_iteration * tile.sharers, streamed=plan.streamed)
+        self.staging = ActivationStaging(work, tile, self.walk, self.first_token, first_part)
         self._spacing = tile.halves_per_sum if plan.accumulate == "f16" else 1
         self.accumulator = Type(plan.accumulate, matrix.accumulator.elements * self._spacing)
         # These give the lane's row and token that each element of an accumulator belongs to.
@@ -49,6 +55,13 @@ class PrefillEmitter(Emitter):
     def iterations(self) -> Value:
         return self.work.iterations if self.tile.plan.streamed else self.lane.constant(self.walk.iterations)
 
+    def segments(self, depth: int) -> list[Segment]:
+        (whole,), plan = super().segments(depth), self.tile.plan
+        if not plan.interleaved:
+            return [whole]
+        request = MatmulRequest(self.matrix.cycles, plan.bursts)
+        return [dataclasses.replace(whole, attributes=request.attributes, is_reordered=True)]
+
     def _iteration(self, op: TileOp, index: Iteration) -> Value:
         """Returns the iteration that an op works on. Past the end, the last one is loaded again and not used."""
         if not (ahead := op.number("ahead")):
@@ -57,7 +70,7 @@ class PrefillEmitter(Emitter):
 
     def _places(self, iteration: Value) -> list[Place]:
         walk, guarded = self.walk, self.walk.is_ragged
-        firsts = range(0, walk.per_iteration, self.tile.plan.lanes_per_row)
+        firsts = range(0, walk.per_iteration, self.tile.sharers)
         return [walk.place(iteration, first, self.part, guarded=guarded) for first in firsts]
 
     def _table(self, sums: Registers) -> Sums:
@@ -71,19 +84,31 @@ class PrefillEmitter(Emitter):
             return Registers("gain", [self.lane.constant(subnormals.FULL_GAIN, F32)] * len(self.rows))
         return Registers("sums", [self.lane.constant(0, self.accumulator)] * (self.tile.token_steps * self.row_steps))
 
-    def load(self, op: TileOp, source: str, index: Iteration) -> Registers | InFlight:
+    def load(self, op: TileOp, source: str, index: Iteration) -> Registers:
         iteration = self._iteration(op, index)
         if source == "activations":
-            return self.staging.load(iteration, self._slice(op))
+            return Registers("activations", self.staging.load(iteration, self._slice(op)))
         pairs = itertools.product(self._places(iteration), self.rows)
         return Registers("packed", [word for place, (weights, row) in pairs for word in weights.load(row, place)])
+
+    def touch(self, op: TileOp, source: str) -> Registers:
+        return Registers("touched", touch_activations(self.work, self.tile))
+
+    def discard(self, op: TileOp, words: Registers) -> None:
+        for word in words.values:
+            self.lane.optimization_barrier(word.bitcast(F32))
 
     def copy(self, op: TileOp, source: str, index: Iteration, to: Stage) -> None:
         assert op.route == self.tile.route
         self.staging.copy(self._iteration(op, index), self._slice(op), to.address)
 
-    def write(self, op: TileOp, value: InFlight, to: Stage) -> None:
-        self.staging.write(value, to.address)
+    def write(self, op: TileOp, value: Registers, to: Stage) -> None:
+        if to.name == "activations":
+            self.staging.write(value.values, to.address)
+            return
+        row = (self._along_k * self.tile.plan.waves_along_m + self._along_m) * self.matrix.tokens + self._lane_token
+        sums = self._by_token(self._table(value)[op.number("slice")])
+        SumsStaging(self.work, self.tile).write(to.address, row, self.first_row, sums)
 
     def unpack(self, op: TileOp, stored: Registers, index: Iteration) -> list[list[Chunk]]:
         """Returns the unpacked chunks, by their place in the iteration and then by row."""
@@ -210,21 +235,29 @@ class PrefillEmitter(Emitter):
                 sums[token_step][step] = lane.vector(totals).named("sums")
             lane.sched_barrier()
 
-    def store(self, op: TileOp, value: Registers, item: object) -> None:
-        lane, matrix, work, sums = self.lane, self.matrix, self.work, self._table(value)
-        own = self.first_token + lane.lookup(matrix.accumulator.by_lane(matrix.token_axis), lane.id)
+    @property
+    def _lane_token(self) -> Value:
+        return self.lane.lookup(self.matrix.accumulator.by_lane(self.matrix.token_axis), self.lane.id)
+
+    def _by_token(self, steps: Sequence[Value]) -> dict[int, list[Value]]:
+        """Sorts the accumulators of a step of tokens: by distance from the lane's first token, its rows' sums."""
         results = {}
-        for token_step, steps in enumerate(sums):
-            for token, offset in enumerate(sorted(set(matrix.accumulator.by_element(matrix.token_axis)))):
-                entries = sorted(
-                    (row, entry) for entry, row in enumerate(self._row_of) if self._token_of[entry] == token
-                )
-                values = [step.entries()[entry * self._spacing].to(F32) for step in steps for _, entry in entries]
-                place = token_step * matrix.tokens + offset
-                if work.activations.layout.gain:
-                    inverse = work.activations.inverse_gain(work.token(own + place))
-                    values = [value * inverse for value in values]
-                results[place] = values
+        for token, offset in enumerate(sorted(set(self.matrix.accumulator.by_element(self.matrix.token_axis)))):
+            entries = sorted((row, entry) for entry, row in enumerate(self._row_of) if self._token_of[entry] == token)
+            results[offset] = [step.entries()[entry * self._spacing].to(F32) for step in steps for _, entry in entries]
+        return results
+
+    def store(self, op: TileOp, value: Registers | Stage, item: object) -> None:
+        work = self.work
+        if isinstance(value, Stage):
+            SumsStaging(work, self.tile).store(value.address, range(self.tile.token_steps).index(op.number("slice")))
+            return
+        own, results = self.first_token + self._lane_token, {}
+        for token_step, steps in enumerate(self._table(value)):
+            for offset, values in self._by_token(steps).items():
+                place = token_step * self.matrix.tokens + offset
+                inverse = work.activations.layout.gain and work.activations.inverse_gain(work.token(own + place))
+                results[place] = [value * inverse for value in values] if inverse else values
         work.finish_tokens(own, self.first_row, results)
 
 

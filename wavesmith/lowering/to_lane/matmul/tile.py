@@ -17,7 +17,7 @@ from wavesmith.lowering.to_lane.unpack.rows import Row, Rows
 from wavesmith.lowering.to_lane.unpack.weights import Weights
 
 # The epilogue's other inputs are loaded for this many results at a time.
-_READ_AHEAD = 32
+READ_AHEAD = 32
 Epilogue = Callable[[Value, Value, Sequence[Sequence[Value]]], None]
 """Stores results, given a token, a first column, and each weight's sums for the columns from that one on."""
 
@@ -99,15 +99,17 @@ class MatmulWork:
         Inside the branches of `finish`, each token's loads would wait for the last one's, so they are issued before.
         """
         count = len(next(iter(sums.values()))) // len(self.weights)
-        offsets, at_once = list(sums), max(1, _READ_AHEAD // count)
+        offsets, at_once = list(sums), max(1, READ_AHEAD // count)
         for batch in (offsets[start : start + at_once] for start in range(0, len(offsets), at_once)):
-            for offset in batch if self.read_inputs else ():
-                self._read_ahead(own + offset, first, count)
+            for offset in batch:
+                self.read_ahead(own + offset, first, count)
             for offset in batch:
                 self.finish(own + offset, first, sums[offset])
 
-    def _read_ahead(self, token_within: Value, first: Value, count: int) -> None:
-        assert self.read_inputs
+    def read_ahead(self, token_within: Value, first: Value, count: int) -> None:
+        """Starts the loads that the epilogue of these results will need. Asking again costs nothing."""
+        if not self.read_inputs:
+            return
         token, column, rows, width = self._results(token_within, first, count)
         for row in sorted(rows)[::width]:
             self.read_inputs(*self._within(token, column + row, width), width)

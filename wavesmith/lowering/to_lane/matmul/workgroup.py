@@ -33,7 +33,8 @@ from wavesmith.lowering.to_lane.unpack.parts import PartRows
 from wavesmith.lowering.to_lane.unpack.rows import BlockRows, Rows
 from wavesmith.lowering.to_lane.unpack.weights import DeclaredWeights, PackedWeights, Weights
 from wavesmith.planning.checks import checked_plan
-from wavesmith.planning.matmul import decode, prefill
+from wavesmith.planning.matmul import decode
+from wavesmith.planning.matmul.prefill_limits import tile_of
 from wavesmith.planning.matmul.ring_operands import ring_weights
 from wavesmith.planning.matmul.ring_tile import RingTile
 from wavesmith.planning.matmul.unpacked import Unpacked
@@ -54,7 +55,7 @@ class MatmulWorkgroup(Workgroup):
         if (schedule.splits, schedule.kind == "stream_k") != (plan.splits, is_streamed):
             raise error_at(launch, "the splits and the streaming of a schedule must be those of the launch's plan")
         self._ring = RingTile(plan, matmul.target, ring_weights(matmul)) if isinstance(plan, RingPlan) else None
-        self._prefill = prefill.tile_of(self._unpacked.problem, plan) if isinstance(plan, PrefillPlan) else None
+        self._prefill = tile_of(self._unpacked.problem, plan) if isinstance(plan, PrefillPlan) else None
         self._slice = decode.slice_of(self._unpacked.problem, plan) if isinstance(plan, DecodePlan) else None
         self._weights = [buffers[node.operands[1]] for node in launch.matmuls]
         self._partials = SplitKPartials(matmul, plan.splits) if plan.splits > 1 else None
@@ -84,7 +85,7 @@ class MatmulWorkgroup(Workgroup):
         if self._slice:
             return {"activations": self._slice.stage_bytes}
         return (
-            {"activations": self._prefill.stage_bytes}
+            {"activations": self._prefill.stage_bytes, "sums": self._prefill.sums_bytes}
             if self._prefill
             else {"terms": 4 * self._matmul.experts_per_workgroup * self._plan.tile_n}
         )

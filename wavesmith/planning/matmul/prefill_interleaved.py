@@ -1,0 +1,115 @@
+"""Estimates a prefill tile whose main loop is interleaved. Its constants are fitted to the simulator and to LLVM."""
+
+from __future__ import annotations
+
+import math
+
+from wavesmith.formats.unpack.operands import PER_WORD
+from wavesmith.planning.matmul.prefill_counts import (
+    grid,
+    held_registers,
+    lds_cycles,
+    memory_cycles,
+    mma_count,
+    operations,
+    slices_of,
+    swizzled_addresses,
+)
+from wavesmith.planning.matmul.prefill_tile import PrefillTile, read_ahead
+from wavesmith.planning.problem import Estimate, Problem, register_limit
+from wavesmith.targets.target import MainLoop
+
+# Vector operations for a thread's copy of 16 bytes: its address, and the mask where K is ragged.
+_COPYING, _MASKING = 3, 4
+# Unless they were prefetched, activations take so much longer to arrive for the first tile of tokens that reads them.
+_COLD = 0.3
+# Weights that have less than a slice to arrive hold up the loads behind them by so much.
+_HURRIED = 0.15
+# The share of an iteration's time that its first loads add.
+_FILLING = 0.7
+# About the model's error. Within it, the tile that unpacks least draws the least power, and so has the highest clock.
+_TOLERANCE = 0.1
+
+
+def registers_of(problem: Problem, tile: PrefillTile) -> int:
+    """Adds to the held registers the weights that overlap the next ones, operands, scales and addresses."""
+    held, matrix = held_registers(problem, tile), tile.matrix
+    rows, words = tile.rows_per_lane * problem.weights, tile.step // PER_WORD[problem.operand]
+    lead = read_ahead(problem.target.rates, matrix.cycles, round(mma_count(problem, tile) * tile.plan.tile_k))
+    reads = 1 + lead / (rows // matrix.rows_per_lane * tile.step / matrix.k_per_lane)
+    operands = 0.7 * rows * words * (1 + tile.swaps) + 1.2 * reads * words
+    scales, addresses = 8 * rows * (problem.cost.operations > 0), 5 * tile.copies_per_thread + swizzled_addresses(tile)
+    return round(sum(held.values()) + 0.45 * _copied_registers(problem, tile) + operands + scales + addresses + 17)
+
+
+def _copied_registers(problem: Problem, tile: PrefillTile) -> int:
+    return held_registers(problem, tile)["weights"] * (tile.plan.bursts == 1)
+
+
+def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
+    target, rates, plan, costs = problem.target, problem.target.rates, tile.plan, problem.target.main_loop
+    assert costs is not None
+    registers = problem.registers or registers_of(problem, tile)
+    resident = problem.resident(plan.waves, registers, tile.lds_bytes)
+    per_cu, slices = math.ceil(grid(problem, plan) / rates.cu_count), slices_of(problem, tile)
+    rounds, waves = math.ceil(per_cu / resident), per_cu * plan.waves / target.simds_per_cu
+    mmas, vector = plan.tile_k * mma_count(problem, tile), _vector_cycles(problem, tile)
+    matrix, (lds, conflicts) = mmas * tile.matrix.cycles, lds_cycles(problem, tile)
+    units = {"matrix": matrix, "vector": vector + mmas * rates.matrix_issue_cycles}
+    units = units if rates.matrix_overlap else {"matrix and vector": matrix + vector}
+    streamed = 2 * problem.groups * problem.tokens * (problem.k + problem.n)
+    limits = {
+        **{name: waves * slices * cycles for name, cycles in units.items()},
+        "LDS": per_cu * slices * lds * costs.lds_factor,
+        "cache": per_cu * slices * _cache_cycles(problem, tile, costs),
+        "memory": memory_cycles(problem, plan) + streamed / rates.memory_bytes_per_cycle,
+        "latency": rounds * slices * (costs.slice_cycles + costs.lone_wave_factor * (matrix + vector)),
+    }
+    filling = 1 + _FILLING * rounds / per_cu * tile.slices / slices
+    storing = waves * held_registers(problem, tile)["accumulators"] * costs.store_operations * rates.vector_cycles
+    return Estimate(
+        plan,
+        registers,
+        tile.lds_bytes,
+        resident,
+        registers > register_limit(target, plan.waves),
+        conflicts,
+        {name: cycles * filling for name, cycles in limits.items()},
+        unpackings=math.ceil(problem.tokens / plan.tile_m) * plan.waves_along_m,
+        afterwards=rounds * costs.round_cycles + storing + _launch_cycles(problem, plan.splits, costs),
+        overlap=costs.overlap,
+        tolerance=_TOLERANCE,
+    )
+
+
+def _vector_cycles(problem: Problem, tile: PrefillTile) -> float:
+    """Returns the cycles of a wave's vector instructions in a slice."""
+    plan = tile.plan
+    is_ragged = problem.k % (tile.iteration_k * (1 if plan.streamed else plan.splits)) != 0
+    copying = (
+        tile.copies_per_thread * (_COPYING + _MASKING * is_ragged) + _copied_registers(problem, tile) / tile.slices
+    )
+    return (plan.tile_k * operations(problem, tile) + copying) * problem.target.rates.vector_cycles
+
+
+def _cache_cycles(problem: Problem, tile: PrefillTile, costs: MainLoop) -> float:
+    """Returns the cycles of L1 and the address unit in a workgroup's slice. A burst fetches whole lines of each row."""
+    plan, chunks, bursts = tile.plan, tile.chunks_per_iteration, min(tile.plan.bursts, tile.slices)
+    cold = _COLD * (not plan.l2_prefetch) / math.ceil(problem.tokens / plan.tile_m)
+    # A slice that ends within a line may find the rest of it gone.
+    row = plan.tile_k * problem.activation_bytes
+    activations = plan.tile_m * (row + problem.fetched(row)) / 2 * (1 + cold)
+    rows, run = plan.tile_n * problem.weights * plan.waves_along_m, chunks * tile.sharers * problem.cost.chunk_bytes
+    weights = rows * (bursts * problem.fetched(run / bursts) if problem.cost.rows_per_load == 1 else run) / tile.slices
+    loads = chunks * problem.cost.loads_for(tile.rows_per_lane) * problem.weights * plan.waves / tile.slices
+    touched = loads * tile.matrix.rows / problem.cost.rows_per_load
+    fetched = costs.activations_factor * activations + costs.weights_factor * weights
+    cycles = fetched / problem.target.rates.cache_bytes_per_cycle + costs.line_cycles * touched
+    return cycles * (1 + _HURRIED * (tile.slices == plan.bursts == 1))
+
+
+def _launch_cycles(problem: Problem, splits: int, costs: MainLoop) -> float:
+    """Returns the cycles to launch and, with split-K, to write the partials and read them in a second launch."""
+    rates, partials = problem.target.rates, 4 * splits * problem.groups * problem.tokens * problem.weights * problem.n
+    launch = 1000 * costs.launch_microseconds * rates.gigahertz
+    return launch + (splits > 1) * (launch + 2 * partials / rates.memory_bytes_per_cycle)

@@ -1,0 +1,145 @@
+"""The prefill tiles with an interleaved main loop that are worth estimating."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from wavesmith.ir.graph.schedule import shapes_loop
+from wavesmith.planning.matmul import banks
+from wavesmith.planning.matmul.prefill_counts import (
+    LONGEST_ITERATION,
+    accumulators,
+    band_of,
+    iteration_length,
+    mma_count,
+)
+from wavesmith.planning.matmul.prefill_limits import (
+    can_sum_in_f16,
+    lane_counts,
+    matrices,
+    refuse_sizes,
+    row_bytes_of,
+    tile_of,
+)
+from wavesmith.planning.matmul.prefill_tile import PrefillTile
+from wavesmith.planning.plans import PrefillPlan
+from wavesmith.planning.problem import Pins, Problem, options, powers_of_two
+from wavesmith.targets.instruction import Matrix, ranks
+
+_MOST_TOKENS, _MOST_ACCUMULATORS, _MOST_COPIES = 256, 128, 8
+# Fewer MMAs than this between two barriers leave no room for an LDS read to arrive.
+_FEWEST_MMAS = 4
+# The loads of a burst cover at least this much of a row, so that few of the lines that they fetch go unused.
+_BURST_BYTES = 64
+_MOST_SLICES, _MOST_SPLITS, _MOST_TOUCHES = 4, 16, 4
+
+
+def shapes(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
+    """Yields the ways to divide a tile among waves. Without pins, only those that may be fast."""
+    is_pinned, stages, direct = shapes_loop(pins), int(pins.get("stages", 2)), pins.get("staging") == "direct"
+    for matrix in _matrices(problem, pins):
+        sums = problem.accumulate if can_sum_in_f16(problem, matrix) else "f32"
+        for waves, along_m, along_k, tile_m, lanes in itertools.product(
+            options(pins, "waves", [8, 4]),
+            (1, 2) if "tile_n" in pins else (1,),
+            options(pins, "waves_along_k", [1, 2, 4]),
+            options(pins, "tile_m", powers_of_two(matrix.tokens, min(problem.tokens, _MOST_TOKENS))[-3:]),
+            options(pins, "lanes_per_row", lane_counts(problem, matrix)),
+        ):
+            along_n = max(1, waves // along_m // along_k)
+            for tile_n, tile_k in itertools.product(
+                options(pins, "tile_n", [along_n * matrix.rows * steps for steps in (1, 2)]),
+                options(pins, "tile_k", [lanes * along_k * each for each in (16, 32, 64)]),
+            ):
+                sizes = waves, tile_m, tile_n, tile_k, stages, along_m, lanes, row_bytes_of(problem, tile_k)
+                plan = PrefillPlan(
+                    matrix.name,
+                    *sizes,
+                    spread=1,
+                    direct=direct,
+                    accumulate=sums,
+                    interleaved=True,
+                    waves_along_k=along_k,
+                    sums_pitch=_sums_pitch(problem, matrix, tile_n, tile_n // along_n),
+                )
+                if is_pinned or _may_be_fast(problem, plan):
+                    yield plan
+
+
+def _matrices(problem: Problem, pins: Pins) -> list[Matrix]:
+    """A larger instruction reads less LDS for its work, so a smaller one is only for tiles that have no room for it."""
+    if "matrix" in pins:
+        return [each for each in matrices(problem) if each.name == pins["matrix"]]
+    largest = max(each.tokens for each in matrices(problem))
+    is_roomy = problem.tokens > 2 * largest and not shapes_loop(pins)
+    return [each for each in matrices(problem) if each.tokens == largest or not is_roomy]
+
+
+def _sums_pitch(problem: Problem, matrix: Matrix, tile_n: int, wave_rows: int) -> int:
+    size = 4 * min(2, max(1, wave_rows // matrix.rows * matrix.rows_per_lane))
+    return banks.sums_pitch(problem.target.lds, 4 * problem.weights * tile_n, size, _writers(matrix))
+
+
+@functools.cache
+def _writers(matrix: Matrix) -> tuple[tuple[int, int], ...]:
+    """Returns each lane's first token among the accumulators, and the rank of its rows."""
+    by_lane = matrix.accumulator.by_lane
+    return tuple(zip(by_lane(matrix.token_axis), ranks(by_lane(matrix.weight_axis)), strict=True))
+
+
+def _may_be_fast(problem: Problem, plan: PrefillPlan) -> bool:
+    """Waves along k serve tiles with few results, so such a wave takes few rows and a long part of each."""
+    tile = tile_of(problem, plan)
+    if plan.waves_along_k > 1 and (tile.lane_k < 32 or tile.wave_rows * plan.waves_along_k > 4 * tile.matrix.rows):
+        return False
+    is_too_short = plan.tile_k < 32 or mma_count(problem, tile) * plan.tile_k < _FEWEST_MMAS
+    is_too_large = accumulators(problem, tile) * tile.halves_per_sum > 2 * _MOST_ACCUMULATORS
+    return not (is_too_short or is_too_large or tile.copies_per_thread > _MOST_COPIES or refuse_sizes(problem, plan))
+
+
+def completed(problem: Problem, shape: PrefillPlan, pins: Pins) -> Iterator[PrefillPlan]:
+    """Yields a shape with each length of its loop iteration and each split of k."""
+    longest = math.inf if shapes_loop(pins) else LONGEST_ITERATION * problem.loop_allowance
+    for slices, bursts in _iterations(problem, tile_of(problem, shape)):
+        tile = tile_of(problem, plan := replace(shape, slices=slices, bursts=bursts, band=band_of(problem, shape)))
+        if iteration_length(problem, tile) <= longest:
+            for splits in _splits(problem, tile, pins):
+                split = tile_of(problem, replace(plan, splits=splits))
+                yield replace(split.plan, l2_prefetch=pins.get("streamed") != "true" and _prefetches(problem, split))
+
+
+def _iterations(problem: Problem, tile: PrefillTile) -> Iterator[tuple[int, int]]:
+    """Yields slices and bursts. Two bursts take more registers than one, but none of them has to be copied."""
+    per_chunk = problem.cost.chunk_bytes * tile.sharers
+    chunks = 1 if problem.cost.rows_per_load > 1 else powers_of_two(1, math.ceil(_BURST_BYTES / per_chunk))[-1]
+    slices = chunks * tile.chunking.size / tile.lane_k
+    if slices < 1:
+        # A line then serves several loads, so L1 must keep it. Half of the waves run ahead of the others.
+        lines = (tile.plan.tile_n * problem.weights * tile.plan.waves_along_m + tile.plan.tile_m) // 2
+        rates = problem.target.rates
+        yield 1, tile.chunks_per_iteration if lines * rates.line_bytes <= 1024 * rates.first_cache_kib else 1
+        yield 2, 2
+        return
+    yield int(slices), 1
+    if 2 * slices <= _MOST_SLICES:
+        yield from ((int(2 * slices), bursts) for bursts in (2, 1))
+
+
+def _splits(problem: Problem, tile: PrefillTile, pins: Pins) -> list[int]:
+    """Returns no split, and those that give each CU one workgroup or two."""
+    if pins.get("streamed") == "true":
+        return [1]
+    most = min(_MOST_SPLITS, problem.k // (2 * tile.iteration_k))
+    filling = (each * problem.target.rates.cu_count // problem.workgroups(tile.plan) for each in (1, 2))
+    return list(options(pins, "splits", sorted({1, *(max(1, min(most, each)) for each in filling)})))
+
+
+def _prefetches(problem: Problem, tile: PrefillTile) -> bool:
+    """It pays where all the workgroups start at once, and each has only a few lines to fetch."""
+    shares = tile.prefetch_shares(problem.target.rates, problem.n, problem.k)
+    is_one_band = problem.tokens <= tile.plan.band * tile.plan.tile_m
+    return is_one_band and shares.workgroups >= _MOST_TOUCHES and shares.lines <= _MOST_TOUCHES * tile.threads
