@@ -27,7 +27,7 @@ def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list
     if (pin := matmul.pins.get(FIELD)) and pin.value == "false":
         return None
     why, pins = _obstacle(matmul), {field: each.value for field, each in matmul.pins.items()}
-    ways = [True] * (matmul.tokens > 1 and matmul.target.dot("f16", quads=True) is not None) + [False]
+    ways = [matmul.tokens > 1, matmul.tokens == 1] if matmul.target.dot("f16", quads=True) else [False]
     for quads in () if why else ways:
         ranking = rank(fuse_stage=True, quads=quads)
         if (
