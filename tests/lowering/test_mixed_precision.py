@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wavesmith as ws
-from tests.lowering.toolkit import FLOATS, linear, linear_source, ragged_k, random_weights
+from tests.lowering.toolkit import FLOATS, check, linear, linear_source, ragged_k, random_weights
 
 TOKENS = 40
 
@@ -19,6 +19,7 @@ def weights_as_multiplied(kernel, activations, w, k):
     ("name", "activations", "chip", "last_places"),
     [
         ("q4_k", "f16", "gfx950", 0.51),
+        ("mxfp4", "bf16", "gfx950", 0.51),
         ("q2_k", "f16", "gfx942", 0.51),
         ("q6_k", "bf16", "gfx950", 0.51),
         ("q4_0", "bf16", "gfx942", 0.72),
@@ -44,3 +45,10 @@ def test_scales_near_the_top_of_f32_take_another_way():
     w = np.tile(np.concatenate([np.float32([2.0**120]).view(np.uint8), codes]), (8, 1))
     found, columns = weights_as_multiplied(kernel, "bf16", w, 32)
     assert (found == 2.0**120 * codes[columns].astype(np.float64)).all()
+
+
+@pytest.mark.parametrize(("name", "backend", "tokens"), [("nvfp4", "llvm", 1), ("f8e4m3", "hip", 3)])
+def test_small_floats_are_converted_two_at_a_time(name, backend, tokens):
+    kernel = linear("gfx950", name, "bf16", backend, schedule="splits = 1")
+    check(kernel, "bf16", *random_weights(name, 37, ragged_k(name)), [tokens])
+    assert any(name.startswith("v_cvt_scalef32_pk_f16") for name in kernel.last_launches[0].counts.by_opcode)

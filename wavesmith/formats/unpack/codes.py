@@ -40,6 +40,8 @@ class Operands:
     """Whether some levels are subnormal in f16."""
     is_raised: bool = False
     """Whether f16 elements keep the power of two whose mantissa they are in. It pays only if rows share the sums."""
+    needs: str | None = None
+    """An instruction that the words take, and that only some targets have."""
     picks: tuple[Pick, ...] = ()
     """Where each element is, if the words are not in the chunk's order. Only a mixed-precision FMA can use those."""
 

@@ -26,7 +26,9 @@ def gives_pieces(program: Program) -> bool:
 
 
 def gives_values(program: Program) -> bool:
-    return program.operands.type in OPERAND_BYTES and not (program.operands.bias or program.operands.picks)
+    return program.operands.type in OPERAND_BYTES and not (
+        program.operands.bias or program.operands.picks or program.operands.needs
+    )
 
 
 def rank_pieces(format: Format, target: Target, regime: str, operand: str, most: int) -> Ranking:

@@ -109,7 +109,7 @@ def activation_programs(format: Format, order: tuple[int, ...], selector_bits: i
         with contextlib.suppress(IrregularError):
             for program in programs(format, strategy, strides, selector_bits):
                 operands = program.operands
-                if not (operands.bias or operands.rounded or operands.picks or program.offset):
+                if not (operands.bias or operands.rounded or operands.picks or operands.needs or program.offset):
                     found.setdefault(program.operands.type, program)
     return found
 

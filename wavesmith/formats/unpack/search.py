@@ -97,6 +97,8 @@ def fits_scale_groups(matrix: Matrix, chunking: Chunking) -> bool:
 def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
     """Returns the type in which these operands would be multiplied with the activations, or None if they cannot."""
     held, activations = operands.type, use.activations
+    if operands.needs and not target.has(operands.needs):
+        return None
     if operands.picks:
         matrices = matrices_for(target, activations, None) if target.mixes_f16 and use.regime == "prefill" else []
         return activations if matrices and not any(matrix.flushes for matrix in matrices) else None

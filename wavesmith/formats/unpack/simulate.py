@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wavesmith.formats import arithmetic, codec
+from wavesmith.formats.unpack.convert import WIDENINGS, floats_of
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.program import Input, Program
 from wavesmith.formats.unpack.structure import MAX_GROUP
@@ -109,6 +110,9 @@ def _apply(op: str, operands: list[Words], selector_bits: int) -> Any:
             return np.where(condition, then, otherwise)
         case "sub_f16", [left, right]:
             return (left.view(np.float16) - right.view(np.float16)).view(np.uint32)
+        case _, [word, pair] if width := WIDENINGS.get(op):
+            codes = word[..., None] >> width * (2 * pair[..., None] + np.arange(2)) & (1 << width) - 1
+            return floats_of(op).astype(np.float16)[codes].view(np.uint32)[..., 0]
         case "permute", [low, high, selectors]:
             table = np.stack([low, high], axis=-1).view(np.uint8)
             table = np.concatenate([table, spare_bytes(table)], axis=-1) if selector_bits == 8 else table

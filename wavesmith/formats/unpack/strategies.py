@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wavesmith.formats.unpack.codes import LARGEST_TABLE, SIGN_BITS, Codes, Operands, look_up
+from wavesmith.formats.unpack.convert import convert
 from wavesmith.formats.unpack.levels import Codebook, Digits, Floats, Integers
 from wavesmith.formats.unpack.low_bit import fp8, native
 from wavesmith.formats.unpack.subnormal import subnormal
@@ -199,5 +200,17 @@ def direct(codes: Codes) -> Iterator[Operands]:
 
 STRATEGIES: Mapping[str, Callable[[Codes], Iterator[Operands]]] = {
     strategy.__name__: strategy
-    for strategy in (direct, shift_mask, borrow_free, base3, mantissa, subnormal, byte_table, embed, fp8, native)
+    for strategy in (
+        direct,
+        shift_mask,
+        borrow_free,
+        base3,
+        mantissa,
+        subnormal,
+        byte_table,
+        embed,
+        convert,
+        fp8,
+        native,
+    )
 }

@@ -37,7 +37,7 @@ class Apply:
     """An operation on words.
 
     `op` is `and`, `or`, `xor`, `add`, `mul`, `shl`, `shr`, `rotate` (right), `choose` (condition, then, otherwise),
-    `permute` (low, high, selectors) or `sub_f16` (on both halves).
+    `permute` (low, high, selectors), `sub_f16` (on both halves), or one of `convert.WIDENINGS`.
     """
 
     op: str
@@ -73,7 +73,7 @@ def constant(values: int | Iterable[int]) -> Constant:
 def apply(op: str, *operands: Word | int) -> Word:
     words = tuple(constant(operand) if isinstance(operand, int) else operand for operand in operands)
     neutral = {"and": ALL_BITS, "mul": 1}.get(op, 0)
-    if len(words) == 2 and isinstance(words[1], Constant) and words[1].values == (neutral,):
+    if len(words) == 2 and words[1] == Constant((neutral,)) and not op.startswith("widen"):
         return words[0]
     if op == "xor" and isinstance(inner := words[0], Apply) and inner.op == "xor" and inner.operands[1] == words[1]:
         return inner.operands[0]

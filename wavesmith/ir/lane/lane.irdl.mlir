@@ -270,6 +270,17 @@ irdl.dialect @lane {
     irdl.results(result: %float)
   }
 
+  // Two small floats of a word as f16, times a power of two. The form names their type, and which pair they are.
+  irdl.operation @widen {
+    %word = irdl.is i32
+    %float = irdl.is f32
+    %pair = irdl.is vector<2xf16>
+    %string = irdl.base "#builtin.string"
+    irdl.operands(codes: %word, scale: %float)
+    irdl.results(pair: %pair)
+    irdl.attributes {"form" = %string}
+  }
+
   // A float's integer part. It saturates, and takes NaN to 0.
   irdl.operation @truncate {
     %float = irdl.is f32

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from wavesmith.formats.unpack.convert import WIDENINGS
 from wavesmith.formats.unpack.words import Apply, Constant, Word, in_row, reachable
 from wavesmith.ir.lane.ops import Lane
-from wavesmith.ir.lane.value import F16, I32, Value
+from wavesmith.ir.lane.value import F16, F32, I32, Value
 
 _ARITH = {"and": "andi", "or": "ori", "xor": "xori", "add": "addi", "mul": "muli", "shl": "shli", "shr": "shrui"}
 
@@ -61,6 +62,9 @@ class Words:
                 return condition.compare("!=", 0).select(then, otherwise)
             case "permute", [low, high, selectors]:
                 return self.lane.permute(low, high, selectors)
+            case _, [word, pair] if op in WIDENINGS:
+                form, one = f"{op.removeprefix('widen_')}_{pair.constant}", self.lane.constant(1, F32)
+                return self.lane.pure("lane.widen", F16.times(2), word, one, form=form).bitcast(I32)
             case "sub_f16", [left, right]:
                 return (left.bitcast(F16.times(2)) - right.bitcast(F16.times(2))).bitcast(I32)
         return operands[0].apply(_ARITH[op], operands[1])
