@@ -66,12 +66,31 @@ def test_two_matmuls_and_their_epilogue_pass_through_lds():
     assert error(y, a / (1 + np.exp(-a)) * b + r) < BOUNDS["f16"]
 
 
+@pytest.mark.parametrize(("chip", "n", "resident"), [("gfx950", 32 * 40 - 3, 1), ("gfx1201", 32 * 10, 2)])
+def test_only_a_last_round_that_is_at_most_half_full_is_split(chip, n, resident):
+    """A round has 256 workgroups on gfx950 and 64 on gfx1201, so 7, 9 and 10 tiles of tokens leave 9%, 41% and 56%."""
+    source = "kernel k(x: f16[M, K], w: f16[N, K], r: f32[M, N]) -> f32[M, N] { return relu(matmul(x, w) + r) }"
+    tile = "waves = 2, waves_along_k = 1, tile_m = 16, tile_n = 32, tile_k = 64"
+    schedule = f"schedule k {{ split_tail = true, resident = {resident}, {tile} }}"
+    kernel = ws.compile(f"{source}\n{schedule}", chip, device="emulator").k
+    w, values = random_weights("f16", n, 416)
+    for m, launches in {100: 2, 140: 2, 160: 1}.items():
+        x, r = random_activations("f16", m, 416), random_activations("f32", m, n)
+        assert error(kernel(x, w, r), np.maximum(x.astype(np.float64) @ values.T + r, 0)) < BOUNDS["f16"]
+        assert len(kernel.last_launches) == launches
+
+
 @pytest.mark.parametrize(
     ("chip", "pins", "message"),
     [
         ("sm_90", "regime = prefill, main_loop = interleaved", "cannot be interleaved"),
         ("gfx90a", "main_loop = interleaved", "cannot be interleaved"),
         ("gfx950", "main_loop = interleaved, staging = direct", "fills 2 stages through registers"),
+        (
+            "gfx950",
+            "split_tail = true, splits = 2, batch_invariant = true",
+            "a split tail needs .* no batch invariance",
+        ),
         ("gfx950", "main_loop = plain, waves_along_k = 2", "only an interleaved main loop has waves along k"),
     ],
 )

@@ -31,7 +31,7 @@ class ScheduleTiles(TilePass):
                 tile.create("prefetch")
             if target.has("grid_dependency_wait") and (wanted.prefetches or wanted.resident):
                 tile.create("await_launch")
-            attributes = {"schedule": schedule, "skips_idle": wanted.may_be_idle or None}
+            attributes = {"schedule": schedule, "skips_idle": wanted.may_be_idle or wanted.split_tail}
             given = {key: to_attribute(value) for key, value in attributes.items() if value}
             each = ir.Operation.create("tile.for_each", attributes=given, regions=1)
         body = ir.Block.create_at_start(each.regions[0], [program.block.arguments[0].type])
@@ -48,14 +48,18 @@ class ScheduleTiles(TilePass):
 
 
 def _schedule(wanted: Distribution, program: Program, target: Target) -> Schedule:
-    if wanted.splits < 1 + wanted.streamed or wanted.resident < wanted.streamed:
-        raise error_at(program, "splits must be at least 1, and stream-K needs 2 and a count of resident workgroups")
-    if not wanted.resident:
-        # Idle tiles come last, and would all fall to the same XCDs.
-        dies = target.rates.dies if wanted.band and target.rates.dies > 1 and not wanted.may_be_idle else None
-        return Schedule("grid", wanted.splits, band=wanted.band or None, dies=dies)
-    kind = "stream_k" if wanted.streamed else "persistent"
-    return Schedule(kind, wanted.splits, wanted.resident * target.rates.cu_count)
+    shares = wanted.streamed or wanted.split_tail
+    if wanted.splits < 1 + shares or wanted.resident < shares:
+        message = "splits must be at least 1, and stream-K needs 2 and a count of resident workgroups"
+        raise error_at(program, message + ", as a split tail does" * wanted.split_tail)
+    workgroups = wanted.resident * target.rates.cu_count
+    if workgroups and not wanted.split_tail:
+        return Schedule("stream_k" if wanted.streamed else "persistent", wanted.splits, workgroups)
+    # A route's idle tiles come last, and would all fall to the same XCDs.
+    dies = target.rates.dies if wanted.band and target.rates.dies > 1 and not wanted.may_be_idle else None
+    return Schedule(
+        "split_tail" if workgroups else "grid", wanted.splits, workgroups or None, wanted.band or None, dies
+    )
 
 
 def _reasons(schedule: Schedule, wanted: Distribution) -> list[str]:
@@ -63,6 +67,8 @@ def _reasons(schedule: Schedule, wanted: Distribution) -> list[str]:
     dealing = {
         "grid": f"a workgroup for {item}",
         "persistent": f"up to {schedule.workgroups} persistent workgroups take {item} in turn",
+        "split_tail": f"a workgroup for each tile, but up to {schedule.splits} for those that would fill at most half"
+        f" of a last round of {schedule.workgroups}",
         "stream_k": f"stream-K: up to {schedule.workgroups} workgroups take equal shares of all the tiles' iterations",
     }
     early = ["the first weights are fetched into L2 while the launch before still runs"] * wanted.prefetches

@@ -91,7 +91,7 @@ class PrefillPlan:
     streamed: bool = False
     """Stream-K: whether workgroups take equal shares of all tiles' iterations. A tile has up to `splits` parts."""
     resident: int | None = None
-    """The workgroups on each CU under stream-K."""
+    """The workgroups on each CU under stream-K, or in a round before a split tail."""
     interleaved: bool = False
     """Whether `interleave` spreads the main loop's loads, LDS accesses and unpacking between its MMAs."""
     waves_along_k: int = 1
@@ -106,6 +106,14 @@ class PrefillPlan:
     """If not 0, tiles are dealt in bands of so many tiles of tokens, which share their weights in L2."""
     l2_prefetch: bool = False
     """Whether the workgroups that share their activations first fetch them into L2, a part each."""
+
+    split_tail: bool = False
+    """Whether only the tiles of a last round that is at most half full are split, each up to `splits` ways."""
+
+    @property
+    def has_uneven_parts(self) -> bool:
+        """Whether a workgroup's part of k is known only at run time."""
+        return self.streamed or self.split_tail
 
     @property
     def main_loop(self) -> str:

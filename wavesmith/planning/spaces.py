@@ -170,7 +170,7 @@ class MatmulSpace(_Estimating):
         routed = (matmul.experts + 1) * matmul.has_route
         tiles = math.ceil(matmul.rows / matmul.batch / (plan.tile_m * matmul.experts_per_workgroup)) + routed
         tiles *= matmul.batch * math.ceil(matmul.n / plan.tile_n) * plan.splits
-        if isinstance(plan, PrefillPlan) and plan.streamed:
+        if isinstance(plan, PrefillPlan) and plan.has_uneven_parts:
             return prefill_counts.grid(self._problem, plan)
         if not isinstance(plan, RingPlan):
             return tiles
@@ -182,6 +182,8 @@ class MatmulSpace(_Estimating):
         remark = f"k is split {splits} ways; a second launch adds the f32 parts in order and finishes them"
         if isinstance(plan := estimates[0].plan, RingPlan | PrefillPlan) and plan.streamed:
             remark = f"stream-K shares out k equally; a second launch adds a tile's f32 parts, at most {splits}"
+        if isinstance(plan, PrefillPlan) and plan.split_tail:
+            remark = f"if the last round is at most half full, its tiles are split up to {splits} ways, and added later"
         return [remark] * (splits > 1) + self._on_sums(estimates[0])
 
     def _on_sums(self, best: Estimate) -> list[str]:

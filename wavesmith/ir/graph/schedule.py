@@ -217,6 +217,15 @@ define(
     ),
 )
 define(
+    "split_tail",
+    matmul=Field(
+        TRUTH,
+        "whether only the tiles of a last, half-empty round of workgroups are split",
+        ("prefill",),
+        shapes_loop=False,
+    ),
+)
+define(
     "prefetch",
     matmul=Field(
         Values("bytes, or 0", 0),

@@ -31,6 +31,8 @@ class Distribution:
     """Whether a tile can turn out to have no tokens."""
     band: int = 0
     """The tiles of tokens that should run at the same time, to share their weights in L2, or 0 for any order."""
+    split_tail: bool = False
+    """Whether only the tiles of a last, partly filled round of `resident` workgroups are split."""
 
 
 @dataclass(frozen=True)
@@ -38,18 +40,19 @@ class Schedule:
     """The `schedule` of a `tile.for_each`."""
 
     kind: str
-    """`grid`: a workgroup for each split of a tile. `persistent`: they take those in turn. `stream_k`: equal shares."""
+    """`grid`: a workgroup for each split of a tile. `persistent`: they take those in turn. `stream_k`: equal shares.
+    `split_tail`: a workgroup for each tile of the full rounds, and several for each of the rest."""
     splits: int
     workgroups: int | None = None
-    """The most that are launched, unless there is one for each work item."""
+    """The most that are launched or, with a split tail, those of a round. A grid has one for each work item."""
     band: int | None = None
     """If given, tiles are numbered through bands of so many tiles of tokens, along the tokens first."""
     dies: int | None = None
     """If given, the XCDs that take workgroups in turn. Each then gets consecutive tiles, since it has its own L2."""
 
     def __post_init__(self) -> None:
-        if self.kind not in ("grid", "persistent", "stream_k"):
-            raise ValueError(f"a schedule is grid, persistent or stream_k, not '{self.kind}'")
+        if self.kind not in ("grid", "persistent", "stream_k", "split_tail"):
+            raise ValueError(f"a schedule is grid, persistent, stream_k or split_tail, not '{self.kind}'")
         if (self.kind == "grid") != (self.workgroups is None) or min(self.splits, self.workgroups or 1) < 1:
             raise ValueError("every schedule but grid needs a positive count of workgroups, and all need splits")
         if any(each is not None and (each < 1 or self.kind == "stream_k") for each in (self.band, self.dies)):

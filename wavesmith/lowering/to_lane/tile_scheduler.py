@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -22,6 +22,17 @@ class Assignment:
     split: Value
     first: Value
     iterations: Value
+    tail_part: Value | None = None
+    """With a split tail, which of all its parts this is: negative for a whole tile, and too high for no work."""
+
+
+@dataclass(frozen=True)
+class Tail:
+    """The `tiles` that follow the `whole` ones are each split into so many `parts`."""
+
+    whole: Value
+    tiles: Value
+    parts: Value
 
 
 @dataclass(frozen=True)
@@ -41,6 +52,8 @@ class TileScheduler:
     @property
     def most_workgroups(self) -> int | None:
         """The most workgroups that are launched, or None if there is one for each work item."""
+        if self.schedule.kind == "split_tail":
+            return None
         if self.schedule.kind != "stream_k" or (tiles := self.token_tiles.constant) is None:
             return self.schedule.workgroups
         return self._stream_k(tiles).workgroups
@@ -69,23 +82,49 @@ class TileScheduler:
             )
             split = lane.workgroup - origin // self._per_workgroup()
             return Assignment(row_tile, token_tile, split, first, (end - origin).at_most(whole) - first)
-        number = self._by_die(item * (self.schedule.workgroups or 0) + lane.workgroup)
-        across, token_tile = self._in_bands(number)
-        split = across // self.row_tiles % splits
+        if self.schedule.kind == "split_tail":
+            return self._with_tail()
+        number = item * (self.schedule.workgroups or 0) + lane.workgroup
+        across = self.row_tiles * splits
+        within, token_tile = self._in_bands(self._by_die(number, lambda: self.token_tiles * across), across)
+        split = within // self.row_tiles % splits
         first, end = ((split + next) * whole // splits for next in (0, 1))
         count = end - first if whole % splits else lane.constant(whole // splits)
-        return Assignment(across % self.row_tiles, token_tile, split, first, count)
+        return Assignment(within % self.row_tiles, token_tile, split, first, count)
 
-    def _by_die(self, number: Value) -> Value:
+    @property
+    def tail(self) -> Tail:
+        """A last round is split if that can at least halve it."""
+        tiles, most = self.token_tiles * self.row_tiles, min(self.schedule.splits, self.iterations)
+        rest = tiles % self._workgroups
+        rest = (rest <= self._workgroups // 2).select(rest, 0).named("tail_tiles")
+        parts = (rest.like(self._workgroups) // rest.apply("maxsi", 1)).at_most(most).named("tail_parts")
+        return Tail(tiles - rest, rest, parts)
+
+    def tile_at(self, number: Value) -> tuple[Value, Value]:
+        """Returns the row tile and the tile of tokens that has a number, where numbers do not count splits."""
+        within, token_tile = self._in_bands(number, self.row_tiles)
+        return within % self.row_tiles, token_tile
+
+    def _with_tail(self) -> Assignment:
+        tail, workgroup = self.tail, self.lane.workgroup
+        is_whole, beyond, count = workgroup < tail.whole, workgroup - tail.whole, tail.tiles * tail.parts
+        own = self._by_die(is_whole.select(workgroup, beyond), lambda: is_whole.select(tail.whole, count))
+        has_part, tiles = (workgroup >= tail.whole) & (beyond < count), tail.tiles.apply("maxsi", 1)
+        split, parts = has_part.select(own // tiles, 0), has_part.select(tail.parts, 1)
+        first, end = ((split + next) * self.iterations // parts for next in (0, 1))
+        number = has_part.select(tail.whole + own % tiles, is_whole.select(own, 0))
+        return Assignment(*self.tile_at(number), split, first, end - first, has_part.select(own, beyond))
+
+    def _by_die(self, number: Value, count: Callable[[], Value]) -> Value:
         """Renumbers the work items, which go to the XCDs in turn, so that each XCD has consecutive ones."""
         if not (dies := self.schedule.dies):
             return number
-        items, die = self.token_tiles * (self.row_tiles * self.schedule.splits), number % dies
+        items, die = count(), number % dies
         return die * (items // dies) + die.at_most(items % dies) + number // dies
 
-    def _in_bands(self, number: Value) -> tuple[Value, Value]:
-        """Returns a number that gives the row tile and the split by its remainders, and the tile of tokens."""
-        across = self.row_tiles * self.schedule.splits
+    def _in_bands(self, number: Value, across: int) -> tuple[Value, Value]:
+        """Returns a number whose remainder by `across` is the item's place along the rows, and its tile of tokens."""
         if (band := self.schedule.band or 1) == 1:
             return number, number // across
         first, within = number // (band * across) * band, number % (band * across)
@@ -98,7 +137,7 @@ class TileScheduler:
         return StreamK.parts_of(tile, self.iterations, self._per_workgroup())
 
     def _count(self) -> int | Value:
-        if self.schedule.kind == "grid":
+        if self.schedule.kind in ("grid", "split_tail"):
             return 1
         if self.schedule.kind == "persistent":
             items = self.token_tiles * (self.row_tiles * self.schedule.splits)

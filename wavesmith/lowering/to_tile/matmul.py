@@ -34,7 +34,14 @@ def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
         "scales": sizes.groups > 0 and plan.direct,
         "stages": int(plan.interleaved),
     }
-    wanted = Distribution(plan.splits, plan.resident or 0, plan.streamed, may_be_idle=matmul.has_route, band=plan.band)
+    wanted = Distribution(
+        plan.splits,
+        plan.resident or 0,
+        plan.streamed,
+        may_be_idle=matmul.has_route,
+        band=plan.band,
+        split_tail=plan.split_tail,
+    )
     barriers = None if plan.interleaved else "loads"
     with tile.program(matmul.launch.name, distribution=wanted, sched_barriers=barriers) as program:
         tiles = Tiles(unpacked, plan, program.block.arguments[0])

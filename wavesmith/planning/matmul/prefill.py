@@ -16,6 +16,7 @@ from wavesmith.planning.matmul.prefill_counts import (
     held_registers,
     iteration_length,
     stream_k,
+    tail_of,
 )
 from wavesmith.planning.matmul.prefill_limits import (
     can_sum_in_f16,
@@ -41,6 +42,7 @@ from wavesmith.planning.problem import (
 _MOST_TOKENS = 128
 # The most workgroups on a CU under stream-K. Each further one cuts the tiles into more parts.
 _MOST_STREAMING = 2
+_MOST_TAIL_PARTS = 4
 # With so many results for each CU, the largest plain tiles fill the chip several times over.
 _AMPLE_RESULTS = 16 * 128 * 256
 
@@ -54,7 +56,10 @@ def plans(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
         _interleaved_plans(problem, pins) if is_interleaved else (), _plain_plans(problem, pins) if is_plain else ()
     )
     for plan in found:
-        yield _streamed(problem, plan, pins) if _is_streamed(pins) and not refuse_sizes(problem, plan) else plan
+        if not (_is_streamed(pins) or _may_split_tail(problem, plan, pins)) or refuse_sizes(problem, plan):
+            yield plan
+        else:
+            yield from _with_tails(problem, _streamed(problem, plan, pins) if _is_streamed(pins) else plan, pins)
 
 
 def estimate(problem: Problem, plan: PrefillPlan) -> Estimate | Refusal:
@@ -118,14 +123,35 @@ def _plain_plans(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
                 if refuse_sizes(problem, plan):
                     yield plan
                 elif iteration_length(problem, tile := tile_of(problem, plan)) <= longest or shapes_loop(pins):
-                    laid_out = _laid_out(problem, tile, pins.get("layout"))
-                    yield from laid_out
+                    yield from _laid_out(problem, tile, pins.get("layout"))
+
+
+def _may_split_tail(problem: Problem, plan: PrefillPlan, pins: Pins) -> bool:
+    """Unpinned, it is tried where the tiles fill the chip at least once."""
+    if "split_tail" in pins or "splits" in pins:
+        return pins.get("split_tail") == "true"
+    is_whole = plan.interleaved and plan.splits == 1 and problem.can_stream_k
+    return is_whole and problem.workgroups(plan) > problem.target.rates.cu_count
+
+
+def _with_tails(problem: Problem, plan: PrefillPlan, pins: Pins) -> Iterator[PrefillPlan]:
+    """Yields a plan with a split tail, if it would have one, and without, unless a pin decides."""
+    if pins.get("split_tail") != "true":
+        yield plan
+    if _may_split_tail(problem, plan, pins):
+        splits, resident = int(pins.get("splits", _MOST_TAIL_PARTS)), _resident(problem, plan)
+        plan = dataclasses.replace(plan, split_tail=True, splits=splits, resident=resident, l2_prefetch=False)
+        if "split_tail" in pins or all(tail_of(problem, plan)):
+            yield plan
+
+
+def _resident(problem: Problem, plan: PrefillPlan) -> int:
+    tile = tile_of(problem, plan)
+    return max(1, min(problem.resident(plan.waves, _registers(problem, tile), tile.lds_bytes), _MOST_STREAMING))
 
 
 def _streamed(problem: Problem, plan: PrefillPlan, pins: Pins) -> PrefillPlan:
-    tile = tile_of(problem, plan)
-    resident = max(1, min(problem.resident(plan.waves, _registers(problem, tile), tile.lds_bytes), _MOST_STREAMING))
-    plan = dataclasses.replace(plan, streamed=True, resident=resident)
+    plan = dataclasses.replace(plan, streamed=True, resident=_resident(problem, plan))
     return dataclasses.replace(plan, splits=int(pins.get("splits", max(2, stream_k(problem, plan, None).most_parts))))
 
 

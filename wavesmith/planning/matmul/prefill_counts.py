@@ -37,7 +37,17 @@ def stream_k(problem: Problem, plan: PrefillPlan, splits: int | None) -> StreamK
 
 def grid(problem: Problem, plan: PrefillPlan) -> int:
     """Counts the workgroups that have work."""
+    if plan.split_tail:
+        whole, tiles, parts = tail_of(problem, plan)
+        return whole + tiles * parts
     return stream_k(problem, plan, plan.splits).workgroups if plan.streamed else problem.workgroups(plan)
+
+
+def tail_of(problem: Problem, plan: PrefillPlan) -> tuple[int, int, int]:
+    """Returns the tiles that stay whole under a split tail, the others, and the parts of each of those."""
+    tiles, workgroups = problem.workgroups(plan) // plan.splits, (plan.resident or 1) * problem.target.rates.cu_count
+    rest = tiles % workgroups * (tiles % workgroups <= workgroups // 2)
+    return tiles - rest, rest, min(plan.splits, workgroups // max(1, rest))
 
 
 def band_of(problem: Problem, plan: PrefillPlan) -> int:
@@ -94,11 +104,11 @@ def memory_cycles(problem: Problem, plan: PrefillPlan) -> float:
 
 
 def slices_of(problem: Problem, tile: PrefillTile) -> int:
-    """Counts the slices that one workgroup multiplies."""
+    """Counts the slices that one workgroup multiplies. Those of a split tail have fewer."""
     plan = tile.plan
     if plan.streamed:
         return stream_k(problem, plan, plan.splits).per_workgroup * tile.slices
-    return math.ceil(problem.k / (tile.iteration_k * plan.splits)) * tile.slices
+    return math.ceil(problem.k / (tile.iteration_k * (1 if plan.split_tail else plan.splits))) * tile.slices
 
 
 def lds_cycles(problem: Problem, tile: PrefillTile) -> tuple[float, bool]:

@@ -14,6 +14,7 @@ from wavesmith.planning.matmul.prefill_counts import (
     operations,
     slices_of,
     swizzled_addresses,
+    tail_of,
 )
 from wavesmith.planning.matmul.prefill_tile import PrefillTile, read_ahead
 from wavesmith.planning.problem import Estimate, Problem, register_limit
@@ -51,8 +52,14 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
     assert costs is not None
     registers = problem.registers or registers_of(problem, tile)
     resident = problem.resident(plan.waves, registers, tile.lds_bytes)
-    per_cu, slices = math.ceil(grid(problem, plan) / rates.cu_count), slices_of(problem, tile)
+    per_cu, slices = math.ceil(grid(problem, plan) / rates.cu_count), float(slices_of(problem, tile))
     rounds, waves = math.ceil(per_cu / resident), per_cu * plan.waves / target.simds_per_cu
+    partials = (plan.splits > 1) * plan.splits * problem.groups * problem.tokens * problem.n
+    if plan.split_tail:
+        _, tiles, parts = tail_of(problem, plan)
+        # The last round's workgroups are shorter, which counts here as if all were a little shorter.
+        slices *= 1 - bool(tiles) * (1 - 1 / parts) / rounds
+        partials = tiles * parts * plan.tile_m * plan.tile_n
     mmas, vector = plan.tile_k * mma_count(problem, tile), _vector_cycles(problem, tile)
     matrix, (lds, conflicts) = mmas * tile.matrix.cycles, lds_cycles(problem, tile)
     units = {"matrix": matrix, "vector": vector + mmas * rates.matrix_issue_cycles}
@@ -76,7 +83,7 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
         conflicts,
         {name: cycles * filling for name, cycles in limits.items()},
         unpackings=math.ceil(problem.tokens / plan.tile_m) * plan.waves_along_m,
-        afterwards=rounds * costs.round_cycles + storing + _launch_cycles(problem, plan.splits, costs),
+        afterwards=rounds * costs.round_cycles + storing + _launch_cycles(problem, partials, costs),
         overlap=costs.overlap,
         tolerance=_TOLERANCE,
     )
@@ -85,7 +92,7 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
 def _vector_cycles(problem: Problem, tile: PrefillTile) -> float:
     """Returns the cycles of a wave's vector instructions in a slice."""
     plan = tile.plan
-    is_ragged = problem.k % (tile.iteration_k * (1 if plan.streamed else plan.splits)) != 0
+    is_ragged = problem.k % (tile.iteration_k * (1 if plan.has_uneven_parts else plan.splits)) != 0
     copying = (
         tile.copies_per_thread * (_COPYING + _MASKING * is_ragged) + _copied_registers(problem, tile) / tile.slices
     )
@@ -108,8 +115,8 @@ def _cache_cycles(problem: Problem, tile: PrefillTile, costs: MainLoop) -> float
     return cycles * (1 + _HURRIED * (tile.slices == plan.bursts == 1))
 
 
-def _launch_cycles(problem: Problem, splits: int, costs: MainLoop) -> float:
-    """Returns the cycles to launch and, with split-K, to write the partials and read them in a second launch."""
-    rates, partials = problem.target.rates, 4 * splits * problem.groups * problem.tokens * problem.weights * problem.n
-    launch = 1000 * costs.launch_microseconds * rates.gigahertz
-    return launch + (splits > 1) * (launch + 2 * partials / rates.memory_bytes_per_cycle)
+def _launch_cycles(problem: Problem, partials: int, costs: MainLoop) -> float:
+    """Returns the cycles to launch, and to write so many partial sums of a weight and read them in a second launch."""
+    rates = problem.target.rates
+    launches = (1 + bool(partials)) * 1000 * costs.launch_microseconds * rates.gigahertz
+    return launches + 2 * 4 * problem.weights * partials / rates.memory_bytes_per_cycle

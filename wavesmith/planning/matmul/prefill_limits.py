@@ -95,10 +95,12 @@ def refuse_sizes(problem: Problem, plan: PrefillPlan) -> Refusal | None:
         )
     if plan.stages < 1 or plan.splits < 1:
         return Refusal("stages and splits must be at least 1")
-    if plan.streamed != bool(plan.resident) or (plan.streamed and (plan.splits < 2 or not problem.can_stream_k)):
-        return Refusal(
-            "stream-K needs at least 2 splits and a count of resident workgroups, and no experts", (UNSUITED, 0)
-        )
+    if plan.streamed and plan.split_tail:
+        return Refusal("stream-K leaves no tail to split", (UNSUITED, 0))
+    is_uneven = plan.has_uneven_parts
+    if is_uneven != bool(plan.resident) or (is_uneven and (plan.splits < 2 or not problem.can_stream_k)):
+        needs = "needs at least 2 splits and a count of resident workgroups, and no experts and no batch invariance"
+        return Refusal(f"{'a split tail' if plan.split_tail else 'stream-K'} {needs}", (UNSUITED, 0))
     if plan.accumulate not in ("f32", problem.accumulate if can_sum_in_f16(problem, tile.matrix) else "f32"):
         return Refusal(f"the source and {plan.matrix} must both allow sums in {plan.accumulate}")
     return _refuse_loop(problem, tile) or (_refuse_direct(problem, tile) if plan.direct else None)
@@ -107,8 +109,9 @@ def refuse_sizes(problem: Problem, plan: PrefillPlan) -> Refusal | None:
 def _refuse_loop(problem: Problem, tile: PrefillTile) -> Refusal | None:
     plan = tile.plan
     if not plan.interleaved:
-        if plan.waves_along_k > 1 or plan.sums_pitch or plan.l2_prefetch:
-            return Refusal("only an interleaved main loop has waves along k, sums in LDS or a prefetch", (UNSUITED, 3))
+        if plan.waves_along_k > 1 or plan.sums_pitch or plan.l2_prefetch or plan.split_tail:
+            message = "only an interleaved main loop has waves along k, sums in LDS, a prefetch or a split tail"
+            return Refusal(message, (UNSUITED, 3))
         return None
     if not problem.can_interleave:
         notes = ("that takes an AMD chip, 16-bit activations, and weights that unpack into them with no branch",)
@@ -135,7 +138,7 @@ def _refuse_direct(problem: Problem, tile: PrefillTile) -> Refusal | None:
     # A direct-to-LDS load cannot put zeros in place of what lies past the row.
     whole = problem.chunking.span
     if tile.direct_load_bytes:
-        whole = math.lcm(whole, tile.iteration_k * (1 if plan.streamed else plan.splits))
+        whole = math.lcm(whole, tile.iteration_k * (1 if plan.has_uneven_parts else plan.splits))
     if problem.k % whole:
         return Refusal(f"to load this tile straight into LDS, K must be a multiple of {whole:,}", (UNSUITED, 0))
     return None

@@ -131,7 +131,7 @@ def _iterations(problem: Problem, tile: PrefillTile) -> Iterator[tuple[int, int]
 
 def _splits(problem: Problem, tile: PrefillTile, pins: Pins) -> list[int]:
     """Returns no split, and those that give each CU one workgroup or two."""
-    if pins.get("streamed") == "true":
+    if "true" in (pins.get("streamed"), pins.get("split_tail")):
         return [1]
     most = min(_MOST_SPLITS, problem.k // (2 * tile.iteration_k))
     filling = (each * problem.target.rates.cu_count // problem.workgroups(tile.plan) for each in (1, 2))

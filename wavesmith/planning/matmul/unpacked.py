@@ -130,7 +130,7 @@ class Unpacked:
             has_offset=program is not None and program.offset is not None,
             accumulate=matmul.node.accumulate,
             most_resident=int(pin.value) if (pin := matmul.pins.get("resident")) else None,
-            can_stream_k=matmul.has_one_matrix,
+            can_stream_k=matmul.has_one_matrix and not matmul.node.is_batch_invariant,
             can_interleave=self._can_interleave,
             is_routed=not matmul.has_one_matrix,
             can_prefetch=matmul.can_prefetch,

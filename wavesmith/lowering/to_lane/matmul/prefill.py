@@ -43,7 +43,7 @@ class PrefillEmitter(Emitter):
         self.part = (first_part + lane.lookup(tile.parts, lane.id)).named("part")
         self.rows = work.rows(self.first_row, tile.rows_per_lane)
         self.row_steps = len(self.rows) // matrix.rows_per_lane
-        self.walk = work.walk(tile.chunks_per_iteration * tile.sharers, streamed=plan.streamed)
+        self.walk = work.walk(tile.chunks_per_iteration * tile.sharers, streamed=plan.has_uneven_parts)
         self.staging = ActivationStaging(work, tile, self.walk, self.first_token, first_part)
         self._spacing = tile.halves_per_sum if plan.accumulate == "f16" else 1
         self.accumulator = Type(plan.accumulate, matrix.accumulator.elements * self._spacing)
@@ -53,7 +53,7 @@ class PrefillEmitter(Emitter):
 
     @property
     def iterations(self) -> Value:
-        return self.work.iterations if self.tile.plan.streamed else self.lane.constant(self.walk.iterations)
+        return self.work.iterations if self.tile.plan.has_uneven_parts else self.lane.constant(self.walk.iterations)
 
     def segments(self, depth: int) -> list[Segment]:
         (whole,), plan = super().segments(depth), self.tile.plan

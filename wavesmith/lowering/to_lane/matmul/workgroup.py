@@ -24,6 +24,7 @@ from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
 from wavesmith.lowering.to_lane.matmul.routing import TokenRange, batched_tile, one_choice, routed_tile
 from wavesmith.lowering.to_lane.matmul.staged_decode import QuadDecodeEmitter, StagedDecodeEmitter
+from wavesmith.lowering.to_lane.matmul.tail_partials import TailPartials
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.synchronization import Synchronization
@@ -52,21 +53,23 @@ class MatmulWorkgroup(Workgroup):
         self._unpacked = Unpacked.of(matmul)
         self._plan = plan = checked_plan(self._unpacked)
         is_streamed = not isinstance(plan, DecodePlan) and plan.streamed
-        if (schedule.splits, schedule.kind == "stream_k") != (plan.splits, is_streamed):
+        has_tail = isinstance(plan, PrefillPlan) and plan.split_tail
+        scheduled = schedule.splits, schedule.kind == "stream_k", schedule.kind == "split_tail"
+        if scheduled != (plan.splits, is_streamed, has_tail):
             raise error_at(launch, "the splits and the streaming of a schedule must be those of the launch's plan")
         self._ring = RingTile(plan, matmul.target, ring_weights(matmul)) if isinstance(plan, RingPlan) else None
         self._prefill = tile_of(self._unpacked.problem, plan) if isinstance(plan, PrefillPlan) else None
         self._slice = decode.slice_of(self._unpacked.problem, plan) if isinstance(plan, DecodePlan) else None
         self._weights = [buffers[node.operands[1]] for node in launch.matmuls]
-        self._partials = SplitKPartials(matmul, plan.splits) if plan.splits > 1 else None
+        self._partials = SplitKPartials(matmul, plan.splits) if plan.splits > 1 and not has_tail else None
+        self._tail = TailPartials(matmul, schedule, plan.tile_m, plan.tile_n) if has_tail else None
         waves = self._ring.all_waves if self._ring else plan.waves * matmul.experts_per_workgroup
         if self._partials:
             factors = [matmul.source, *(operand for node in launch.matmuls for operand in node.operands[1:])]
             self.kernel = self._kernel(launch.name, waves, map(buffers.__getitem__, factors), [self._partials.buffer])
         else:
-            self.kernel = self._kernel(
-                launch.name, waves, *(map(buffers.__getitem__, each) for each in (launch.inputs, launch.outputs))
-            )
+            read, written = ([buffers[tensor] for tensor in each] for each in (launch.inputs, launch.outputs))
+            self.kernel = self._kernel(launch.name, waves, read, written + ([self._tail.buffer] if self._tail else []))
         self.synchronization = Synchronization(self.kernel.lane)
         total = choice_sum(launch.nodes)
         self._choices = ChoiceSum(self.kernel, matmul, total, plan.tile_n, buffers) if total else None
@@ -142,13 +145,15 @@ class MatmulWorkgroup(Workgroup):
         if matmul.is_batched:
             *batch, each, _ = matmul.node.type.shape
             tokens = expression.mul(*batch, expression.ceildiv(each, plan.tile_m))
-        across = math.ceil(matmul.n / plan.tile_n) * plan.splits
-        count = expression.mul(expression.add(tokens, (matmul.experts + 1) * matmul.has_route), across)
+        tokens = expression.add(tokens, (matmul.experts + 1) * matmul.has_route)
+        row_tiles = math.ceil(matmul.n / plan.tile_n)
+        count = expression.mul(tokens, row_tiles * (1 if self._tail else plan.splits))
         most = self._scheduler(self.kernel).most_workgroups
-        first = self.kernel.finish(expression.at_most(count, most) if most else count, self._max_strides)
-        if not self._partials:
+        grid = expression.at_most(count, most) if most else expression.add(count, self._tail.round if self._tail else 0)
+        first = self.kernel.finish(grid, self._max_strides)
+        if not (partials := self._partials or self._tail):
             return [first]
-        read = [self._partials.buffer, *map(self._buffers.__getitem__, launch.epilogue_inputs)]
+        read = [partials.buffer, *map(self._buffers.__getitem__, launch.epilogue_inputs)]
         written = map(self._buffers.__getitem__, launch.outputs)
         second = self._kernel(f"{launch.name}_combine", matmul.target.simds_per_cu, read, written)
 
@@ -156,10 +161,9 @@ class MatmulWorkgroup(Workgroup):
             return self._scheduler(second).splits_of(column // plan.tile_n, row // plan.tile_m)
 
         epilogue = Elementwise(second, launch, self._buffers)
-        return [
-            first,
-            self._partials.combine(second, epilogue, splits_at if self._schedule.kind == "stream_k" else None),
-        ]
+        if isinstance(partials, TailPartials):
+            return [first, partials.combine(second, epilogue, self._scheduler(second), count)]
+        return [first, partials.combine(second, epilogue, splits_at if self._schedule.kind == "stream_k" else None)]
 
     def _work(self, assignment: Assignment) -> MatmulWork:
         kernel, unpacked, plan, buffers = self.kernel, self._unpacked, self._plan, self._buffers
@@ -169,6 +173,10 @@ class MatmulWorkgroup(Workgroup):
         if matmul.experts_per_workgroup > 1:
             tile, thread, wave = wave // plan.waves, thread % (plan.waves * lane.wave_size), wave % plan.waves
         token_range = _token_range(kernel, matmul, buffers, tile, plan.tile_m)
+        has_work, part = token_range.has_work, assignment.tail_part
+        if part is not None:
+            tail = self._scheduler(kernel).tail
+            has_work = part < tail.tiles * tail.parts
 
         def epilogue(token: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
             if token_range.expert:
@@ -177,6 +185,12 @@ class MatmulWorkgroup(Workgroup):
                 self._partials.leave(kernel, split, token_range.row(token), column, sums)
             elif self._choices:
                 self._choices.leave(token_range.row(token), column, sums)
+            elif self._epilogue and self._tail and part is not None:
+                whole, partial = lane.either(part < 0)
+                with whole:
+                    self._epilogue.compute(token, column, len(sums[0]), sums)
+                with partial:
+                    self._tail.leave(kernel, part, token, column, sums)
             elif self._epilogue:
                 self._epilogue.compute(token_range.row(token), column, len(sums[0]), sums)
 
@@ -195,7 +209,7 @@ class MatmulWorkgroup(Workgroup):
             split=split,
             first_iteration=assignment.first.named("first_iteration"),
             iterations=token_range.has_work.select(assignment.iterations, 0).named("iterations"),
-            has_work=token_range.has_work,
+            has_work=has_work,
             first_token=token_range.first,
             first_row=first_row,
             weights=[_weights(kernel, unpacked)] * len(self._weights),
