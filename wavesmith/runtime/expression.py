@@ -50,7 +50,13 @@ class Operation:
                 return f"ceil({_factor(left)} / {right})"
             case "div":
                 return f"floor({_factor(left)} / {f'({right})' if isinstance(right, Operation) else right})"
-        return f"{self.op}({left}, {right})"
+        return f"{self.op}({', '.join(map(str, self._terms))})"
+
+    @property
+    def _terms(self) -> list[Expression]:
+        """The operands, with those of the same operation on the left taken in."""
+        left = self.left
+        return [*(left._terms if isinstance(left, Operation) and left.op == self.op else [left]), self.right]
 
 
 Expression = int | str | Operation

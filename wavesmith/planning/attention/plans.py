@@ -19,7 +19,9 @@ from wavesmith.targets.instruction import Matrix
 _NARROW_HEAD = 128
 # With fewer tiles of keys than this, a split costs more in partial results than it gains.
 _LEAST_TILES = 4
-_MOST_PREFILL_SPLITS, _LEAST_WAVES = 32, 3
+_MOST_PREFILL_SPLITS = 32
+# Decode takes at least this share of the waves that prefill does.
+_LEAST_SHARE = 0.75
 # Contexts tend to be powers of two, which other counts divide unevenly.
 _SPLITS = [count for power in range(9) for count in (1 << power, 3 << power) if count <= MOST_SPLITS]
 
@@ -91,10 +93,10 @@ def _workgroups_to_fill(tile: Tile, resident: int) -> int:
     target, types = tile.attention.target, tile.attention.types
     waves: float = target.simds_per_cu * (1 if target.rates.matrix_overlap else 2)
     if tile.attention.has_few_queries:
-        waves = max(waves_to_fill(tile, iteration_of(tile)), _LEAST_WAVES)
+        waves = max(waves_to_fill(tile, iteration_of(tile)), _LEAST_SHARE * waves)
         # Where lengths differ, the longest sequences end alone.
         waves *= 2 if types.kv_lengths or types.kv_ends else 1
-    per_cu = min(max(waves / tile.plan.waves, 1 - tile.attention.has_few_queries), resident)
+    per_cu = min(max(waves / tile.plan.waves, 1), resident)
     return round(target.rates.cu_count * (math.ceil(4 * per_cu) / 4 if per_cu < 2 else math.floor(per_cu)))
 
 

@@ -166,8 +166,9 @@ def _alone(tile: Tile, iteration: Iteration) -> float:
         return matrix + vector + rates.memory_latency_cycles / 2
     issuing = vector + _BESIDE_AN_MMA * iteration.mmas * rates.vector_cycles
     work = matrix + issuing + 4 * rates.lds_latency_cycles if tile.plan.interleave == "none" else max(matrix, issuing)
-    # In decode, every tile comes from DRAM, and all the waves wait for the last of it.
-    arriving = _from_memory(tile, tile.plan.tile_n * _key_bytes(tile.attention)) * tile.attention.has_few_queries
+    # With few queries, tiles come from DRAM, and all the waves wait for the last of each.
+    is_cold = tile.attention.has_few_queries or tile.plan.tile_m <= tile.matrix.rows
+    arriving = _from_memory(tile, tile.plan.tile_n * _key_bytes(tile.attention)) * is_cold
     return max(work, rates.memory_latency_cycles) + arriving + _BARRIER_CYCLES * _barriers(tile)
 
 
