@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Sequence
 
 from wavesmith.formats.format import Format
-from wavesmith.formats.unpack.costs import cost_of
+from wavesmith.formats.unpack.costs import cost_of, is_mixed
 from wavesmith.formats.unpack.operands import OPERAND_BYTES
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.formats.unpack.program import Program, programs
@@ -21,8 +21,14 @@ _IN_ORDER = (1, 2, 4)
 _FURTHER_STRIDES = ((), (8,), (16,), (8, 16))
 
 
-def gives_pieces(program: Program) -> bool:
-    return program.chunking.strides[:3] == _IN_ORDER and gives_values(program)
+def gives_pieces(program: Program, operand: str, target: Target) -> bool:
+    is_whole = gives_values(program) or _loses_bias(program, operand, target)
+    return program.chunking.strides[:3] == _IN_ORDER and is_whole
+
+
+def _loses_bias(program: Program, operand: str, target: Target) -> bool:
+    """Whether the FMA in f32 that scales each operand takes its bias off too, which saves a subtraction."""
+    return program.operands.is_raised and not program.operands.picks and is_mixed(program, operand, target)
 
 
 def gives_values(program: Program) -> bool:
@@ -62,7 +68,7 @@ def _candidates(format: Format, target: Target, like: UnpackPlan) -> list[Candid
     found = []
     for alternative, program in enumerate(programs(format, like.strategy, like.strides, target.selector_bits)):
         is_slow = program.operands.type == "i8" and like.operand == "f16" and not target.converts_bytes
-        if gives_values(program) and not is_slow:
+        if (gives_values(program) or _loses_bias(program, like.operand, target)) and not is_slow:
             plan = UnpackPlan(like.regime, like.operand, like.strategy, alternative, like.strides)
             cost = cost_of(program, like.operand, target)
             # A scale is applied to two halves at once, and to anything else one element at a time.

@@ -66,8 +66,12 @@ def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) ->
 
 
 def _rescales_lazily(attention: Attention, matrix: Matrix, is_decode: bool) -> bool:
-    """An MMA that flushes subnormal probabilities cannot spare the octaves of f16 that lazy rescaling takes."""
-    return attention.target.has("ballot") and not is_decode and not (matrix.flushes and matrix.operand == "f16")
+    """Decode has vector work to save only if it unpacks.
+
+    An MMA that flushes subnormal probabilities cannot spare the octaves of f16 that lazy rescaling takes.
+    """
+    is_busy = not is_decode or any(cache.format for cache in attention.caches)
+    return attention.target.has("ballot") and is_busy and not (matrix.flushes and matrix.operand == "f16")
 
 
 def _modes(attention: Attention, matrix: Matrix, is_decode: bool) -> list[str]:

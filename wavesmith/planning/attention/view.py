@@ -196,7 +196,7 @@ class Attention:
             return Cache(format, None, general_cost(format, self.operand))
         try:
             program = program_of(format, plan, self.target.selector_bits)
-            if not gives_pieces(program) or self.head_size % program.structure.span:
+            if not gives_pieces(program, self.operand, self.target) or self.head_size % program.structure.span:
                 raise IrregularError("it does not give whole values in their order")
         except IrregularError as reason:
             raise error_at(self.launch, f"{format.name} cannot be unpacked so: {reason}") from None

@@ -126,6 +126,8 @@ class PackedChunk:
         scales = {unit: (scale if unit == 1 else scale * unit).named("scale") for unit in dict.fromkeys(units)}
         # LLVM has a mixed-precision FMA but no such multiplication, so an offset of zero is added too.
         offset = (own if factor == 1 else own * factor) if (own := self.offset(first)) else scale.like(0)
+        if operands.bias:
+            offset = scales[units[0]].fma(scale.like(operands.bias), offset)
         return [level.fma(scales[unit], offset) for level, unit in zip(levels, units, strict=True)]
 
     def scale(self, element: int) -> Value | None:
