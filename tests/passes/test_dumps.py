@@ -15,6 +15,7 @@ kernel linear(x: f16[M, 512], w: q4_k[128, 512]) -> f32[M, 128] { return matmul(
 kernel attend(q: f16[1, 2, S, 64], k: f16[1, 1, T, 64], v: f16[1, 1, T, 64]) -> f16[1, 2, S, 64] {
   return attention(q, k, v, causal = true)
 }
+schedule attend { interleave = groups }
 """)
 CASES = {
     "decode": ("linear", "gfx1201", {"M": 1}),

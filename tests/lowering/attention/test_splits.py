@@ -6,6 +6,7 @@ import pytest
 
 import wavesmith as ws
 from tests.attention_oracle import BOUNDS, Case, error
+from wavesmith import compiler, frontend
 
 TILE = "stages = 0, waves = 2, key_groups = 2, tile_n = 32"
 
@@ -40,6 +41,13 @@ def test_waves_that_divide_the_keys(chip, options):
     case = Case(heads=6, groups=2, queries=(7, 7), keys=(201, 40), schedule=pins, **options)
     arguments, expected = case.call()
     assert error(attend(case, chip)(**arguments), expected) < BOUNDS[case.type]
+
+
+def test_a_variant_whose_keys_are_few_has_no_second_kernel():
+    sizes = {"B": 1, "H": 1, "G": 1, "S": 1, "D": 8}
+    for most, launches in [(64, 1), (4096, 2)]:
+        graph = compiler.graph(frontend.parse(Case().source()), "attend", "gfx942", sizes | {"T": (1, most)})
+        assert len(compiler.build(graph).bundle.manifest.launches) == launches
 
 
 def test_key_groups_are_all_the_waves_or_none():

@@ -7,13 +7,16 @@ import itertools
 import math
 from collections.abc import Iterator
 
+from wavesmith.ir.graph.types import MAX_DIMENSION
 from wavesmith.planning.attention import banks
 from wavesmith.planning.attention.estimates import iteration_of, registers_of
 from wavesmith.planning.attention.limits import MOST_SPLITS, SLICES, can_stagger, refuse_shape
+from wavesmith.planning.attention.splits import splits_for, within_variant
 from wavesmith.planning.attention.tile import Tile, matrices
 from wavesmith.planning.attention.timing import waves_to_fill
 from wavesmith.planning.attention.view import PRESETS, Attention, AttentionPlan
 from wavesmith.planning.problem import Pins, options, register_limit, resident_workgroups
+from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.instruction import Matrix
 
 _NARROW_HEAD = 128
@@ -113,7 +116,8 @@ def _split(tile: Tile, resident: int, pins: Pins) -> AttentionPlan:
         splits = plan.splits
     elif until:
         most = MOST_SPLITS if attention.has_few_queries else _MOST_PREFILL_SPLITS
-        splits = max(1, min(until // tile.fewest_workgroups, most))
+        free, keys = dataclasses.replace(plan, splits=most, split_until=until), within_variant(attention, MAX_DIMENSION)
+        splits = evaluate(splits_for(attention, free, tile.fewest_workgroups, keys), {})
     else:
         most = min(rates.cu_count * resident // tile.workgroups, tile.keys // (_LEAST_TILES * plan.tile_n))
         splits = max(count for count in _SPLITS if count <= max(1, most))

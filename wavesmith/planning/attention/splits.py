@@ -5,6 +5,7 @@ A variant serves many batches and all lengths, so the count is an expression of 
 
 from __future__ import annotations
 
+from wavesmith.ir.graph.types import Shape, product_range
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
@@ -25,9 +26,18 @@ def tiles_of_call(attention: Attention, plan: AttentionPlan) -> Expression:
 
 
 def splits_of_call(attention: Attention, plan: AttentionPlan) -> Expression:
+    return splits_for(attention, plan, tiles_of_call(attention, plan), expression.mul(*_key_shape(attention)))
+
+
+def within_variant(attention: Attention, keys: int) -> int:
+    """Returns the count of keys nearest to this one that a sequence of the variant can have room for."""
+    least, most = product_range(attention.launch.function.guards, _key_shape(attention))
+    return max(least, min(keys, most or keys))
+
+
+def _key_shape(attention: Attention) -> Shape:
     types = attention.types
-    keys = expression.mul(types.k.shape[2], types.block_table.shape[1] if types.block_table else 1)
-    return splits_for(attention, plan, tiles_of_call(attention, plan), keys)
+    return types.k.shape[2], *(types.block_table.shape[1:] if types.block_table else ())
 
 
 def splits_for(attention: Attention, plan: AttentionPlan, tiles: Expression, keys: Expression) -> Expression:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wavesmith.ir.graph.types import product_range
-from wavesmith.planning.attention.splits import splits_for
+from wavesmith.planning.attention.splits import splits_for, within_variant
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.problem import Estimate
@@ -184,7 +184,6 @@ def _calls(attention: Attention) -> list[Call]:
     fewest, most = (_MANY_QUERIES, None) if attention.is_typical else product_range(guards, types.q.shape[0:3:2])
     least_queries, most_queries = (1, None) if attention.is_typical else product_range(guards, types.q.shape[2:3])
     growth = most / fewest if most else _OPEN_RANGE
-    fixed = types.k.shape[2] if isinstance(types.k.shape[2], int) and not types.block_table else None
     calls = []
     for tokens in sorted({round(fewest * growth**power) for power in (0.2, 0.5, 0.9)}):
         if attention.has_few_queries:
@@ -193,5 +192,7 @@ def _calls(attention: Attention) -> list[Call]:
             whole = min(tokens, most_queries or _MANY_QUERIES)
             short = min(whole, max(least_queries, tokens * int(types.q.shape[1]) // _BATCHED_HEADS))
             shapes = [(whole, whole), (whole, max(whole, _USUAL_CONTEXT)), (short, short)]
-        calls += [Call(math.ceil(tokens / queries), queries, fixed or keys) for queries, keys in shapes]
+        calls += [
+            Call(math.ceil(tokens / queries), queries, within_variant(attention, keys)) for queries, keys in shapes
+        ]
     return calls
