@@ -35,7 +35,8 @@ def planned(text, chip, tokens):
     [
         ("sm_90", "f16", "q4_0", 9, "", ("ring", "f16")),
         ("sm_90", "f32", "q4_0", 512, "", ("ring", "bf16")),
-        ("sm_90", "f16", "q4_0", 8, "", ("decode", "i8")),
+        ("sm_90", "f16", "q4_0", 1, "", ("decode", "i8")),
+        ("sm_90", "f16", "q4_0", 2, "", ("ring", "f16")),
         ("gfx942", "f16", "mxfp4", 128, "", ("prefill", "bf16")),
         ("gfx1201", "q8_1", "q4_0", 128, "", ("prefill", "bf16")),
         ("gfx1201", "f16", "q4_0", 128, "expand_first = false", ("prefill", "i8")),

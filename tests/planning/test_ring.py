@@ -14,6 +14,7 @@ import wavesmith as ws
 from wavesmith import compiler, frontend
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.ir.graph.module import Graph
+from wavesmith.ir.tile.program import all_programs, producer
 from wavesmith.planning.matmul.ring_tile import StreamK
 
 PTXAS = Path(triton.__file__).parent / "backends" / "nvidia" / "bin" / "ptxas"
@@ -36,7 +37,10 @@ def planned(*arguments, **options):
     ("weights", "m", "options", "regime"),
     [
         ("q4_0", 1, {}, "ring"),
-        ("q4_0", 1, {"x": "bf16[M, K]"}, "decode"),
+        ("q4_0", 1, {"x": "bf16[M, K]"}, "ring"),
+        ("q8_0", 1, {"x": "bf16[M, K]"}, "decode"),
+        ("q4_0", 1, {"result": "matmul(quantize(x, q8_1), w)"}, "decode"),
+        ("q4_0", 2, {"result": "matmul(quantize(x, q8_1), w)"}, "ring"),
         ("f16", 1, {}, "decode"),
         ("f16", 2, {}, "ring"),
         ("q4_0", 40, {"result": "matmul(quantize(x, q8_1), w)"}, "ring"),
@@ -63,7 +67,9 @@ def test_only_rows_of_whole_16_bytes_come_by_tma(k, boxed):
     [
         (512, "tile_m = 256, tile_k = 128, stages = 4", {}, r"needs [\d,]+ bytes of LDS.*stages = 3 fits"),
         (512, "tile_m = 128, resident = 3", {}, "a wave starts with 80.*resident = 2 fits"),
-        (512, "regime = ring, streamed = true", {}, "needs one tile to hold all tokens.*streamed = false fits"),
+        (512, "regime = ring, streamed = true, fixup = false", {}, "one tile to hold all tokens.*fixup = true fits"),
+        (512, "regime = ring, fixup = true, splits = 33", {}, "with a fixup, splits must be from 2 to 32"),
+        (512, "regime = ring, fixup = true, batch_invariant = true", {}, "a fixup needs stream-K, with no experts"),
         (16, "regime = ring, splits = 99", {}, "splits must be from 1 to 16"),
         (16, "regime = ring, waves = 6", {}, "waves must be a multiple of 4"),
         (16, "regime = ring", {"target": "gfx942"}, "gfx942 has no matrix instruction that reads"),
@@ -105,3 +111,28 @@ def test_the_assembler_neither_spills_nor_makes_steps_wait(weights, m, k, result
     )
     groups = bundle.manifest.launches[0].block[0] // 128
     assert producer + (groups - 1) * consumer <= groups * start
+
+
+@pytest.mark.parametrize(("x", "k"), [("f16[M, K]", 2880), ("f16[1, M, K]", 4096)])
+def test_every_slice_gets_the_arrivals_that_its_mbarrier_counts(x, k):
+    """Here one operand comes by TMA and the other by async copies, and only the first of four slices has weights."""
+    source = f"kernel k(x: {x}, w: q4_0[N, K]) -> {x.replace('K', 'N')} {{ return matmul(x, w) }}"
+    program = frontend.parse(source + "schedule k { tile_k = 64, unroll = 4 }")
+    module = compiler.graph(program, "k", "sm_90", {"M": 70, "N": 256, "K": k})
+    compiler.run_passes(module, through="insert-barriers")
+    (tiles,) = all_programs(Graph(module))
+    assert {copy.route for copy in tiles.walk("copy")} == {"tma", "async"}
+    arrivals = Counter()
+    for op in next(tiles.walk("scf.for")).walk("mbarrier_expect", "mbarrier_arrive"):
+        arrivals[producer(op.operand("mbarrier")).number("offset")] += 128 if op.get("after") == "copies" else 1
+    assert arrivals == dict.fromkeys(range(4), next(tiles.walk("mbarrier_init")).get("arrivals")[0])
+
+
+def test_many_tokens_take_one_launch_however_their_tiles_divide():
+    plan = planned("q4_k", 4096, 3584, 18944)
+    assert (plan["fixup"], plan["tile_m"]) == (True, 256)
+    assert len(compiler.build(graph("q4_0", 600, 256, 2048)).bundle.manifest.launches) == 1
+
+
+def test_the_ring_of_attention_is_no_pin_of_a_matmul():
+    assert planned("q4_0", 40, schedule="staging = ring") == planned("q4_0", 40)

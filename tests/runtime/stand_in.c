@@ -137,7 +137,8 @@ int cuTensorMapEncodeTiled(unsigned long *map, int type, unsigned rank, void *ad
                            int swizzle, int promotion, int fill) {
   unsigned long given[] = {(unsigned long)address, sizes[0], sizes[1], strides[0], box[0], box[1], steps[1], swizzle};
   for (int word = 0; word < 8; word++) map[word] = given[word];
-  return (unsigned long)map % 64 || (unsigned long)address % 16 || strides[0] % 16 || type != 2 || rank != 2;
+  for (unsigned axis = 2; axis < rank; axis++) map[4 + 2 * axis] = sizes[axis], map[5 + 2 * axis] = strides[axis - 1];
+  return (unsigned long)map % 64 || (unsigned long)address % 16 || strides[0] % 16 || type != 2 || rank % 2 || rank > 4;
 }
 int cuTensorMapReplaceAddress(unsigned long *map, void *address) {
   map[0] = (unsigned long)address;

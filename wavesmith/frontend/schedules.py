@@ -80,7 +80,9 @@ def pinned(value: Value, schedules: Iterable[Schedule], override: Mapping[str, S
             settings |= schedule.settings
     settings |= override
     fields = OPS[value.kind].schedule
-    return {name: setting for name, setting in settings.items() if name in fields and setting.value != AUTO}
+    own = {name: setting for name, setting in settings.items() if name in fields and setting.value != AUTO}
+    # Like a field, a word that only another family of ops has does not apply.
+    return {name: each for name, each in own.items() if each.value in (fields[name].values.words or [each.value])}
 
 
 def check_invariance(value: Value, by_variant: Iterable[Mapping[str, Setting]]) -> None:

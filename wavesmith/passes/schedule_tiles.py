@@ -43,7 +43,10 @@ class ScheduleTiles(TilePass):
         program.op.attributes["function_type"] = ir.TypeAttr.get(ir.FunctionType.get([], []))
         program.set("tile.distribution", None)
         for store in program.walk("store"):
-            store.set("partial", schedule.splits > 1 or None)
+            store.set("partial", (schedule.splits > 1 and not schedule.fixup) or None)
+            if schedule.fixup:
+                with tile.before(store):
+                    store.op.operands[0] = tile.value("fixup", store.op.operands[0].type, *store.op.operands)
         return _reasons(schedule, wanted)
 
 
@@ -53,6 +56,8 @@ def _schedule(wanted: Distribution, program: Program, target: Target) -> Schedul
         message = "splits must be at least 1, and stream-K needs 2 and a count of resident workgroups"
         raise error_at(program, message + ", as a split tail does" * wanted.split_tail)
     workgroups = wanted.resident * target.rates.cu_count
+    if wanted.fixup and wanted.streamed:
+        return Schedule("stream_k", wanted.splits, workgroups, wanted.band or None, fixup=True)
     if workgroups and not wanted.split_tail:
         return Schedule("stream_k" if wanted.streamed else "persistent", wanted.splits, workgroups)
     # A route's idle tiles come last, and would all fall to the same XCDs.
@@ -74,4 +79,7 @@ def _reasons(schedule: Schedule, wanted: Distribution) -> list[str]:
     early = ["the first weights are fetched into L2 while the launch before still runs"] * wanted.prefetches
     order = [f"bands of {schedule.band} tiles of tokens run together, to share weights in L2"] * (wanted.band > 1)
     order += [f"each of {schedule.dies} XCDs takes consecutive tiles, since it has its own L2"] * bool(schedule.dies)
+    if schedule.fixup:
+        rounds = f"up to {schedule.workgroups} workgroups take whole rounds of tiles, and share the rest by stream-K"
+        return [rounds, "a shared tile's last workgroup adds the others' sums, with no second launch", *order, *early]
     return [dealing[schedule.kind], *order, *early]

@@ -171,9 +171,7 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     pins = matmul.pins
     is_pinned = "regime" in pins and pins["regime"].value == "ring"
     is_other = any(field in pins for field in ("regime", "lanes_per_row"))
-    # Only f16 weights are scaled two at a time. In any other type, one token is quicker on dot products.
-    is_lean = matmul.x.element == "f16" and matmul.format.bytes_per_weight <= _HEAVY_BYTES
-    needs_none = matmul.tokens == 1 and (matmul.ids or not is_lean)
+    needs_none = matmul.tokens == 1 and (matmul.ids or matmul.format.bytes_per_weight > _HEAVY_BYTES)
     if not is_pinned and (is_other or needs_none):
         return None
     try:
@@ -187,6 +185,10 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     except IrregularError as reason:
         if is_pinned:
             raise RefusedPinError(matmul, "regime", f"this matmul cannot use a ring: {reason}", []) from None
+        return None
+    # Unless its weights are scaled two at a time, one token is quicker on dot products.
+    is_paired = matrix.operand == "f16" or (unpacked.program and unpacked.program.operands.type == matrix.operand)
+    if not is_pinned and matmul.tokens == 1 and not is_paired:
         return None
     sizes = {field: pin.value for field, pin in pins.items()}
     if not is_pinned and not ring.suits(unpacked.problem, ring_weights(matmul), sizes):

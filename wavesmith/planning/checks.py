@@ -5,6 +5,7 @@ from __future__ import annotations
 from wavesmith.ir.graph.module import Tensor, error_at
 from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.planning.attention.limits import refuse_malformed
+from wavesmith.planning.attention.ring import tile_of
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.planning.matmul import decode, prefill_limits, ring
@@ -25,7 +26,7 @@ def checked_tile(attention: Attention) -> Tile:
     plan = attention.launch.require("tile", AttentionPlan)
     if refusal := refuse_malformed(attention, plan):
         raise error_at(attention.launch, refusal.message, *refusal.notes)
-    return Tile(attention, plan)
+    return tile_of(attention, plan)
 
 
 def checked_plan(unpacked: Unpacked) -> MatmulPlan:

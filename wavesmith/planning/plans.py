@@ -150,6 +150,8 @@ class RingPlan:
     """Stream-K: whether workgroups take equal shares of all tiles' iterations. A tile has up to `splits` parts."""
     prefetch: int = 0
     """The bytes of each row that are prefetched into L2, rounded up to whole iterations."""
+    fixup: bool = False
+    """Whether only the tiles of the last round are streamed, and the last workgroup of each adds up its parts."""
 
 
 @dataclass(frozen=True)

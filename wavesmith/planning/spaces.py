@@ -175,7 +175,8 @@ class MatmulSpace(_Estimating):
         if not isinstance(plan, RingPlan):
             return tiles
         tile = RingTile(plan, matmul.target, ring_weights(matmul))
-        return min(tiles, tile.stream_k(matmul.n, matmul.k).workgroups if plan.streamed else tile.most_workgroups)
+        is_even = plan.streamed and not plan.fixup
+        return min(tiles, tile.stream_k(matmul.n, matmul.k).workgroups if is_even else tile.most_workgroups)
 
     def remarks(self, estimates: Sequence[Estimate], pins: Pins) -> list[str]:
         splits = estimates[0].plan.splits
@@ -184,6 +185,8 @@ class MatmulSpace(_Estimating):
             remark = f"stream-K shares out k equally; a second launch adds a tile's f32 parts, at most {splits}"
         if isinstance(plan, PrefillPlan) and plan.split_tail:
             remark = f"if the last round is at most half full, its tiles are split up to {splits} ways, and added later"
+        if isinstance(plan, RingPlan) and plan.fixup:
+            remark = f"stream-K shares out the last round's tiles, in at most {splits} parts; the same launch adds them"
         return [remark] * (splits > 1) + self._on_sums(estimates[0])
 
     def _on_sums(self, best: Estimate) -> list[str]:

@@ -167,7 +167,6 @@ class _PackedLaunch:
         self.maps = []
         for slot, each in enumerate(parameters):
             if isinstance(each, TensorMap):
-                stride = strides[each.stride.tensor][each.stride.axis] if each.stride else each.row_bytes
-                encoded = EncodedMap(driver, each, stride)
+                encoded = EncodedMap(driver, each, strides)
                 self.pointers[slot] = encoded.place
                 self.maps.append((encoded.point_at, *places[each.buffer]))

@@ -10,11 +10,11 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from wavesmith.runtime import records
-from wavesmith.runtime.expression import Expression, dims_in
+from wavesmith.runtime.expression import Expression, dims_in, evaluate
 from wavesmith.runtime.parts import Entry, PartsFormat
 
 FORMAT_VERSION = 1
@@ -171,8 +171,45 @@ class TensorMap:
     swizzled: bool
     stride: Stride | None = None
 
+    @property
+    def sizes(self) -> tuple[Expression, ...]:
+        """The size of each axis but that along a row, innermost first."""
+        return (self.rows,)
 
-Parameter = Pointer | Stride | Scalar | Number | TensorMap
+    @property
+    def strides(self) -> tuple[Stride | None, ...]:
+        """The stride of each of those axes, or None where it is dense."""
+        return (self.stride,)
+
+    def at(self, dims: Mapping[str, int]) -> TensorMap:
+        """Returns the map with its sizes evaluated."""
+        return replace(self, rows=evaluate(self.rows, dims))
+
+
+@dataclass(frozen=True)
+class BatchedTensorMap(TensorMap):
+    """A tensor map of `batch` times `heads` matrices. A box lies in one, and past its last row holds zeros."""
+
+    kind: ClassVar[str] = "batched_tensor_map"
+    heads: Expression = 1
+    batch: Expression = 1
+    head_stride: Stride | None = None
+    batch_stride: Stride | None = None
+
+    @property
+    def sizes(self) -> tuple[Expression, ...]:
+        return self.rows, self.heads, self.batch
+
+    @property
+    def strides(self) -> tuple[Stride | None, ...]:
+        return self.stride, self.head_stride, self.batch_stride
+
+    def at(self, dims: Mapping[str, int]) -> TensorMap:
+        rows, heads, batch = (evaluate(size, dims) for size in self.sizes)
+        return replace(self, rows=rows, heads=heads, batch=batch)
+
+
+Parameter = Pointer | Stride | Scalar | Number | BatchedTensorMap | TensorMap
 
 
 @dataclass(frozen=True)
@@ -314,8 +351,8 @@ class Kernel:
         for launch in variant.launches:
             sizes += launch.grid
             maps = [each for each in launch.parameters if isinstance(each, TensorMap)]
-            sizes += [each.rows for each in maps]
-            for parameter in (*launch.parameters, *(each.stride for each in maps)):
+            sizes += [size for each in maps for size in each.sizes]
+            for parameter in (*launch.parameters, *(stride for each in maps for stride in each.strides)):
                 match parameter:
                     case Pointer(buffer) | TensorMap(buffer):
                         _require(buffer in buffers, f"{launch.symbol} takes the unknown buffer '{buffer}'")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -132,7 +132,7 @@ def _step(launch: Launch, dims: Mapping[str, int]) -> Step:
         elif isinstance(parameter, Stride | Number):
             parameters.append(parameter)
         elif isinstance(parameter, TensorMap):
-            parameters.append(replace(parameter, rows=evaluate(parameter.rows, dims)))
+            parameters.append(parameter.at(dims))
         elif (value := evaluate(parameter.value, dims)) <= MAX_I32:
             parameters.append(np.int32(value))
         else:

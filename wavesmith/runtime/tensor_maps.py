@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Mapping, Sequence
 
 from wavesmith.runtime.driver import Driver
 from wavesmith.runtime.expression import evaluate
@@ -15,8 +16,12 @@ _UINT32, _NOT_INTERLEAVED, _SWIZZLE_128, _PROMOTE_128, _FILL_WITH_ZEROS = 2, 0, 
 class EncodedMap:
     """One launch's tensor map. From call to call, only the address in it changes."""
 
-    def __init__(self, driver: Driver, map: TensorMap, stride: int) -> None:
-        self._driver, self._map, self._stride, self._address = driver, map, stride, 0
+    def __init__(self, driver: Driver, map: TensorMap, strides: Mapping[str, Sequence[int]]) -> None:
+        self._driver, self._map, self._address = driver, map, 0
+        self._sizes, self._strides, dense = [evaluate(size, {}) for size in map.sizes], list[int](), map.row_bytes
+        for size, stride in zip(self._sizes, map.strides, strict=True):
+            self._strides.append(strides[stride.tensor][stride.axis] if stride else dense)
+            dense = self._strides[-1] * size
         self._memory = ctypes.create_string_buffer(_BYTES + _ALIGNMENT)
         self.place = -(-ctypes.addressof(self._memory) // _ALIGNMENT) * _ALIGNMENT
 
@@ -28,8 +33,9 @@ class EncodedMap:
         self._address = address
 
     def _encode(self, address: int) -> None:
-        map, long_pair, pair = self._map, ctypes.c_uint64 * 2, ctypes.c_uint32 * 2
-        tensor = long_pair(map.row_bytes // _WORD, evaluate(map.rows, {})), long_pair(self._stride)
-        box = pair(map.box_bytes // _WORD, map.box_rows), pair(1, map.row_step)
+        map, rank = self._map, 1 + len(self._sizes)
+        longs, words, outer = ctypes.c_uint64 * rank, ctypes.c_uint32 * rank, [1] * (rank - 2)
+        tensor = longs(map.row_bytes // _WORD, *self._sizes), longs(*self._strides)
+        box = words(map.box_bytes // _WORD, map.box_rows, *outer), words(1, map.row_step, *outer)
         modes = _NOT_INTERLEAVED, _SWIZZLE_128 * map.swizzled, _PROMOTE_128, _FILL_WITH_ZEROS
-        self._driver.call("cuTensorMapEncodeTiled", self.place, _UINT32, 2, address, *tensor, *box, *modes)
+        self._driver.call("cuTensorMapEncodeTiled", self.place, _UINT32, rank, address, *tensor, *box, *modes)

@@ -197,6 +197,8 @@ class Target:
     """Whether a launch costs so much that a decode matmul should stage and quantize its own activations."""
     main_loop: MainLoop | None = None
     """Without it, no matmul's main loop is interleaved."""
+    packs_bf16: bool = False
+    """Whether one instruction subtracts, and one multiplies and adds, two bf16 at once."""
     description: Description | None = None
     """What the file of a user's chip says. A shipped chip has none."""
 

@@ -5,7 +5,7 @@ kernel a(q: f16[1, 1, 128, 64], k: f16[1, 1, T, 64], v: f16[1, 1, T, 64]) -> f32
   return attention(q, k, v)
 }
 
-schedule a { waves = 8, tile_m = 128, tile_n = 64, stages = 3, splits = 1, interleave = groups }
+schedule a { waves = 8, tile_m = 128, tile_n = 64, stages = 3, splits = 1, staging = direct, interleave = groups }
 
 # CHECK:      scf.yield
 # CHECK:      scf.if

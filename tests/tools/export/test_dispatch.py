@@ -19,6 +19,7 @@ from wavesmith.runtime import contents, signature
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.expression import add, ceildiv, div, evaluate, maximum, minimum, mul, round_up, sub
 from wavesmith.runtime.manifest import (
+    BatchedTensorMap,
     BlockFormat,
     Guard,
     Kernel,
@@ -68,6 +69,7 @@ def invented():
     numbers += (Scalar(minimum(div(1000, sub("B", 2)), "N")),)
     first = Launch("first", (ceildiv("N", 7), "B", sub("S", 2)), (256, 2, 1), pointers + numbers, 50_000, None, True)
     maps = (TensorMap("y", "S", 64, 8, 32, 2, True, Stride("y", 0)), TensorMap("late", "E", 16, 4, 16, 1, False))
+    maps += (BatchedTensorMap("y", "S", 64, 8, 32, 1, True, None, "B", "E", Stride("y", 0)),)
     late = ScratchBuffer("late", "E", offset=round_up("N", 256))
     small = Variant(
         (Guard(("B", "S"), 1, 64), Guard(("E",), 2)),
@@ -119,7 +121,7 @@ def foreign(storage, strides, address):
 
 def record(card, launches, symbol, device, geometry, stream, parameters):
     _, launch = card.launched(symbol)
-    sizes = [{"i32": 4, "tensor_map": 128}.get(each.kind, 8) for each in launch.parameters]
+    sizes = [{"i32": 4, "tensor_map": 128, "batched_tensor_map": 128}.get(each.kind, 8) for each in launch.parameters]
     values = [ctypes.string_at(parameters[index], size) for index, size in enumerate(sizes)]
     launches.append((symbol, device, geometry, stream, values))
 

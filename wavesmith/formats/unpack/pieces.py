@@ -37,6 +37,12 @@ def gives_values(program: Program) -> bool:
     )
 
 
+def gives_bf16_pairs(program: Program, plan: UnpackPlan, target: Target) -> bool:
+    """Whether a ring can scale the program's codes two at a time, as bf16. Scale and offset are rounded to that."""
+    is_paired = program.operands.type == plan.operand == "bf16" and program.operands.bias != 0
+    return is_paired and plan.regime == "ring" and target.packs_bf16
+
+
 def rank_pieces(format: Format, target: Target, regime: str, operand: str, most: int) -> Ranking:
     """Ranks the strategies on chunks of up to `most` elements. Raises IrregularError if the format has no structure."""
     further = (each for each in _FURTHER_STRIDES if PIECE << len(each) <= max(most, PIECE))
@@ -68,7 +74,8 @@ def _candidates(format: Format, target: Target, like: UnpackPlan) -> list[Candid
     found = []
     for alternative, program in enumerate(programs(format, like.strategy, like.strides, target.selector_bits)):
         is_slow = program.operands.type == "i8" and like.operand == "f16" and not target.converts_bytes
-        if (gives_values(program) or _loses_bias(program, like.operand, target)) and not is_slow:
+        takes_bias = _loses_bias(program, like.operand, target) or gives_bf16_pairs(program, like, target)
+        if (gives_values(program) or takes_bias) and not is_slow:
             plan = UnpackPlan(like.regime, like.operand, like.strategy, alternative, like.strides)
             cost = cost_of(program, like.operand, target)
             # A scale is applied to two halves at once, and to anything else one element at a time.

@@ -168,8 +168,11 @@ define("matrix", matmul=replace(_MATRIX, regimes=("prefill", "ring")), attention
 _STAGING = one_of("registers", "direct")
 define(
     "staging",
+    attention=Field(
+        one_of(*_STAGING.words, "ring"),
+        "whether K and V reach LDS through registers, by direct-to-LDS loads, or from producer waves",
+    ),
     matmul=Field(_STAGING, "whether activations reach LDS through registers or by direct-to-LDS loads", ("prefill",)),
-    attention=Field(_STAGING, "whether K and V reach LDS through registers or by direct-to-LDS loads"),
 )
 define(
     "waves_along_k",
@@ -222,6 +225,15 @@ define(
         TRUTH,
         "whether only the tiles of a last, half-empty round of workgroups are split",
         ("prefill",),
+        shapes_loop=False,
+    ),
+)
+define(
+    "fixup",
+    matmul=Field(
+        TRUTH,
+        "under stream-K, whether a tile's last workgroup adds the partial sums, in place of a second launch",
+        ("ring",),
         shapes_loop=False,
     ),
 )

@@ -95,6 +95,39 @@ irdl.dialect @lane {
     irdl.operands(to: %shared, map: %map, word: %word, row: %word, mbarrier: %shared)
   }
 
+  // The same for a tile of one matrix of a batched tensor map.
+  irdl.operation @tma_load_batched {
+    %shared = irdl.is !llvm.ptr<3>
+    %map = irdl.is !llvm.ptr
+    %word = irdl.is i32
+    irdl.operands(to: %shared, map: %map, word: %word, row: %word, head: %word, batch: %word, mbarrier: %shared)
+  }
+
+  // Arrives at one of the workgroup's named barriers, which counts so many threads. With the form `wait`, also waits.
+  irdl.operation @named_barrier {
+    %word = irdl.is i32
+    irdl.operands(barrier: %word, threads: %word)
+  }
+
+  // Orders the accesses to memory of a wave's lanes among each other.
+  irdl.operation @wave_barrier {
+  }
+
+  // If the condition holds, stores a flag with release semantics, for any workgroup of the launch.
+  irdl.operation @store_release {
+    %global = irdl.is !llvm.ptr<1>
+    %long = irdl.is i64
+    %bit = irdl.is i1
+    irdl.operands(flag: %global, value: %long, condition: %bit)
+  }
+
+  // The whole wave waits until every lane's flag has this value, with acquire semantics.
+  irdl.operation @await_flag {
+    %global = irdl.is !llvm.ptr<1>
+    %long = irdl.is i64
+    irdl.operands(flag: %global, value: %long)
+  }
+
   // Starts a bulk copy of `size` consecutive bytes into LDS. They and both addresses are multiples of 16.
   irdl.operation @bulk_copy {
     %shared = irdl.is !llvm.ptr<3>
@@ -141,6 +174,15 @@ irdl.dialect @lane {
     irdl.results(column: %halves)
   }
 
+  // Loads four matrices of 8 x 8 16-bit elements from LDS (ldmatrix). Lane l addresses row l % 8 of matrix l / 8, and
+  // gets word l % 4 of row l / 4 of each.
+  irdl.operation @load_matrices {
+    %shared = irdl.is !llvm.ptr<3>
+    %words = irdl.is vector<4xi32>
+    irdl.operands(from: %shared)
+    irdl.results(words: %words)
+  }
+
   // Waits until all of this wave's direct-to-LDS loads have landed.
   irdl.operation @load_to_lds_wait {
   }
@@ -170,6 +212,7 @@ irdl.dialect @lane {
   // Starts warpgroup MMAs (wgmma), one for each of the byte offsets `steps` into B. That is a tile in
   // LDS: panels, `panel` bytes apart, of rows of 128 bytes whose 16-byte pieces are exclusive-ored with the row's
   // number. k runs along a row or, if `transposed`, down the rows. With no accumulator, the sums start at zero.
+  // A is in registers or, at the byte offsets `a_steps` from a pointer, in LDS like B.
   irdl.operation @warpgroup_mma {
     %a = irdl.any
     %shared = irdl.is !llvm.ptr<3>
@@ -230,7 +273,7 @@ irdl.dialect @lane {
 
   // Another lane's word. With `across_D`, that of lane l ^ D, with `lower_D` of l & ~D, and with `upper_D` of
   // l | D. With `below_D`, the last lane of each aligned group of 2D gets that of lane l - D, and the others anything.
-  // With `first`, that of lane 0.
+  // With `first`, that of lane 0, and with `quad_N` that of lane N of each four.
   irdl.operation @exchange {
     %word = irdl.is i32
     %string = irdl.base "#builtin.string"

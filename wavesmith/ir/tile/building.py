@@ -91,9 +91,9 @@ class Loop:
 
 
 @contextlib.contextmanager
-def loop(count: ir.Value, *carry: ir.Value) -> Iterator[Loop]:
+def loop(count: ir.Value, *carry: ir.Value, start: int = 0) -> Iterator[Loop]:
     types = [each.type for each in carry]
-    op = ir.Operation.create("scf.for", types, [constant(0), count, constant(1), *carry], regions=1)
+    op = ir.Operation.create("scf.for", types, [constant(start), count, constant(1), *carry], regions=1)
     block = ir.Block.create_at_start(op.regions[0], [count.type, *types])
     with ir.InsertionPoint(block):
         index, *inside = block.arguments

@@ -1,8 +1,10 @@
 """The ops of the `tile` dialect. Each is declared once, with its effects, and the dialect is generated from that.
 
 A tile's type says where it lies: `!tile.global<"q4_k", [128, 4096]>`, `!tile.lds<...>` or `!tile.registers<...>`. Loops
-are `scf.for` from 0 by 1. An op with an `index` works on that iteration, or on one `ahead` of it. An iteration may have
-several slices along k, and `slice` then says which.
+are `scf.for` by 1, from 0 unless the first iteration is peeled.
+
+An op with an `index` works on that iteration, or on one `ahead` of it. An iteration may have several slices
+along k, and `slice` then says which.
 """
 
 from __future__ import annotations
@@ -108,9 +110,9 @@ OPS: dict[str, Op] = {
     "mma": Op(
         "Multiplies on matrix instructions. If `async`, they read LDS themselves while the waves go on",
         _COMPUTE,
-        "a:registers b:lds|registers sums:registers?",
+        "a:lds|registers b:lds|registers sums:registers?",
         "new_sums:registers",
-        reads=("b",),
+        reads=("a", "b"),
         phase="Multiply {a} by {b}",
     ),
     "dot": Op(
@@ -134,6 +136,13 @@ OPS: dict[str, Op] = {
         "value:registers by:registers",
         "scaled:registers",
         phase="Rescale {value}",
+    ),
+    "narrow": Op(
+        "Rounds floats to operands. As an op of its own, it can follow the MMAs that still read the last ones",
+        _COMPUTE,
+        "value:registers",
+        "operands:registers",
+        phase="Round {value} to operands",
     ),
     "normalize": Op(
         "Ends an online softmax",
@@ -163,6 +172,13 @@ OPS: dict[str, Op] = {
         has_body=True,
         phase="Find the work of this workgroup",
     ),
+    "fixup": Op(
+        "Stream-K's fixup: the last workgroup of a tile adds the others' sums to its own, and only that one stores",
+        _COMPUTE,
+        "sums:registers work:work",
+        "totals:registers",
+        phase="Add the sums of the workgroups that share the tile",
+    ),
     "prefetch": Op(
         "Has the L2 cache fetch the first weights of the workgroup's first work item",
         _SETUP,
@@ -175,6 +191,7 @@ OPS: dict[str, Op] = {
     ),
     "sched_barrier": Op("Keeps loads, or if `whole` all instructions, from being moved across it", _ORDER),
     "iterations_before": Op("The iterations of the workgroup's earlier work items", _SETUP, "work:work", "count:i32"),
+    "items_before": Op("The count of the workgroup's earlier work items", _SETUP, "work:work", "count:i32"),
     "is_producer": Op("Whether this wave comes after the first `consumers`", _SETUP, "", "is:i1"),
     "is_leader": Op("Whether this is the first of each `threads` threads", _SETUP, "", "is:i1"),
     "set_registers": Op("Goes on with `count` registers a lane, which it releases or, if `claim`, waits for", _ORDER),
@@ -189,7 +206,14 @@ OPS: dict[str, Op] = {
         phase="Wait for the copies",
     ),
     "proxy_fence": Op("Lets async matrix instructions see this lane's writes to LDS", _ORDER),
-    "await_mma": Op("Waits for async matrix instructions", _ORDER, "in_flight:registers", "sums:registers"),
+    "await_mma": Op(
+        "Waits for async matrix instructions, but not for the `pending` that were started later",
+        _ORDER,
+        "in_flight:registers",
+        "sums:registers",
+    ),
+    "await_turn": Op("Ping-pong: waits until it is the turn of this one of the `groups` of `threads`", _ORDER),
+    "pass_turn": Op("Ping-pong: gives the turn to the next group or, if `first`, the first turn to the first", _ORDER),
     "mbarrier_init": Op("Prepares the mbarriers of a ring for so many `arrivals` each", _ORDER, "full:lds empty:lds"),
     "mbarrier_expect": Op("Arrives, and has the mbarrier wait for `bytes` of TMA copies", _ORDER, "mbarrier:lds"),
     "mbarrier_arrive": Op(

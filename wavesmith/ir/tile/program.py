@@ -33,6 +33,8 @@ class Distribution:
     """The tiles of tokens that should run at the same time, to share their weights in L2, or 0 for any order."""
     split_tail: bool = False
     """Whether only the tiles of a last, partly filled round of `resident` workgroups are split."""
+    fixup: bool | None = None
+    """Under stream-K, whether the launch adds up its own partial sums."""
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,17 @@ class Schedule:
     """If given, tiles are numbered through bands of so many tiles of tokens, along the tokens first."""
     dies: int | None = None
     """If given, the XCDs that take workgroups in turn. Each then gets consecutive tiles, since it has its own L2."""
+    fixup: bool | None = None
+    """Under stream-K, whether whole rounds of tiles are not split, and the launch adds up the parts of the others."""
 
     def __post_init__(self) -> None:
         if self.kind not in ("grid", "persistent", "stream_k", "split_tail"):
             raise ValueError(f"a schedule is grid, persistent, stream_k or split_tail, not '{self.kind}'")
         if (self.kind == "grid") != (self.workgroups is None) or min(self.splits, self.workgroups or 1) < 1:
             raise ValueError("every schedule but grid needs a positive count of workgroups, and all need splits")
-        if any(each is not None and (each < 1 or self.kind == "stream_k") for each in (self.band, self.dies)):
-            raise ValueError("a band and a count of dies must be positive, and stream-K has neither")
+        is_ordered = self.kind == "stream_k" and not self.fixup
+        if any(each is not None and (each < 1 or is_ordered) for each in (self.band, self.dies)):
+            raise ValueError("a band and a count of dies must be positive, and stream-K has them only with a fixup")
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,10 @@ class Roles:
     consumers: int
     producer_registers: int
     consumer_registers: int
+    rotated: bool | None = None
+    """Where one matmul feeds another, whether the first runs an iteration ahead."""
+    ping_pong: int | None = None
+    """The waves in each of the groups of consumers that take turns to start their matmuls."""
 
 
 @dataclass(frozen=True)

@@ -19,17 +19,19 @@ _WORDS_A_STEP = 4
 
 def start(op: Any, target: Target) -> Any:
     """Emits one statement, so that LLVM moves no write of these registers between its fence and its MMAs."""
-    words, accumulators = entries(op.operands[0]), [entry for each in op.operands[2:] for entry in entries(each)]
+    is_in_lds, accumulators = "a_steps" in op.attributes, [entry for each in op.operands[2:] for entry in entries(each)]
+    words = _descriptors(op, 0, "a_steps") if is_in_lds else entries(op.operands[0])
     (count,), transposed = op.result.type.shape, op.attributes["transposed"].value
-    descriptors = _descriptors(op)
+    descriptors = _descriptors(op, 1, "steps")
     mnemonic = target.matrix(op.attributes["form"].value).assembly.format(n=2 * count)
     first_word, lines = count + len(accumulators), []
     for step in range(len(descriptors)):
         a, adds = _names(first_word + step * _WORDS_A_STEP, _WORDS_A_STEP), int(bool(step or accumulators))
         b = f"${first_word + len(words) + step}"
-        lines.append(f"{mnemonic} {_names(0, count)}, {a}, {b}, {adds}, 1, 1, {transposed};")
+        a, untransposed = (f"${first_word + step}", "0, ") if is_in_lds else (a, "")
+        lines.append(f"{mnemonic} {_names(0, count)}, {a}, {b}, {adds}, 1, 1, {untransposed}{transposed};")
     text = "\n\t".join(["wgmma.fence.sync.aligned;", *lines, "wgmma.commit_group.sync.aligned;"])
-    inputs = [*map(str, range(len(accumulators))), *"r" * len(words), *"l" * len(descriptors)]
+    inputs = [*map(str, range(len(accumulators))), *("l" if is_in_lds else "r") * len(words), *"l" * len(descriptors)]
     return _statement(op.result.type, text, [*accumulators, *words, *descriptors], inputs)
 
 
@@ -38,12 +40,12 @@ def wait(op: Any) -> Any:
     return _statement(op.result.type, text, sums, [str(place) for place in range(len(sums))])
 
 
-def _descriptors(op: Any) -> list[Any]:
+def _descriptors(op: Any, operand: int, steps: str) -> list[Any]:
     i64 = ir.IntegerType.get_signless(64)
     fields = op.attributes["panel"].value // _UNIT << _PANEL_AT | _GROUP_BYTES // _UNIT << _GROUP_AT | _SWIZZLE_128
-    address = arith.andi(llvm.PtrToIntOp(i64, op.operands[1]).result, arith.constant(i64, _UNIT * (1 << 14) - 1))
+    address = arith.andi(llvm.PtrToIntOp(i64, op.operands[operand]).result, arith.constant(i64, _UNIT * (1 << 14) - 1))
     units = arith.divui(address, arith.constant(i64, _UNIT))
-    return [arith.addi(units, arith.constant(i64, fields + offset // _UNIT)) for offset in op.attributes["steps"]]
+    return [arith.addi(units, arith.constant(i64, fields + offset // _UNIT)) for offset in op.attributes[steps]]
 
 
 def _names(first: int, count: int) -> str:

@@ -40,8 +40,8 @@ def insert_mbarriers(program: Program, roles: Roles, wave_size: int) -> list[str
     with tile.after(program.buffers[-1]):
         tile.create("mbarrier_init", ring.full.result, ring.empty.result, arrivals=arrivals)
         tile.create("barrier")
-    _guard_copies(ring, loops[0], copies)
-    _guard_reads(ring, loops[1], routes)
+    _guard_copies(ring, loops[0], copies, set(routes.values()), roles.producers * wave_size)
+    releasing = _guard_reads(ring, loops[1], routes)
     if has_async:
         with tile.after(TileOp(loops[0].op.parent.operation)):
             # A thread's arrival is sent only while it lives.
@@ -50,7 +50,7 @@ def insert_mbarriers(program: Program, roles: Roles, wave_size: int) -> list[str
     program.set("tile.roles", None)
     return [
         f"{ring.full.stages} pairs of mbarriers: consumers wait until a stage is full, and producers until it is empty",
-        "a stage is released once the next slice's first MMA has started, when those that read it have ended",
+        releasing,
     ]
 
 
@@ -73,7 +73,8 @@ def _in_body(op: TileOp, loop: TileOp) -> TileOp:
     return op if (parent := TileOp(op.op.parent.operation)) == loop else parent
 
 
-def _guard_copies(ring: _Ring, loop: TileOp, copies: list[TileOp]) -> None:
+def _guard_copies(ring: _Ring, loop: TileOp, copies: list[TileOp], routes: set[str], threads: int) -> None:
+    """Every slice gets the arrivals of all the ring's routes, even of one by which it has nothing copied."""
     for slice, same in itertools.groupby(copies, key=lambda copy: copy.number("slice")):
         group = list(same)
         index, by_tma = (
@@ -83,9 +84,11 @@ def _guard_copies(ring: _Ring, loop: TileOp, copies: list[TileOp]) -> None:
         with tile.before(_in_body(_stage_of(group[0].lds_written[0]), loop)):
             tile.create("mbarrier_wait", ring.mbarrier(ring.empty, index, slice), earlier=True)
             full = ring.mbarrier(ring.full, index, slice)
-        if len(by_tma) < len(group):
-            with tile.after(_in_body(group[-1], loop)):
+        with tile.after(_in_body(group[-1], loop)):
+            if "async" in routes:
                 tile.create("mbarrier_arrive", full, after="copies")
+            if "tma" in routes and not by_tma:
+                tile.create("mbarrier_arrive", full, tile.value("is_leader", "i1", threads=threads))
         for copy in by_tma:
             with tile.before(copy):
                 if copy is by_tma[0]:
@@ -95,10 +98,12 @@ def _guard_copies(ring: _Ring, loop: TileOp, copies: list[TileOp]) -> None:
             copy.op.erase()
 
 
-def _guard_reads(ring: _Ring, loop: TileOp, routes: dict[TileOp, str]) -> None:
+def _guard_reads(ring: _Ring, loop: TileOp, routes: dict[TileOp, str]) -> str:
+    """Waits for each stage and releases it, and returns when it does that."""
     readers = [op for op in loop.body if op.lds_read]
-    if not readers or not readers[-1].flag("async"):
-        raise error_at(loop, "consumer waves must end each slice with an async tile.mma")
+    if not readers or readers[-1].kind != "mma":
+        raise error_at(loop, "consumer waves must end each slice with a tile.mma")
+    is_async = readers[-1].flag("async")
     index = _stage_of(readers[0].lds_read[0]).op.operands[1]
     if (running := producer(index)) is None or running.kind != "arith.addi":
         raise error_at(readers[0], "a stage of a ring is counted from tile.iterations_before, plus the loop's index")
@@ -108,12 +113,19 @@ def _guard_reads(ring: _Ring, loop: TileOp, routes: dict[TileOp, str]) -> None:
             tile.create("mbarrier_wait", ring.mbarrier(ring.full, index, slice))
             if any(op.flag("async") and routes.get(buffer_of(op.lds_read[0])) != "tma" for op in group):
                 tile.create("proxy_fence")
+        if not is_async:
+            with tile.after(group[-1]):
+                tile.create("mbarrier_arrive", ring.mbarrier(ring.empty, index, slice))
+            continue
         with tile.before(group[-1]):
             has_earlier = None if slice else tile.is_not_zero(loop.block.arguments[0])
             tile.create("mbarrier_arrive", ring.mbarrier(ring.empty, index, slice - 1), has_earlier, after="next_step")
+    if not is_async:
+        return "a stage is released after the MMAs that read it"
     with tile.after(loop):
         for result in loop.op.results:
             awaited = tile.create("await_mma", result, results=[result.type])
             result.replace_all_uses_except(awaited.result, awaited.op)
         count, earlier = loop.op.operands[1], running.op.operands[0]
         tile.create("mbarrier_arrive", ring.mbarrier(ring.empty, tile.add(earlier, count), -1), tile.is_not_zero(count))
+    return "a stage is released once the next slice's first MMA has started, when those that read it have ended"

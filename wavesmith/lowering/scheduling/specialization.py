@@ -13,7 +13,8 @@ from mlir import ir
 from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.tile import building as tile
 from wavesmith.ir.tile.ops import Role
-from wavesmith.ir.tile.program import Program, Roles, TileOp, name_of
+from wavesmith.ir.tile.program import Program, Roles, TileOp, buffer_of, name_of
+from wavesmith.lowering.scheduling.chaining import is_chain, rotate_chain
 from wavesmith.lowering.scheduling.staging import slices_of
 
 MBARRIER_BYTES = 8
@@ -21,24 +22,31 @@ FULL, EMPTY = "full", "empty"
 """The buffers of mbarriers: one of each for every stage of the buffer that has the most slices."""
 
 
+def own_mbarriers(buffer: TileOp) -> tuple[str, str]:
+    """Names the mbarriers of a buffer that has its own, as each has where one matmul feeds another."""
+    name = name_of(buffer.result)
+    return f"{name}_{FULL}", f"{name}_{EMPTY}"
+
+
 def specialize(program: Program, roles: Roles, wave_size: int) -> list[str]:
     items = _only(program, "for_each")
-    slices = slices_of(_only(items, "scf.for"))
-    if not slices or any(each.copy.route not in ("tma", "async") for each in slices):
+    _stage_by_item(items)
+    slices, copies = slices_of(loop := _only(items, "scf.for")), list(items.walk("copy"))
+    if not slices or any(copy.route not in ("tma", "async") for copy in copies):
         raise error_at(program, "producer waves need copies to make, each via tma or async")
-    finest, routes = (
-        max(slices, key=lambda each: (each.count, each.buffer.stages)),
-        {each.copy.route for each in slices},
-    )
+    finest, routes = max(slices, key=lambda each: (each.count, each.buffer.stages)), {copy.route for copy in copies}
+    filled = {buffer_of(copy.lds_written[0]): copy.route for copy in copies}
     reasons = [f"{roles.producers} producer waves copy while {roles.consumers} consumer waves multiply"] + [
-        f"{name_of(each.buffer.result)}: {each.buffer.stages} stages of LDS, filled via {each.copy.route}"
-        for each in slices
-        if each.number == 0
+        f"{name_of(buffer.result)}: {buffer.stages} stage{'s' * (buffer.stages > 1)} of LDS, filled via {route}"
+        for buffer, route in filled.items()
     ]
+    mbarriers = dict.fromkeys((FULL, EMPTY), finest.buffer.stages)
+    if is_chain(loop):
+        mbarriers = {name: buffer.stages for buffer in filled for name in own_mbarriers(buffer)}
     with tile.after(program.buffers[-1]):
-        for name in (FULL, EMPTY):
+        for name, stages in mbarriers.items():
             type = tile.tile_type("lds", "mbarrier", 1)
-            tile.create("alloc", results=[type], name=name, stages=finest.buffer.stages, bytes=MBARRIER_BYTES)
+            tile.create("alloc", results=[type], name=name, stages=stages, bytes=MBARRIER_BYTES)
     with tile.before(items):
         producing, consuming = tile.branch(tile.value("is_producer", "i1", consumers=roles.consumers), arms=2)
     with producing:
@@ -49,7 +57,10 @@ def specialize(program: Program, roles: Roles, wave_size: int) -> list[str]:
             _keep_copies(TileOp(items.op.clone().operation), None if routes == {"tma"} else leader)
     with consuming:
         tile.create("set_registers", count=roles.consumer_registers, claim=True)
-        _keep_arithmetic(TileOp(items.op.clone().operation))
+        _keep_arithmetic(own := TileOp(items.op.clone().operation))
+    if roles.rotated:
+        rotate_chain(_only(own, "scf.for"))
+        reasons.append("the first matmul runs an iteration ahead, so that the second hides what lies between them")
     items.op.erase()
     tile.erase_unused(program)
     return reasons
@@ -59,6 +70,15 @@ def _only(parent: TileOp, kind: str) -> TileOp:
     if len(found := list(parent.walk(kind))) != 1:
         raise error_at(parent, f"warp specialization needs one {kind} here, and there are {len(found)}")
     return found[0]
+
+
+def _stage_by_item(items: TileOp) -> None:
+    """A copy outside the loop serves a whole work item, so the items take its buffer's stages in turn."""
+    for copy in (op for op in items.body if op.kind == "copy"):
+        buffer = buffer_of(copy.lds_written[0]).result
+        with tile.before(copy):
+            stage = tile.stage(buffer, tile.value("items_before", "i32", items.block.arguments[0]), 1, 0)
+        buffer.replace_all_uses_except(stage, stage.owner.operation)
 
 
 def _running_index(items: TileOp, loop: TileOp) -> ir.Value:
@@ -98,4 +118,5 @@ def _keep_arithmetic(items: TileOp) -> None:
     items.set("skips_idle", None)
     for each in slices:
         each.read_from_stage(index)
-        each.copy.op.erase()
+    for copy in list(items.walk("copy")):
+        copy.op.erase()

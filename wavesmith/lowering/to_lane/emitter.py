@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from wavesmith.ir.lane.value import Value
@@ -49,6 +49,11 @@ class Segment:
     unroll: int = 1
     """The iterations in each pass of the loop, of which there are `count`."""
 
+    def starting(self, least: Value) -> Segment:
+        """Returns the segment without the iterations before `least`."""
+        first = least.apply("maxsi", self.first)
+        return replace(self, first=first, count=(least.like(self.first) + self.count - first).apply("maxsi", 0))
+
 
 @dataclass(frozen=True)
 class Iteration:
@@ -84,6 +89,7 @@ class WorkItem:
     has_work: Value
     iterations_before: Value
     emitter: Callable[[], Emitter]
+    items_before: Value | None = None
 
 
 class Workgroup(ABC):

@@ -71,6 +71,8 @@ class Interpreter:
                 return self._own_emitter(op).iterations
             case "iterations_before":
                 return given[0].iterations_before
+            case "items_before":
+                return _number(given[0].items_before)
             case "stage":
                 return given[0].stage(_number(given[1]), op.number("scale"), op.number("offset"))
             case "sched_barrier":
@@ -111,14 +113,12 @@ class Interpreter:
     def _loop(self, op: TileOp, carry: Sequence[Registers]) -> Any:
         """Lowers a loop. Its body is lowered once for each segment."""
         start, count, step = (producer(each) for each in list(op.op.operands)[:3])
-        if not (start and count and step) or (start.get("value"), count.kind, step.get("value")) != (
-            0,
-            "iterations",
-            1,
-        ):
-            raise error_at(op, "a loop must run from 0 to tile.iterations, by 1")
+        bounds = (start.get("value"), count.kind, step.get("value")) if start and count and step else None
+        if bounds not in ((0, "iterations", 1), (1, "iterations", 1)):
+            raise error_at(op, "a loop must run from 0 to tile.iterations, by 1", "or from 1, if the first is peeled")
+        least, segments = self._values[op.op.operands[0]], self._own_emitter(op).segments(self._depth)
         (index, *inside), body = op.block.arguments, op.body
-        for segment in self._own_emitter(op).segments(self._depth):
+        for segment in (each.starting(least) if least.constant else each for each in segments):
             self._segment, names = segment, [each.name for each in carry for _ in each.values]
             with self._lane.loop(segment.name, segment.count, _flat(carry), names, **segment.attributes) as loop:
                 for copy in range(segment.unroll):

@@ -19,7 +19,7 @@ from wavesmith.lowering.to_lane.anchors import anchor_mmas
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
-from wavesmith.runtime.manifest import Launch, Number, Parameter, Pointer, Scalar, Stride, TensorMap
+from wavesmith.runtime.manifest import BatchedTensorMap, Launch, Number, Parameter, Pointer, Scalar, Stride, TensorMap
 from wavesmith.targets.target import Target
 
 
@@ -147,6 +147,16 @@ class Kernel:
         stride = Stride(buffer.name, len(buffer.leading) - 1) if buffer.strided_axes else None
         rows = expression.mul(*buffer.leading)
         map = TensorMap(buffer.name, rows, buffer.row_bytes, box_rows, box_bytes, row_step, swizzled, stride)
+        return self._added(map, f"{buffer.name}_map", GENERIC, TENSOR_MAP)
+
+    def batched_tensor_map(self, buffer: Buffer, box_rows: int, box_bytes: int) -> Value:
+        """Adds a TMA descriptor for swizzled tiles of a buffer with three leading axes."""
+        batch, heads, rows = buffer.leading
+        of_batch, of_heads, of_rows = (
+            Stride(buffer.name, axis) if axis in buffer.strided_axes else None for axis in range(3)
+        )
+        matrix = buffer.name, rows, buffer.row_bytes, box_rows, box_bytes, 1, True, of_rows
+        map = BatchedTensorMap(*matrix, heads, batch, of_heads, of_batch)
         return self._added(map, f"{buffer.name}_map", GENERIC, TENSOR_MAP)
 
     def scalar(self, buffer: Buffer, type: Type) -> Value:

@@ -86,6 +86,9 @@ def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer])
     lane, ops = kernel.lane, Elementwise(kernel, launch, buffers)
     if node := walker(launch.nodes):
         return lower_convolution(ops, node, plan.width)
+    if any(node.kind == "expand" for node in launch.nodes):
+        # The matmul that follows can then prefetch its weights.
+        lane.launch_dependents_early()
     per_row = plan.lanes_per_row or (shape[-1] // plan.width if isinstance(shape[-1], int) else shape[-1])
     if lanes := plan.lanes_per_row:
         row = lane.workgroup * (kernel.threads // lanes) + lane.thread // lanes

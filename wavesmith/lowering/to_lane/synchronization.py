@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import I1, Value
@@ -48,8 +49,24 @@ class Synchronization:
         self._lane.emit(name, [], self._lane.constant(op.require("count", int)))
 
     def await_mma(self, op: TileOp, in_flight: Registers) -> Registers:
-        sums = [self._lane.effect("lane.warpgroup_result", each.type, each, pending=0) for each in in_flight.values]
+        lane, pending = self._lane, op.number("pending") * len(in_flight.values)
+        sums = [lane.effect("lane.warpgroup_result", each.type, each, pending=pending) for each in in_flight.values]
         return Registers(in_flight.name, sums)
+
+    def await_turn(self, op: TileOp) -> None:
+        self._named_barrier(op, self._group(op), form="wait")
+
+    def pass_turn(self, op: TileOp) -> None:
+        group, last = self._group(op), op.require("groups", int) - 1
+        with self._lane.when(group >= last if op.flag("first") else self._lane.constant(1, I1)):
+            self._named_barrier(op, (group < last).select(group + 1, 0))
+
+    def _group(self, op: TileOp) -> Value:
+        return self._lane.exchange(self._lane.wave, "first") // (op.require("threads", int) // self._lane.wave_size)
+
+    def _named_barrier(self, op: TileOp, group: Value, **form: Any) -> None:
+        """A group's barrier counts its own threads and those of the group before. Barrier 0 is the workgroup's."""
+        self._lane.emit("lane.named_barrier", [], group + 1, self._lane.constant(2 * op.number("threads")), **form)
 
     def mbarrier_init(self, op: TileOp, *buffers: LdsBuffer) -> None:
         lane = self._lane

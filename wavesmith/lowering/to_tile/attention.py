@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from mlir import ir
 
 from wavesmith.ir.tile import building as tile
-from wavesmith.ir.tile.program import Distribution, Program
+from wavesmith.ir.tile.program import Distribution, Program, Roles
 from wavesmith.planning.attention.layouts import PANEL_BYTES, SWIZZLED_ROWS
+from wavesmith.planning.attention.ring import RingTile
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.checks import checked_tile
@@ -18,20 +21,17 @@ def lower_attention(attention: Attention) -> Program:
     sizes, types, size = checked_tile(attention), attention.types, attention.head_size
     plan, operand = sizes.plan, attention.operand
     stored = [each.format.name if each.format else each.element for each in (types.k, types.v)]
-    barriers = "whole" if plan.barriers or sizes.is_async else None
 
     def registers(element: str, *shape: int) -> ir.Type:
         return tile.tile_type("registers", element, plan.tile_m, *shape)
 
-    with tile.program(
-        attention.launch.name, distribution=Distribution(plan.splits), sched_barriers=barriers
-    ) as program:
+    with tile.program(attention.launch.name, **_wishes(sizes)) as program:
         (work,), buffers = program.block.arguments, _buffers(sizes)
 
         def given(name: str, element: str, *shape: int | str) -> ir.Value:
             return tile.value("operand", tile.tile_type("global", element, *shape), work, name=name)
 
-        queries = tile.value("load", registers(operand, size), given("queries", operand, plan.tile_m, size))
+        queries = _queries(sizes, given("queries", operand, plan.tile_m, size))
         caches = [given(name, element, "keys", size) for name, element in zip(_SIDES, stored, strict=True)]
         masks = types.mask and given("mask", types.mask.element, plan.tile_m, "keys")
         shapes = {"results": [size], "top": [], "total": []}
@@ -45,13 +45,35 @@ def lower_attention(attention: Attention) -> Program:
             mask = masks and tile.value("load", registers("f32", plan.tile_n), masks, loop.index)
             results, top, total = loop.carry
             scores = tile.value("mma", registers("f32", plan.tile_n), queries, keys, async_=sizes.is_async)
-            made = [registers(operand, plan.tile_n), *[top.type] * 3]
+            made = [registers("f32" if plan.producers else operand, plan.tile_n), *[top.type] * 3]
             step = tile.create("softmax", scores, top, total, loop.index, mask, results=made)
             weights, top, total, shrinkage = step.op.results
             results = tile.value("scale", results.type, results, shrinkage)
+            if plan.producers:
+                weights = tile.value("narrow", registers(operand, plan.tile_n), weights)
             loop.carry = [tile.value("mma", results.type, weights, values, results, async_=sizes.is_async), top, total]
         tile.create("store", tile.value("normalize", state[0].type, *loop.results), work)
     return program
+
+
+def _wishes(sizes: Tile) -> dict[str, Any]:
+    """Returns what the plan asks of the passes."""
+    plan = sizes.plan
+    if not isinstance(sizes, RingTile):
+        barriers = "whole" if plan.barriers or sizes.is_async else None
+        return {"distribution": Distribution(plan.splits), "sched_barriers": barriers}
+    waves, registers = (sizes.matrix.waves, plan.waves), (sizes.producer_registers, sizes.registers)
+    roles = Roles(*waves, *registers, plan.interleave != "none" or None, sizes.matrix.waves * plan.barriers or None)
+    return {"distribution": Distribution(plan.splits, resident=1), "roles": roles}
+
+
+def _queries(sizes: Tile, source: ir.Value) -> ir.Value:
+    if not isinstance(sizes, RingTile):
+        return tile.value("load", tile.moved_to("registers", source), source)
+    shape = {"stages": sizes.query_stages, "bytes": sizes.query_bytes, "alignment": SWIZZLED_ROWS * PANEL_BYTES}
+    buffer = tile.value("alloc", tile.moved_to("lds", source), name="queries", **shape)
+    tile.create("copy", source, tile.constant(0), buffer, via="async")
+    return buffer
 
 
 def _buffers(sizes: Tile) -> list[ir.Value]:
@@ -67,7 +89,8 @@ def _buffers(sizes: Tile) -> list[ir.Value]:
 def _through_lds(sizes: Tile, caches: list[ir.Value], buffers: list[ir.Value], index: ir.Value) -> list[ir.Value]:
     """A quantized cache is unpacked on its way, once for the workgroup."""
     for which, (cache, buffer) in enumerate(zip(caches, buffers, strict=True)):
-        tile.create("copy", cache, index, buffer, via=sizes.route(which))
+        route = sizes.route(which)
+        tile.create("copy", cache, index, buffer, via=route, bytes=sizes.stage_bytes(which) * (route == "tma"))
     return buffers
 
 

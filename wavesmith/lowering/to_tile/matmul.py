@@ -78,7 +78,8 @@ def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
 
 def _ring(unpacked: Unpacked, sizes: RingTile) -> Program:
     matmul, plan, k = unpacked.matmul, sizes.plan, sizes.iteration_k
-    wanted = Distribution(plan.splits, plan.resident, plan.streamed, bool(plan.prefetch), matmul.has_route)
+    dealing = plan.splits, plan.resident, plan.streamed
+    wanted = Distribution(*dealing, bool(plan.prefetch), matmul.has_route, sizes.band, fixup=plan.fixup or None)
     roles = Roles(sizes.matrix.waves, plan.waves, sizes.producer_registers, sizes.registers)
     with tile.program(matmul.launch.name, distribution=wanted, roles=roles) as program:
         tiles, type = Tiles(unpacked, plan, program.block.arguments[0]), None
@@ -101,7 +102,7 @@ def _ring(unpacked: Unpacked, sizes: RingTile) -> Program:
                         "load", tiles.weights("registers", k), w if type is None else staged, loop.index
                     )
                     weights = tiles.unpack(stored, loop.index, k)
-                sums = tile.value("mma", sums.type, weights, lds, sums, slice=slice, async_=True)
+                sums = tile.value("mma", sums.type, weights, lds, sums, slice=slice, async_=sizes.is_async)
             loop.carry = [sums]
         tile.create("store", *loop.results, tiles.work)
     return program

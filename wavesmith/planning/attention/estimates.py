@@ -6,6 +6,8 @@ import math
 
 from wavesmith.planning.attention import banks, timing
 from wavesmith.planning.attention.limits import refuse_malformed
+from wavesmith.planning.attention.ring import RingTile
+from wavesmith.planning.attention.ring_plans import estimate_ring
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.planning.calls import AttentionCall
@@ -96,6 +98,8 @@ def iteration_of(tile: Tile) -> timing.Iteration:
 
 
 def estimate(attention: Attention, plan: AttentionPlan) -> Estimate | Refusal:
+    if plan.producers:
+        return refuse_malformed(attention, plan) or estimate_ring(RingTile(attention, plan))
     target, rates, tile = attention.target, attention.target.rates, Tile(attention, plan)
     if refusal := refuse_malformed(attention, plan) or refuse_registers(target, plan.waves, _held_registers(tile)):
         return refusal

@@ -6,6 +6,7 @@ import dataclasses
 
 from wavesmith.planning.attention.banks import ACROSS, SPREADS
 from wavesmith.planning.attention.layouts import PIECE_BYTES, Staged
+from wavesmith.planning.attention.ring import RingTile, refuse_ring
 from wavesmith.planning.attention.tile import Tile, matrices
 from wavesmith.planning.attention.view import MODES, PRESETS, Attention, AttentionPlan
 from wavesmith.planning.problem import LDS, TOO_SMALL, Refusal
@@ -30,6 +31,8 @@ def refuse_malformed(attention: Attention, plan: AttentionPlan) -> Refusal | Non
         return Refusal("where keys are split depends on the other queries, so batch_invariant allows no splits")
     if plan.registers is not None and not _FEWEST_REGISTERS <= plan.registers <= attention.target.registers.per_wave:
         return Refusal(f"a lane cannot be held to {plan.registers} registers")
+    if plan.producers:
+        return refuse_ring(RingTile(attention, plan))
     tile = Tile(attention, plan)
     return _refuse_mode(tile) or refuse_shape(tile) or _refuse_layout(tile)
 

@@ -11,6 +11,8 @@ from wavesmith.ir.graph.types import MAX_DIMENSION
 from wavesmith.planning.attention import banks
 from wavesmith.planning.attention.estimates import iteration_of, registers_of
 from wavesmith.planning.attention.limits import MOST_SPLITS, SLICES, can_stagger, refuse_shape
+from wavesmith.planning.attention.ring import RingTile
+from wavesmith.planning.attention.ring_plans import ring_plans, suits_ring
 from wavesmith.planning.attention.splits import splits_for, within_variant
 from wavesmith.planning.attention.tile import Tile, matrices
 from wavesmith.planning.attention.timing import waves_to_fill
@@ -30,6 +32,9 @@ _SPLITS = [count for power in range(9) for count in (1 << power, 3 << power) if 
 
 
 def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPlan]:
+    if suits_ring(attention, pins):
+        yield from (_split(RingTile(attention, plan), 1, pins) for plan in ring_plans(attention, pins))
+        return
     is_decode = regime == "decode"
     for matrix in (each for each in matrices(attention) if pins.get("matrix", each.name) == each.name):
         is_async = matrix.waves > 1
@@ -63,7 +68,9 @@ def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) ->
             for slices in (each for each in SLICES[: None if may_share and groups == 1 else 1] if waves % each == 0):
                 least = max(1, waves // slices // groups) * matrix.rows
                 for tile_m in options(pins, "tile_m", sorted({least // matrix.rows_per_lane, least, 2 * least})):
-                    is_least = waves == slices * groups * matrix.waves and tile_m <= least
+                    # A batch-invariant variant must take the keys of another, which can be too many for one wave.
+                    is_fewest = waves == slices * groups * matrix.waves or attention.node.is_batch_invariant
+                    is_least = is_fewest and tile_m <= least
                     if tile_m < 2 * rows or is_least or pins.keys() & {"waves", "tile_m"}:
                         yield waves, slices, groups, tile_m
 
@@ -98,6 +105,8 @@ def _completed(tile: Tile, pins: Pins) -> AttentionPlan:
 def _workgroups_to_fill(tile: Tile, resident: int) -> int:
     """Decode needs enough loads in flight. Prefill needs a wave on each SIMD, or two where none hides its own work."""
     target, types = tile.attention.target, tile.attention.types
+    if tile.plan.producers:
+        return target.rates.cu_count
     waves: float = target.simds_per_cu * (1 if target.rates.matrix_overlap else 2)
     if tile.attention.has_few_queries:
         waves = max(waves_to_fill(tile, iteration_of(tile)), _LEAST_SHARE * waves)
@@ -110,7 +119,7 @@ def _workgroups_to_fill(tile: Tile, resident: int) -> int:
 def _split(tile: Tile, resident: int, pins: Pins) -> AttentionPlan:
     """Chooses the splits that fill the chip. Pinned ones hold for every call."""
     attention, plan, rates = tile.attention, tile.plan, tile.attention.target.rates
-    by_call = rates.launch_cycles > 0 and "splits" not in pins
+    by_call = (rates.launch_cycles > 0 or bool(plan.producers)) and "splits" not in pins
     until = int(pins.get("split_until", _workgroups_to_fill(tile, resident) if by_call else 0))
     if "splits" in pins:
         splits = plan.splits

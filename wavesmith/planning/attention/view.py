@@ -81,10 +81,12 @@ class AttentionPlan:
     """If not 0, `splits` is the most, and each call takes as many as keep it within this count of workgroups."""
     key_groups: int = 1
     """Without stages, the waves may all have the same queries and divide the keys. This is then their count."""
+    producers: int | None = None
+    """Warp specialization: the further waves that fill a ring of stages with Q, K and V. Workgroups are persistent."""
 
     @property
     def staging(self) -> str:
-        return "direct" if self.direct else "registers"
+        return "ring" if self.producers else "direct" if self.direct else "registers"
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,17 @@ from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Pins, Problem,
 # The most tokens of one MMA. A TMA tile has at most as many rows, and as many words in each.
 _MOST = 256
 _TOKENS = (8, 16, 32, 64, 128, 256)
+# Up to so many tokens, a wave's own MMAs are quicker than a warpgroup's.
+_FEW_TOKENS = 8
+# Under so many tokens a tile, a second launch adds the parts as quickly. Where a variant has many tiles of tokens,
+# a tile has at most so many parts.
+_FIXUP_TOKENS, _FIXUP_PARTS = 64, 4
 _SPLITS = (1, 2, 3, 4, 6, 8)
 _MOST_STAGES, _WEIGHTS_IN_FLIGHT = 8, 96 << 10
 # To read whole cache lines, an iteration grows until it has this many bytes of each row, or this many elements.
 _ITERATION_BYTES, _ITERATION_K = 128, 256
 # The bytes of each row to prefetch. Memory idles while the splits are added, so the next call can start loading.
-_PREFETCH = 256
+_PREFETCH = 128
 OPERAND_REGISTERS = 32
 """The registers of two sets of operands: one that MMAs are reading, and one that is being unpacked."""
 
@@ -27,16 +32,16 @@ def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPl
     tokens = [each for each in _TOKENS if each < 2 * problem.tokens or each == _TOKENS[0]]
     by_tma = weights.tma_takes_activations, weights.tma_takes_weights
     for matrix in (each for each in problem.target.warpgroup_matrices if each.operand == problem.operand):
-        for waves, tile_m, tile_k, resident in itertools.product(
+        for name, waves, tile_m, tile_k, resident in itertools.product(
+            options(pins, "matrix", _instructions(problem)),
             options(pins, "waves", [matrix.waves * groups for groups in (2, 1, 3, 4)]),
             options(pins, "tile_m", tokens[-3:]),
             options(pins, "tile_k", [PANEL_K * panels for panels in (1, 2, 4)]),
             options(pins, "resident", [1, 2, 3, 4]),
         ):
-            name, unroll = (
-                str(pins.get("matrix", matrix.name)),
-                int(pins.get("unroll", _slices(problem, weights, tile_k))),
-            )
+            if name != matrix.name and problem.tokens > _FEW_TOKENS and "matrix" not in pins:
+                continue
+            unroll = int(pins.get("unroll", _slices(problem, weights, tile_k)))
             for tile_n in options(pins, "tile_n", [waves * matrix.rows * steps for steps in (1, 2)]):
                 plan = RingPlan(
                     name, waves, tile_m, tile_n, tile_k, int(pins.get("stages", 2)), unroll, resident, *by_tma
@@ -46,8 +51,17 @@ def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPl
                     continue
                 tile = RingTile(plan, problem.target, weights)
                 for split in _splits(problem, tile if "stages" in pins else _deepened(tile), pins):
-                    usual = _PREFETCH * (split.splits > 1 and tile.has_weight_maps)
+                    usual = _PREFETCH * (split.splits > 1 and not split.fixup and tile.has_weight_maps)
                     yield replace(split, prefetch=int(pins.get("prefetch", usual)))
+
+
+def _instructions(problem: Problem) -> list[str]:
+    """Lists the warpgroup MMAs, and a wave's MMAs of the same layouts, which take less time over a few tokens."""
+    target = problem.target
+    groups = [each for each in target.warpgroup_matrices if each.operand == problem.operand]
+    layouts = {(each.operand, each.a, each.b, each.accumulator) for each in groups if target.has("load_matrices")}
+    waves = [each for each in target.matrices if (each.operand, each.a, each.b, each.accumulator) in layouts]
+    return [each.name for each in (*groups, *waves)]
 
 
 def _deepened(tile: RingTile) -> RingTile:
@@ -59,15 +73,34 @@ def _deepened(tile: RingTile) -> RingTile:
 
 
 def _splits(problem: Problem, tile: RingTile, pins: Pins) -> Iterator[RingPlan]:
-    if pins.get("streamed") != "true":
+    streamed, stream_k = pins.get("streamed"), tile.stream_k(problem.n, problem.k)
+    parts = max(2, stream_k.most_parts)
+    if _takes_fixup(tile, stream_k.iterations, pins):
+        most = min(parts + 1, tile.target.wave_size) if tile.holds_all_tokens else _FIXUP_PARTS
+        splits = int(pins.get("splits", max(2, min(most, stream_k.iterations))))
+        yield replace(tile.plan, splits=splits, streamed=streamed != "false", fixup=True)
+        # With several tiles of tokens, each call then splits as suits it, which no fixed count of splits can.
+        if "fixup" in pins or not tile.holds_all_tokens:
+            return
+    if streamed != "true":
         yield from (replace(tile.plan, splits=splits) for splits in options(pins, "splits", _SPLITS))
-    if pins.get("streamed", "false" if "splits" in pins else "true") == "true":
-        parts = max(2, tile.stream_k(problem.n, problem.k).most_parts)
+    if streamed == "true" or (streamed is None and "splits" not in pins):
         yield replace(tile.plan, splits=int(pins.get("splits", parts)), streamed=True)
 
 
+def _takes_fixup(tile: RingTile, iterations: int, pins: Pins) -> bool:
+    """Pins that say how to split, and nothing of a fixup, mean the second launch wherever that can serve."""
+    if "fixup" in pins:
+        return pins["fixup"] == "true"
+    if "streamed" in pins or "splits" in pins:
+        return pins.get("streamed") == "true" and tile.weights.may_share and not tile.holds_all_tokens
+    return tile.weights.may_share and tile.plan.tile_m >= _FIXUP_TOKENS and iterations > 2 * tile.fixup_iterations + 1
+
+
 def suits(problem: Problem, weights: RingWeights, pins: Pins) -> bool:
-    """Whether the pins describe a ring at all, even one that is too large."""
+    """Whether the pins describe a ring at all, even one that is too large. A wave's MMA alone asks for prefill."""
+    if pins.get("matrix") in [each.name for each in problem.target.matrices]:
+        return False
     return any(_is_well_formed(problem, weights, plan) for plan in plans(problem, weights, pins))
 
 
@@ -90,9 +123,7 @@ def _slices(problem: Problem, weights: RingWeights, tile_k: int) -> int:
 
 def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> Refusal | None:
     target = problem.target
-    if plan.matrix not in (
-        usable := [each.name for each in target.warpgroup_matrices if each.operand == problem.operand]
-    ):
+    if plan.matrix not in (usable := _instructions(problem)):
         return Refusal(f"this matmul can use the matrix instruction {' or '.join(usable)}, not {plan.matrix}")
     tile = RingTile(plan, target, weights)
     matrix, most_tokens = tile.matrix, _MOST if plan.boxed_activations else _MOST // 2
@@ -117,15 +148,8 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
         return Refusal(
             f"an iteration of {tile.iteration_k} elements does not divide these rows into whole blocks", (TOO_SMALL, 1)
         )
-    stream_k = tile.stream_k(problem.n, problem.k)
-    if plan.streamed and not tile.holds_all_tokens:
-        return Refusal(
-            "stream-K needs one tile to hold all tokens, with no experts and no batch_invariant", (TOO_SMALL, 0)
-        )
-    if not (least := max(2, stream_k.most_parts) if plan.streamed else 1) <= plan.splits <= stream_k.iterations:
-        return Refusal(
-            f"splits must be from {least} to {stream_k.iterations}, the iterations that a row has", (TOO_SMALL, 0)
-        )
+    if message := _why_not_split(problem, tile):
+        return Refusal(message, (TOO_SMALL, 0))
     if plan.prefetch and not tile.has_weight_maps:
         return Refusal("a ring can prefetch only weights that come through a tensor map", (TOO_SMALL, 0))
     if plan.stages < 2:
@@ -146,6 +170,24 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
         message += f" resident = {plan.resident}, a wave starts with {tile.launch_registers}"
         return Refusal(message, (REGISTERS, step / tile.launch_registers))
     return None
+
+
+def _why_not_split(problem: Problem, tile: RingTile) -> str | None:
+    plan, stream_k = tile.plan, tile.stream_k(problem.n, problem.k)
+    if plan.fixup and not (plan.streamed and tile.weights.may_share):
+        return "a fixup needs stream-K, with no experts and no batch_invariant"
+    if plan.fixup:
+        # A wave's lanes each wait for one other part.
+        most = tile.target.wave_size
+        return None if 2 <= plan.splits <= most else f"with a fixup, splits must be from 2 to {most}"
+    if plan.streamed and not tile.holds_all_tokens:
+        return "without a fixup, stream-K needs one tile to hold all tokens, with no experts and no batch_invariant"
+    least, most = max(2, stream_k.most_parts) if plan.streamed else 1, stream_k.iterations
+    return (
+        None
+        if least <= plan.splits <= most
+        else f"splits must be from {least} to {most}, the iterations that a row has"
+    )
 
 
 def _refuse_lds(tile: RingTile) -> Refusal | None:

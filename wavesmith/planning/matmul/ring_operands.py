@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from wavesmith.formats.format import INDEX
 from wavesmith.formats.unpack.bit_patterns import PatternUnpack
 from wavesmith.formats.unpack.in_place import lane_strides, strides_for
 from wavesmith.formats.unpack.patterns import has_patterns
-from wavesmith.formats.unpack.pieces import gives_values
+from wavesmith.formats.unpack.pieces import gives_bf16_pairs, gives_values
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.formats.unpack.program import Program
 from wavesmith.formats.unpack.search import program_of
@@ -55,6 +56,10 @@ def _require_block_rows(pattern_unpack: PatternUnpack, matrix: Matrix) -> None:
 
 
 def ring_weights(matmul: Matmul) -> RingWeights:
+    return replace(_as_stored(matmul), may_share=matmul.has_one_matrix and not matmul.node.is_batch_invariant)
+
+
+def _as_stored(matmul: Matmul) -> RingWeights:
     format, placed, has_tma = matmul.format, placements(matmul.launch.function), matmul.target.has("tma_load")
     x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
     tma_takes_x = has_tma and matmul.has_one_matrix and len(x.type.shape) == 2 and x not in placed
@@ -94,7 +99,8 @@ def ring_program(matmul: Matmul, plan: UnpackPlan) -> Program:
         matrix = ring_matrix(matmul)
         if (plan.strides, plan.operand) != (strides_for(matrix, matmul.format), matrix.operand):
             raise IrregularError(f"these are not the elements that {matrix.name} takes from a lane")
-        if not gives_values(program := program_of(matmul.format, plan, matmul.target.selector_bits)):
+        program = program_of(matmul.format, plan, matmul.target.selector_bits)
+        if not (gives_values(program) or gives_bf16_pairs(program, plan, matmul.target)):
             raise IrregularError(f"{plan.strategy} gives no whole values")
     except IrregularError as reason:
         raise error_at(matmul.launch, f"{matmul.format.name} cannot be unpacked so: {reason}") from None

@@ -20,6 +20,10 @@ LONGEST_ITERATION = 1024
 MBARRIER_BYTES = 8
 # A producer's registers if it only issues TMA copies, and if each thread needs addresses for its own copies.
 _TMA_REGISTERS, _COPY_REGISTERS = 32, 56
+# A fixup takes as long as so many elements of k.
+_FIXUP_K = 512
+# With so many tiles of tokens side by side, a round reads about as many bytes of activations as of 4-bit weights.
+_BAND = 4
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class RingWeights:
     """The rows that a block spans. Multi-row blocks come by bulk copies of bytes, which need no tensor map."""
     staged: bool = True
     """Whether they pass through LDS. A row that is not in one piece of whole words goes straight to registers."""
+    may_share: bool = False
+    """Whether workgroups may share a tile as the call's tokens require: there are no experts and no batch_invariant."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,10 @@ class StreamK:
         return ((tile + 1) * iterations - 1) // per_workgroup - tile * iterations // per_workgroup + 1
 
     @property
+    def mean_parts(self) -> float:
+        return 1 + (self.iterations - math.gcd(self.iterations, self.per_workgroup)) / self.per_workgroup
+
+    @property
     def most_parts(self) -> int:
         return math.ceil((self.iterations - math.gcd(self.iterations, self.per_workgroup)) / self.per_workgroup) + 1
 
@@ -90,7 +100,16 @@ class RingTile:
 
     @functools.cached_property
     def matrix(self) -> Matrix:
+        """The warpgroup MMA, which gives the tile its geometry even if each wave issues MMAs of the same layout."""
+        return next(each for each in self.target.warpgroup_matrices if each.operand == self.instruction.operand)
+
+    @functools.cached_property
+    def instruction(self) -> Matrix:
         return self.target.matrix(self.plan.matrix)
+
+    @property
+    def is_async(self) -> bool:
+        return self.instruction.waves > 1
 
     @property
     def all_waves(self) -> int:
@@ -196,6 +215,16 @@ class RingTile:
         """The registers of a consumer wave."""
         spare = (self.launch_registers - self.producer_registers) * self.matrix.waves
         return self._whole(self.launch_registers + spare // self.plan.waves)
+
+    @property
+    def fixup_iterations(self) -> int:
+        """The iterations that take as long as a fixup does."""
+        return _FIXUP_K // self.iteration_k
+
+    @property
+    def band(self) -> int:
+        """The tiles of tokens that run side by side, or 0 for any order."""
+        return _BAND * (self.plan.fixup and not self.holds_all_tokens)
 
     def stream_k(self, n: int, k: int) -> StreamK:
         return StreamK.of(math.ceil(n / self.plan.tile_n), math.ceil(k / self.iteration_k), self.most_workgroups)

@@ -44,7 +44,8 @@ def _why_it_pays(matmul: Matmul, element: str, unpacker: adoption.Unpacker) -> s
     if "i8" not in matmul.code_types or not matrices_for(target, element, None) or pins.get("regime") == "decode":
         return None
     has_ring = any(matrix.operand == element for matrix in target.warpgroup_matrices)
-    least = MOST_DECODE_TOKENS + 1 if has_ring else _break_even(matmul, element)
+    # Where TMA brings the weights, a ring is quicker than dot products from the second token on.
+    least = (2 if matmul.can_prefetch else MOST_DECODE_TOKENS + 1) if has_ring else _break_even(matmul, element)
     if matmul.tokens < least or adoption.has_entry(launch):
         return None
     if any(matrix.operand in LOW_BIT and matrix.operand in matmul.code_types for matrix in target.matrices):

@@ -145,11 +145,12 @@ def _parameter(build: Build, variant: Variant, parameter: Parameter) -> str:
             return f"WS_I32({_value(value)})"
         case Number(argument):
             return f"WS_NUMBER({build.scalars.index(argument)})"
-        case TensorMap(buffer, rows, row_bytes, box_rows, box_bytes, row_step, swizzled, stride):
+        case TensorMap(buffer, _, row_bytes, box_rows, box_bytes, row_step, swizzled):
             address = _parameter(build, variant, Pointer(buffer))
-            step = f"*{_parameter(build, variant, stride)}" if stride else row_bytes
+            steps = ", ".join(f"*{_parameter(build, variant, each)}" if each else "-1" for each in parameter.strides)
+            axes = f"{len(parameter.sizes)}, {_sizes(parameter.sizes)}, WS_SIZES({steps})"
             box = f"{box_rows}, {box_bytes}, {row_step}, {_truth(swizzled)}"
-            return f"WS_TENSOR_MAP({address}, {_value(rows)}, {row_bytes}, {step}, {box})"
+            return f"WS_TENSOR_MAP({address}, {row_bytes}, {axes}, {box})"
     raise CompileError(f"cannot export {build.kernel.name}: the C launcher cannot pass {parameter}")
 
 

@@ -31,6 +31,9 @@ KNOWN: Mapping[str, str] = {
     "Scalar": "value",
     "Number": "argument",
     "TensorMap": "buffer rows row_bytes stride box_rows box_bytes row_step swizzled",
+    "BatchedTensorMap": (
+        "buffer rows row_bytes stride box_rows box_bytes row_step swizzled heads batch head_stride batch_stride"
+    ),
     "Operation": "op left right",
 }
 

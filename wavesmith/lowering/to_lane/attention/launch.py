@@ -12,15 +12,20 @@ from wavesmith.ir.tile.program import Schedule
 from wavesmith.lowering.to_lane.attention.direct import Direct
 from wavesmith.lowering.to_lane.attention.fused import SIDES, Finish, Results
 from wavesmith.lowering.to_lane.attention.parts import HEADER_BYTES, combine, inverse, part_at, parts_of
+from wavesmith.lowering.to_lane.attention.ring.emitter import RingAttention, iterations_of
+from wavesmith.lowering.to_lane.attention.ring.items import PersistentWork, rounds
 from wavesmith.lowering.to_lane.attention.staged import ThroughLds
 from wavesmith.lowering.to_lane.attention.work import Query, Work, workgroups
 from wavesmith.lowering.to_lane.emitter import Workgroup, WorkItem
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.synchronization import Synchronization
+from wavesmith.planning.attention.layouts import PANEL_BYTES
+from wavesmith.planning.attention.ring import RingTile
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.checks import checked_tile
+from wavesmith.runtime import expression
 
 
 class AttentionWorkgroup(Workgroup):
@@ -30,28 +35,45 @@ class AttentionWorkgroup(Workgroup):
         self._tile = checked_tile(attention)
         launch = attention.launch
         self._plan = plan = self._tile.plan
-        if schedule != Schedule("grid", plan.splits):
-            raise error_at(launch, "attention takes a grid schedule, with the splits of its plan")
+        self._workgroups = schedule.workgroups
+        if (schedule.kind, schedule.splits) != (kind := "persistent" if plan.producers else "grid", plan.splits):
+            raise error_at(launch, f"this attention takes a {kind} schedule, with the splits of its plan")
         read, self._written = ([buffers[tensor] for tensor in tensors] for tensors in (launch.inputs, launch.outputs))
         self._parts, operands = parts_of(attention, plan), [buffers[tensor] for tensor in attention.node.operands]
         sides = (read, self._written)
         if self._parts:
             may_finish = plan.split_until > 0
             sides = read if may_finish else operands, [self._parts, *self._written * may_finish]
+        waves = plan.waves + (plan.producers or 0)
         self.kernel = Kernel(
-            f"{launch.name}_{plan.interleave}", attention.target, plan.waves, *sides, launch.function.guards
+            f"{launch.name}_{plan.interleave}", attention.target, waves, *sides, launch.function.guards
         )
         self.synchronization = Synchronization(self.kernel.lane)
 
     @property
     def stage_bytes(self) -> Mapping[str, int]:
-        return {name: self._tile.stage_bytes(which) for which, name in enumerate(SIDES) if self._tile.staged}
+        caches = {name: self._tile.stage_bytes(which) for which, name in enumerate(SIDES) if self._tile.staged}
+        return caches | {"queries": self._tile.query_bytes} if isinstance(self._tile, RingTile) else caches
 
     @contextmanager
     def work_items(self) -> Iterator[WorkItem]:
-        lane, tile, work = self.kernel.lane, self._tile, Work(self.kernel, self._attention, self._plan, self._buffers)
-        emitter = Direct if tile.is_direct else ThroughLds
-        yield WorkItem(lane.constant(1, I1), lane.constant(0), lambda: emitter(work, tile, self._finishing(work)))
+        lane, tile, given = self.kernel.lane, self._tile, (self.kernel, self._attention, self._plan)
+        if not isinstance(tile, RingTile):
+            work, emitter = Work(*given, self._buffers), Direct if tile.is_direct else ThroughLds
+            yield WorkItem(lane.constant(1, I1), lane.constant(0), lambda: emitter(work, tile, self._finishing(work)))
+            return
+        assert self._workgroups is not None
+        caches = dict(zip(SIDES, (self._attention.given.k, self._attention.given.v), strict=True))
+        maps = {
+            name: self.kernel.batched_tensor_map(self._buffers[cache], self._plan.tile_n, PANEL_BYTES)
+            for name, cache in caches.items()
+            if tile.has_tma
+        }
+        with rounds(*given, self._workgroups) as (round, item, before):
+            work = PersistentWork(*given, self._buffers, item, self._workgroups)
+            ring = functools.partial(RingAttention, work, tile, self._finishing(work), maps)
+            yield WorkItem(lane.constant(1, I1), before[0], ring, round)
+            before[0] += iterations_of(work)
 
     def _finishing(self, work: Work) -> Finish:
         epilogue = Elementwise(self.kernel, self._attention.launch, self._buffers)
@@ -71,7 +93,8 @@ class AttentionWorkgroup(Workgroup):
         raise error_at(self._attention.launch, "attention has no weights to prefetch")
 
     def finish(self) -> list[Lowered]:
-        first = self.kernel.finish(workgroups(self._attention, self._plan))
+        count = workgroups(self._attention, self._plan)
+        first = self.kernel.finish(expression.at_most(count, self._workgroups) if self._workgroups else count)
         if self._parts is None:
             return [first]
         read = [self._parts, *map(self._buffers.__getitem__, self._attention.launch.epilogue_inputs)]

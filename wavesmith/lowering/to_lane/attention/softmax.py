@@ -45,6 +45,7 @@ class Weighed:
     shrinkage: Value
     """The factor by which the results so far must be rescaled."""
     words: list[Value]
+    """The weights, packed as operands or, in a ring, still in f32."""
 
 
 @dataclass(frozen=True)
@@ -132,5 +133,6 @@ class Softmax:
             else:
                 weights = [weight(lane, attention, score, new_top).named("weight") for score in pair]
             total = total + weights[0] + weights[1]
-            words += [word.named("weights") for word in numbers.narrow_quickly(lane, weights, attention.operand)]
+            packed = weights if self.work.plan.producers else numbers.narrow_quickly(lane, weights, attention.operand)
+            words += [word.named("weights") for word in packed]
         return Weighed(new_top, total.named("total"), shrinkage, words)

@@ -79,6 +79,10 @@ class Steps:
     def by_query(self, results: Sequence[Value]) -> list[list[Value]]:
         return self._by_query(results, self._folds)
 
+    def operand(self, words: ByQuery) -> list[Value]:
+        """Arranges the words of a wave with one step of queries as a warpgroup MMA takes them."""
+        return [word for (step,) in self._operands(words) for word in step]
+
     def scaled(self, results: Sequence[Value], factors: Sequence[Value]) -> list[Value]:
         queries = (query for query, _ in self._places(results, self._folds))
         return [self.lane.vector([entry * factors[next(queries)] for entry in each.entries()]) for each in results]

@@ -44,12 +44,16 @@ class Work:
         self.kernel, self.attention, self.plan, self.buffers = kernel, attention, plan, buffers
         self.lane = kernel.lane
         self.splits = kernel.computed(splits.splits_of_call(attention, plan), "splits")
-        self.split = (self.lane.workgroup % self.splits).named("split")
+        self.split = (self.item % self.splits).named("split")
         self.slice = (self.lane.wave % plan.slices).named("slice")
         self.key_group = (self.lane.wave % plan.key_groups).named("key_group")
-        self._find_queries(self.lane.workgroup // self.splits)
+        self._find_queries(self.item // self.splits)
         self._find_keys()
         self._find_tiles()
+
+    @property
+    def item(self) -> Value:
+        return self.lane.workgroup
 
     def _place(self, item: Value, tiles: Value) -> tuple[Value, Value]:
         """Returns an item's tile of queries, and its batch and group. The last tile sees the most keys, so is first.

@@ -58,10 +58,13 @@ class MatmulWork:
     """Whether unpacking has branches, as it does for escapes."""
     read_inputs: Callable[[Value, Value, int], None] | None = None
     """Loads the epilogue's other inputs for a token, a first column and a width, if they are to be read ahead."""
+    has_all_tokens: bool = False
+    """Whether the tile is known not to reach past the last token."""
 
     @property
     def _has_ragged_tokens(self) -> bool:
-        return self.tile_m > 1 and (self.tokens.constant is None or self.tokens.constant % self.tile_m != 0)
+        may_end = self.tokens.constant is None or self.tokens.constant % self.tile_m != 0
+        return self.tile_m > 1 and may_end and not self.has_all_tokens
 
     def walk(self, per_iteration: int, *, streamed: bool = False) -> Walk:
         if streamed:

@@ -21,6 +21,7 @@ from wavesmith.lowering.to_lane.matmul.l2_prefetch import prefetch_rows
 from wavesmith.lowering.to_lane.matmul.partials import SplitKPartials
 from wavesmith.lowering.to_lane.matmul.prefill import PrefillEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
+from wavesmith.lowering.to_lane.matmul.ring.fixup import Fixup, FixupScheduler, fixup_buffer
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
 from wavesmith.lowering.to_lane.matmul.routing import TokenRange, batched_tile, one_choice, routed_tile
 from wavesmith.lowering.to_lane.matmul.staged_decode import QuadDecodeEmitter, StagedDecodeEmitter
@@ -53,23 +54,32 @@ class MatmulWorkgroup(Workgroup):
         self._unpacked = Unpacked.of(matmul)
         self._plan = plan = checked_plan(self._unpacked)
         is_streamed = not isinstance(plan, DecodePlan) and plan.streamed
-        has_tail = isinstance(plan, PrefillPlan) and plan.split_tail
-        scheduled = schedule.splits, schedule.kind == "stream_k", schedule.kind == "split_tail"
-        if scheduled != (plan.splits, is_streamed, has_tail):
+        has_tail, has_fixup = (
+            isinstance(plan, PrefillPlan) and plan.split_tail,
+            isinstance(plan, RingPlan) and plan.fixup,
+        )
+        scheduled = schedule.splits, schedule.kind == "stream_k", schedule.kind == "split_tail", bool(schedule.fixup)
+        if scheduled != (plan.splits, is_streamed, has_tail, has_fixup):
             raise error_at(launch, "the splits and the streaming of a schedule must be those of the launch's plan")
         self._ring = RingTile(plan, matmul.target, ring_weights(matmul)) if isinstance(plan, RingPlan) else None
         self._prefill = tile_of(self._unpacked.problem, plan) if isinstance(plan, PrefillPlan) else None
         self._slice = decode.slice_of(self._unpacked.problem, plan) if isinstance(plan, DecodePlan) else None
         self._weights = [buffers[node.operands[1]] for node in launch.matmuls]
-        self._partials = SplitKPartials(matmul, plan.splits) if plan.splits > 1 and not has_tail else None
+        self._partials = (
+            SplitKPartials(matmul, plan.splits) if plan.splits > 1 and not (has_tail or has_fixup) else None
+        )
         self._tail = TailPartials(matmul, schedule, plan.tile_m, plan.tile_n) if has_tail else None
+        self._shared: list[Buffer] = []
+        if self._ring and has_fixup:
+            self._shared = [fixup_buffer(launch.name, self._ring, self._grid(schedule.workgroups))]
         waves = self._ring.all_waves if self._ring else plan.waves * matmul.experts_per_workgroup
         if self._partials:
             factors = [matmul.source, *(operand for node in launch.matmuls for operand in node.operands[1:])]
             self.kernel = self._kernel(launch.name, waves, map(buffers.__getitem__, factors), [self._partials.buffer])
         else:
             read, written = ([buffers[tensor] for tensor in each] for each in (launch.inputs, launch.outputs))
-            self.kernel = self._kernel(launch.name, waves, read, written + ([self._tail.buffer] if self._tail else []))
+            scratch = [self._tail.buffer] if self._tail else self._shared
+            self.kernel = self._kernel(launch.name, waves, read, written + scratch)
         self.synchronization = Synchronization(self.kernel.lane)
         total = choice_sum(launch.nodes)
         self._choices = ChoiceSum(self.kernel, matmul, total, plan.tile_n, buffers) if total else None
@@ -107,20 +117,23 @@ class MatmulWorkgroup(Workgroup):
                 matmul.experts + 1
             ) * matmul.has_route
         k = self._ring.iteration_k if self._ring else self._prefill.iteration_k if self._prefill else matmul.k
-        return TileScheduler(
-            kernel.lane, self._schedule, math.ceil(matmul.n / plan.tile_n), token_tiles, math.ceil(matmul.k / k)
-        )
+        sizes = math.ceil(matmul.n / plan.tile_n), token_tiles, math.ceil(matmul.k / k)
+        if self._ring and self._shared:
+            return FixupScheduler(kernel.lane, self._schedule, *sizes, self._ring.fixup_iterations)
+        return TileScheduler(kernel.lane, self._schedule, *sizes)
 
     @contextmanager
     def work_items(self) -> Iterator[WorkItem]:
         with self._scheduler(self.kernel).assignments() as (assignment, before):
             work = self._work(assignment)
-            yield WorkItem(work.has_work, before[0], functools.partial(self._emitter, work))
+            yield WorkItem(work.has_work, before[0], functools.partial(self._emitter, work, assignment))
             before[0] += work.iterations
 
-    def _emitter(self, work: MatmulWork) -> Emitter:
+    def _emitter(self, work: MatmulWork, assignment: Assignment) -> Emitter:
         if self._ring:
-            return RingEmitter(work, self._ring, self._unpacked.program, self._maps, self.synchronization)
+            whole = math.ceil(work.k / self._ring.iteration_k)
+            fixup = Fixup(self.kernel, self._shared[0], self._ring, assignment, whole) if self._shared else None
+            return RingEmitter(work, self._ring, self._unpacked.program, self._maps, self.synchronization, fixup)
         if self._prefill:
             return PrefillEmitter(work, self._prefill)
         if self._slice:
@@ -137,8 +150,10 @@ class MatmulWorkgroup(Workgroup):
         elif isinstance(plan, DecodePlan):
             prefetch_rows(self._work(first), self.kernel.threads, self._weights[0].row_bytes, plan.prefetch)
 
-    def finish(self) -> list[Lowered]:
-        matmul, plan, launch = self._matmul, self._plan, self._matmul.launch
+    @property
+    def _items(self) -> expression.Expression:
+        """Counts the work items, or with a split tail the tiles."""
+        matmul, plan = self._matmul, self._plan
         tokens = expression.ceildiv(
             expression.mul(*matmul.node.type.shape[:-1]), plan.tile_m * matmul.experts_per_workgroup
         )
@@ -147,10 +162,15 @@ class MatmulWorkgroup(Workgroup):
             tokens = expression.mul(*batch, expression.ceildiv(each, plan.tile_m))
         tokens = expression.add(tokens, (matmul.experts + 1) * matmul.has_route)
         row_tiles = math.ceil(matmul.n / plan.tile_n)
-        count = expression.mul(tokens, row_tiles * (1 if self._tail else plan.splits))
-        most = self._scheduler(self.kernel).most_workgroups
-        grid = expression.at_most(count, most) if most else expression.add(count, self._tail.round if self._tail else 0)
-        first = self.kernel.finish(grid, self._max_strides)
+        return expression.mul(tokens, row_tiles * (1 if self._tail else plan.splits))
+
+    def _grid(self, most: int | None) -> expression.Expression:
+        count = self._items
+        return expression.at_most(count, most) if most else expression.add(count, self._tail.round if self._tail else 0)
+
+    def finish(self) -> list[Lowered]:
+        matmul, plan, launch = self._matmul, self._plan, self._matmul.launch
+        first = self.kernel.finish(self._grid(self._scheduler(self.kernel).most_workgroups), self._max_strides)
         if not (partials := self._partials or self._tail):
             return [first]
         read = [partials.buffer, *map(self._buffers.__getitem__, launch.epilogue_inputs)]
@@ -162,7 +182,7 @@ class MatmulWorkgroup(Workgroup):
 
         epilogue = Elementwise(second, launch, self._buffers)
         if isinstance(partials, TailPartials):
-            return [first, partials.combine(second, epilogue, self._scheduler(second), count)]
+            return [first, partials.combine(second, epilogue, self._scheduler(second), self._items)]
         return [first, partials.combine(second, epilogue, splits_at if self._schedule.kind == "stream_k" else None)]
 
     def _work(self, assignment: Assignment) -> MatmulWork:

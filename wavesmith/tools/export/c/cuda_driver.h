@@ -98,13 +98,20 @@ static void *ws_load_code(ws_call *call, const ws_code *code) {
 }
 
 // Describes a buffer as rows of 32-bit words. The check encodes it too, so that a refusal comes before any launch.
-static inline ws_map *ws_encode(ws_call *call, ws_map *map, const uintptr_t *address, int64_t rows, int64_t row_bytes,
-                                int64_t stride, uint32_t box_rows, uint32_t box_bytes, uint32_t row_step,
-                                bool is_swizzled) {
-  const uint64_t sizes[] = {(uint64_t)row_bytes / 4, (uint64_t)rows}, strides[] = {(uint64_t)stride};
-  const uint32_t box[] = {box_bytes / 4, box_rows}, steps[] = {1, row_step};
-  if (!call->status && call->pass != WS_QUERY && rows)
-    WS_TRY(call, cuTensorMapEncodeTiled, map, WS_MAP_UINT32, 2, (void *)*address, sizes, strides, box, steps, 0,
+// The rows lie along up to three axes, innermost first. One whose distance is negative is dense.
+static inline ws_map *ws_encode(ws_call *call, ws_map *map, const uintptr_t *address, int64_t row_bytes, uint32_t axes,
+                                const int64_t *counts, const int64_t *distances, uint32_t box_rows, uint32_t box_bytes,
+                                uint32_t row_step, bool is_swizzled) {
+  uint64_t sizes[4] = {(uint64_t)row_bytes / 4}, strides[3] = {0}, dense = (uint64_t)row_bytes;
+  const uint32_t box[] = {box_bytes / 4, box_rows, 1, 1}, steps[] = {1, row_step, 1, 1};
+  for (uint32_t axis = 0; axis < axes; axis++) {
+    if (!counts[axis]) return map;
+    sizes[axis + 1] = (uint64_t)counts[axis];
+    strides[axis] = distances[axis] < 0 ? dense : (uint64_t)distances[axis];
+    dense = strides[axis] * sizes[axis + 1];
+  }
+  if (!call->status && call->pass != WS_QUERY)
+    WS_TRY(call, cuTensorMapEncodeTiled, map, WS_MAP_UINT32, axes + 1, (void *)*address, sizes, strides, box, steps, 0,
            is_swizzled ? WS_MAP_SWIZZLE_128 : 0, WS_MAP_PROMOTE_128, 0);
   return map;
 }

@@ -152,8 +152,20 @@ def _rings() -> Iterator[Case]:
         ("four-rows", 150, 1280, "waves = 8, tile_n = 256, tile_m = 64"),
         ("long-turns", 12, 2816, "tile_k = 128, unroll = 4, stages = 2"),
         ("most-tokens", 600, 1024, "tile_m = 256"),
+        ("copied-weights", 70, 2880, "tile_k = 64, unroll = 4"),
+        ("wave-mmas", 29, 2880, "matrix = f16_16x8x16, waves = 4, tile_m = 32, tile_n = 128"),
+        ("fixup-after-rounds", 1100, 4096, "fixup = true, tile_m = 8, tile_n = 64, resident = 1"),
+        ("fixup-many-parts", 16, 40960, "fixup = true, tile_m = 16, tile_n = 64, splits = 32"),
+        ("fixup-most-tokens", 600, 4160, "fixup = true, tile_m = 256"),
     ):
         yield linear(f"ring-{name}", "q4_0", "f16", tokens, f"regime = ring, {schedule}", k)
+    for index, name in enumerate(("q4_0", "q4_1", "q5_0", "q2_k", "q3_k", "q4_k", "q5_k", "q6_k", "awq_int4")):
+        yield linear(f"ring-pairs-{name}", name, "bf16", 1 + 5 * index, "regime = ring", 2048)
+    gated = """kernel gated(x: bf16[M, K], gate: q4_k[N, K], up: q4_k[N, K]) -> f32[M, N] {
+      return silu(matmul(x, gate)) * matmul(x, up)
+    }
+    schedule gated { fixup = true }"""
+    yield Case("ring-fixup-gated", gated, {"M": 150, "N": 203, "K": 4096})
     yield linear("ring-odd-rows", "q4_0", "f16", 70, k=13 * 32)
     sparse = expert_layer(5)
     source, ids = sparse.source + "schedule experts { regime = ring, tile_m = 128 }", np.full((5, 2), 2, np.int32)
@@ -162,4 +174,6 @@ def _rings() -> Iterator[Case]:
       return gelu(matmul(x, w) + bias) + rest
     }"""
     yield Case("ring-batched", batched, {"B": 3, "S": 50, "N": 200, "K": 768})
+    slices = "schedule linear { tile_k = 64, unroll = 4 }"
+    yield Case("ring-copied-activations", batched + slices, {"B": 3, "S": 50, "N": 200, "K": 768})
     yield Case("ring-epilogue", batched + "schedule linear { splits = 1 }", {"B": 3, "S": 50, "N": 203, "K": 768})

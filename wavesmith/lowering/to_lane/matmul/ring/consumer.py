@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from mlir import ir
 
 from wavesmith.formats.unpack.program import Program
+from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.ir.lane.value import F32, I32, Value
+from wavesmith.lowering.to_lane.matmul.ring.bf16_pairs import PairedChunk
 from wavesmith.lowering.to_lane.matmul.ring.multi_row_blocks import staged_rows
 from wavesmith.lowering.to_lane.matmul.ring.stages import StagedWords, skew, weights_in
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
@@ -17,6 +20,8 @@ from wavesmith.lowering.to_lane.unpack.weights import Chunk, PackedChunk
 from wavesmith.planning.attention.layouts import PANEL_BYTES
 from wavesmith.planning.matmul.ring_tile import PANEL_K, RingTile
 from wavesmith.targets.instruction import ranks
+
+_MANY_TOKENS = 64
 
 
 class Consumer:
@@ -47,10 +52,14 @@ class Consumer:
         running = min(1, len(sums) * tile.iteration_k // PANEL_K - 1)
         for panel in range(tile.plan.tile_k // PANEL_K):
             b = stage.plus(panel * tile.panel_bytes)
+            activations = [] if tile.is_async else self._activations(b)
             for step, total in enumerate(sums):
                 a = self._operands(rows[step * per_step :][:per_step], slice * tile.plan.tile_k + panel * PANEL_K)
-                sums[step] = self._start(a, b, total)
-                started(running)
+                if tile.is_async:
+                    sums[step] = self._start(a, b, total)
+                    started(running)
+                else:
+                    sums[step] = self._multiplied(a.entries(), activations, total)
         return sums
 
     def staged_rows(self, stage: Address, iteration_in_row: Value) -> list[list[Chunk]]:
@@ -68,7 +77,7 @@ class Consumer:
                 start = own.plus(row * tile.plan.tile_n // tile.rows_per_lane * tile.pitch)
                 spans = range(0, tile.iteration_bytes, tile.weights.span_bytes)
                 words = (StagedWords(self.program.windows, start, first, self._part) for first in spans)
-                rows.append([PackedChunk(self.lane, self.program, each) for each in words])
+                rows.append([self._paired(PackedChunk(self.lane, self.program, each)) for each in words])
         return [list(row) for row in rows]
 
     def loaded_rows(self, iteration_in_row: Value) -> list[list[Chunk]]:
@@ -79,7 +88,16 @@ class Consumer:
         firsts = range(0, walk.per_iteration, chunking.count)
         places = [walk.place(iteration_in_row, first, self._part, guarded=walk.is_ragged) for first in firsts]
         rows = work.rows(self._slot * tile.rows_per_lane, tile.rows_per_lane)
-        return [[weights.unpack(weights.load(row, place), row, place) for place in places] for weights, row in rows]
+        return [
+            [self._paired(weights.unpack(weights.load(row, place), row, place)) for place in places]
+            for weights, row in rows
+        ]
+
+    def _paired(self, chunk: Chunk) -> Chunk:
+        """Codes that still have their bias are scaled in bf16."""
+        if isinstance(chunk, PackedChunk) and chunk.program.operands.bias:
+            return PairedChunk(chunk.lane, chunk.program, chunk.words)
+        return chunk
 
     def _operands(self, rows: Sequence[Sequence[Chunk]], first_k: int) -> Value:
         matrix, words = self.tile.matrix, []
@@ -97,6 +115,33 @@ class Consumer:
         attributes = {"form": matrix.name, "steps": steps, "panel": self.tile.panel_bytes, "transposed": 0}
         return self.lane.effect("lane.warpgroup_mma", total.type, a, b.pointer, total, **attributes).named("sums")
 
+    def _activations(self, panel: Address) -> list[list[Value]]:
+        """Reads a panel as the operands of a wave's MMAs: for each step of tokens, the lane's words along k."""
+        lane, tokens = self.lane, self.tile.matrix.tokens
+        token, at_once = lane.id % tokens, lane.wave_size // tokens
+        pieces = ((lane.id // tokens + first) ^ token for first in range(0, PANEL_BYTES // COPY_BYTES, at_once))
+        starts = [panel.plus(token * PANEL_BYTES + piece * COPY_BYTES) for piece in pieces]
+        return [
+            [
+                word
+                for start in starts
+                for word in lane.effect("lane.load_matrices", I32.times(4), start.plus(first).pointer).entries()
+            ]
+            for first in range(0, self.tile.panel_bytes, tokens * PANEL_BYTES)
+        ]
+
+    def _multiplied(self, weights: Sequence[Value], activations: Sequence[Sequence[Value]], total: Value) -> Value:
+        lane, matrix, entries = self.lane, self.tile.instruction, total.entries()
+        size, a, b = matrix.accumulator.elements, matrix.weights.elements // 2, matrix.activations.elements // 2
+        sums = [lane.vector(entries[first : first + size]) for first in range(0, len(entries), size)]
+        for step in range(len(weights) // a):
+            own = weights[step * a :][:a]
+            sums = [
+                lane.mma(matrix, own, words[step * b :][:b], each)
+                for words, each in zip(activations, sums, strict=True)
+            ]
+        return lane.vector([entry for each in sums for entry in each.entries()]).named("sums")
+
     def finish(self, sums: Sequence[Value]) -> None:
         lane, matrix, layout = self.lane, self.tile.matrix, self.tile.matrix.accumulator
         entries = [each.entries() for each in sums]
@@ -108,4 +153,12 @@ class Consumer:
             for step in range(self.tile.plan.tile_m // matrix.tokens):
                 by_token.setdefault(step * matrix.tokens + token, []).append(step * layout.elements + entry)
         results = {token: [each[at] for each in entries for at in by_token[token]] for token in sorted(by_token)}
-        self.work.finish_tokens(own, self._slot * self.tile.rows_per_lane, results)
+        work, first = self.work, self._slot * self.tile.rows_per_lane
+        if work.tile_m < _MANY_TOKENS:
+            return work.finish_tokens(own, first, results)
+        # A branch around each token's store would take longer than the store.
+        whole, ragged = lane.either(work.first_token + work.tile_m <= work.tokens)
+        with whole:
+            replace(work, has_all_tokens=True).finish_tokens(own, first, results)
+        with ragged:
+            return work.finish_tokens(own, first, results)

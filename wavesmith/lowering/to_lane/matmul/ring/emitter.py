@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from wavesmith.formats.unpack.program import Program
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.lane.builder import MOST_REGISTERS
-from wavesmith.ir.lane.value import Value
+from wavesmith.ir.lane.value import I1, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Segment, Stage
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel
 from wavesmith.lowering.to_lane.matmul.ring.consumer import Consumer
+from wavesmith.lowering.to_lane.matmul.ring.fixup import Fixup
 from wavesmith.lowering.to_lane.matmul.ring.producer import Maps, Producer
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.synchronization import Synchronization
@@ -34,10 +35,16 @@ def prepare_ring(kernel: Kernel, tile: RingTile, x: Buffer, weights: Sequence[Bu
 
 class RingEmitter(Emitter):
     def __init__(
-        self, work: MatmulWork, tile: RingTile, program: Program | None, maps: Maps, synchronization: Synchronization
+        self,
+        work: MatmulWork,
+        tile: RingTile,
+        program: Program | None,
+        maps: Maps,
+        synchronization: Synchronization,
+        fixup: Fixup | None,
     ) -> None:
         """`program` is None for weights that take the bit-pattern unpack."""
-        self._work, self._tile, self._synchronization = work, tile, synchronization
+        self._work, self._tile, self._synchronization, self._fixup = work, tile, synchronization, fixup
         self._producer, self._consumer = Producer(work, tile, maps), Consumer(work, tile, program)
 
     @property
@@ -79,5 +86,10 @@ class RingEmitter(Emitter):
             sums.name, self._consumer.multiply(weights, self._slice(op), activations.address, sums.values, started)
         )
 
+    def fixup(self, op: TileOp, sums: Registers, item: object) -> Registers:
+        assert self._fixup is not None
+        return Registers(sums.name, self._fixup.totals(sums.values))
+
     def store(self, op: TileOp, sums: Registers, item: object) -> None:
-        self._consumer.finish(sums.values)
+        with self._work.lane.when(self._fixup.finishes if self._fixup else self._work.lane.constant(1, I1)):
+            self._consumer.finish(sums.values)

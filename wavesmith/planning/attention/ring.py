@@ -1,0 +1,151 @@
+"""Warp-specialized attention (`staging = ring`): where it is possible, its sizes, and its hard limits."""
+
+from __future__ import annotations
+
+import functools
+import math
+from dataclasses import dataclass
+
+from wavesmith.ir.graph.placement import Placement, placements
+from wavesmith.planning.attention.layouts import PANEL_BYTES, PIECE_BYTES
+from wavesmith.planning.attention.tile import Tile
+from wavesmith.planning.attention.view import Attention, AttentionPlan
+from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Refusal, register_limit
+
+# There is room for the mbarriers of so many stages of each of Q, K and V.
+MOST_STAGES = 8
+_MBARRIER_BYTES = 3 * MOST_STAGES * 2 * 8
+_MOST_KEYS, _MOST_GROUPS = 256, 3
+_PRODUCER_REGISTERS = 32
+_OTHER_REGISTERS = 30
+
+
+def why_no_ring(attention: Attention) -> str | None:
+    target, types = attention.target, attention.types
+    if not any(matrix.operand == attention.operand for matrix in target.warpgroup_matrices):
+        return f"{target.name} has no matrix instruction that reads these operands from LDS"
+    if types.k.format or types.v.format:
+        return "producer waves cannot unpack a quantized cache"
+    queries = placements(attention.launch.function).get(attention.given.q) or Placement.whole(attention.given.q)
+    if {queries.alignment, *attention.alignments} != {PIECE_BYTES}:
+        return f"the rows of q, k and v must be aligned to {PIECE_BYTES} bytes"
+    if attention.node.is_batch_invariant:
+        return "batch_invariant takes the kernel in which every wave copies"
+    return None
+
+
+def tile_of(attention: Attention, plan: AttentionPlan) -> Tile:
+    return RingTile(attention, plan) if plan.producers else Tile(attention, plan)
+
+
+@dataclass(frozen=True)
+class RingTile(Tile):
+    """Each group of consumer waves takes the queries of one MMA. Q, K and V lie in LDS in swizzled panels."""
+
+    @property
+    def groups(self) -> int:
+        return self.plan.waves // self.matrix.waves
+
+    @property
+    def producer_threads(self) -> int:
+        return self.matrix.waves * self.attention.target.wave_size
+
+    @property
+    def panels(self) -> int:
+        return math.ceil(2 * self.attention.head_size / PANEL_BYTES)
+
+    @functools.cached_property
+    def has_tma(self) -> bool:
+        """TMA copies whole tiles, so no slot of K or V may be one that a call leaves unused, which could hold a NaN."""
+        attention, given = self.attention, self.attention.given
+        is_whole = not (given.block_table or given.kv_lengths or given.kv_ends or attention.options.window)
+        is_plain = placements(attention.launch.function).keys().isdisjoint((given.k, given.v))
+        return is_whole and is_plain and attention.target.has("tma_load_batched")
+
+    def route(self, cache: int) -> str:
+        return "tma" if self.has_tma else "async"
+
+    def stage_bytes(self, cache: int) -> int:
+        return self.panels * self.plan.tile_n * PANEL_BYTES
+
+    @property
+    def query_bytes(self) -> int:
+        return self.panels * self.plan.tile_m * PANEL_BYTES
+
+    @property
+    def query_stages(self) -> int:
+        """With a second stage, the next work item's queries arrive during this one."""
+        return 2 if self._lds_bytes(2) <= self.attention.target.lds.per_workgroup else 1
+
+    @property
+    def lds_bytes(self) -> int:
+        return self._lds_bytes(self.query_stages)
+
+    def _lds_bytes(self, query_stages: int) -> int:
+        return 2 * self.plan.stages * self.stage_bytes(0) + query_stages * self.query_bytes + _MBARRIER_BYTES
+
+    @property
+    def launch_registers(self) -> int:
+        """The registers that every wave starts with. A lone group leaves room for the next launch to start."""
+        return register_limit(self.attention.target, max(3, self.groups + 1) * self.matrix.waves)
+
+    @property
+    def registers(self) -> int:
+        """The registers of a consumer wave."""
+        limits, spare = self.attention.target.registers, self.launch_registers - _PRODUCER_REGISTERS
+        most = min(self.launch_registers + spare // self.groups, limits.per_wave)
+        return most - most % limits.granule
+
+    @property
+    def producer_registers(self) -> int:
+        return self.launch_registers - self.groups * (self.registers - self.launch_registers)
+
+    @property
+    def held_registers(self) -> int:
+        """The registers of the results, the scores and the probabilities, which are all needed at once."""
+        scores = self.plan.tile_n * (1 + (self.plan.interleave != "none") / 2 + bool(self.attention.types.mask))
+        return math.ceil(self.matrix.rows * (self.breadth + scores) / self.attention.target.wave_size)
+
+    @property
+    def wanted_registers(self) -> int:
+        return self.held_registers + _OTHER_REGISTERS
+
+
+def refuse_ring(tile: RingTile) -> Refusal | None:
+    plan, matrix, target = tile.plan, tile.matrix, tile.attention.target
+    if why := why_no_ring(tile.attention):
+        return Refusal(f"this attention cannot use a ring: {why}")
+    if not tile.is_async or plan.producers != matrix.waves:
+        return Refusal(f"a ring needs a warpgroup MMA and as many producer waves as issue one, not {matrix.name}")
+    if max(plan.slices, plan.key_groups) != 1:
+        return Refusal("the waves of a ring divide neither the head nor the keys")
+    for field, step, least, most in (
+        ("waves", matrix.waves, matrix.waves, _MOST_GROUPS * matrix.waves),
+        ("tile_n", matrix.k, matrix.k, _MOST_KEYS),
+        ("stages", 1, 2, MOST_STAGES),
+    ):
+        if not least <= (value := getattr(plan, field)) <= most or value % step:
+            multiple = f"a multiple of {step}, " * (step > 1)
+            return Refusal(f"in a ring, {field} must be {multiple}from {least} to {most}, not {value}", (TOO_SMALL, 1))
+    if plan.tile_m != plan.waves * matrix.rows:
+        message = f"in a ring, each of {plan.waves} waves takes {matrix.rows} queries, and tile_m is {plan.tile_m}"
+        return Refusal(message, (TOO_SMALL, 0))
+    if plan.interleave not in ("none", "groups") or plan.rescale != "eager":
+        return Refusal("a ring rescales eagerly, and its interleave is none or groups")
+    if plan.barriers and (tile.groups < 2 or plan.interleave == "none"):
+        return Refusal(
+            f"barriers make groups of {matrix.waves} waves alternate, which needs two and interleave = groups"
+        )
+    if plan.registers != tile.launch_registers:
+        return Refusal(f"a wave of this ring starts with {tile.launch_registers} registers, not {plan.registers}")
+    if tile.lds_bytes > (limit := target.lds.per_workgroup):
+        message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {target.name} allows a workgroup {limit:,}"
+        uses = f"queries {tile.query_bytes:,}, keys and values {plan.stages} x {tile.stage_bytes(0):,} each"
+        return Refusal(message, (LDS, tile.lds_bytes / limit), (uses,))
+    # ptxas checks one MMA against the registers that a wave starts with, not those that it claims later.
+    step = matrix.rows * (tile.breadth + plan.tile_n // 2) // target.wave_size
+    for needed, limit in ((tile.held_registers + 8, tile.registers), (step + 8, tile.launch_registers)):
+        if needed > limit:
+            message = f"this tile needs over {needed} registers a lane; with {plan.waves} waves a ring allows {limit}"
+            return Refusal(message, (REGISTERS, needed / limit))
+    return None
