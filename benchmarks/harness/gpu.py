@@ -1,7 +1,8 @@
 """Makes arguments and times calls on an NVIDIA GPU, through PyTorch.
 
 A time is the median over replays of a CUDA graph whose calls rotate through 200 MiB of weights, which L2
-cannot hold. It covers the whole call: every launch, quantizing the activations included.
+cannot hold. It covers the whole call: every launch, quantizing the activations included. The card rests before
+each timing, since otherwise its power limit would slow whichever kernel is timed second.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import functools
 import itertools
 import statistics
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,7 @@ from benchmarks.harness.cases import POOL_PIECE, pool_path
 
 ROTATION_BYTES = 200 << 20
 REPLAYS = 15
+REST_SECONDS = 0.2
 CHECKED_ROWS = 96
 DTYPES = {"f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32}
 
@@ -71,6 +74,7 @@ def microseconds(call: Callable[[Any], object], weights: list[Any]) -> float:
             call(w)
 
     graph, _ = captured(step)
+    time.sleep(REST_SECONDS)
     begin, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
     milliseconds = []
     for _ in range(REPLAYS):
