@@ -43,6 +43,16 @@ def test_an_error_in_a_source_imports_no_compiler(tmp_path):
     assert not {*heavy, "wavesmith.formats.encoding"} & set(modules)
 
 
+def test_an_error_beside_ggml_s_formats_imports_no_numpy(tmp_path):
+    names = ["q4_0", "q5_1", "q8_0", "q2_k", "q3_k", "q4_k", "q5_k", "q6_k", "iq4_xs", "mxfp4"]
+    weights = ", ".join(f"w{at}: {name}[N, K]" for at, name in enumerate(names))
+    body = "return matmul(quantize(x * 0.5, q8_1), v)"
+    (tmp_path / "bad.ws").write_text(f"kernel k(x: f16[M, K], {weights}) -> f32[M, N] {{ {body} }}")
+    (status, *modules), errors = imported(["run bad.ws --target gfx1201"], tmp_path)
+    assert (status, "unknown value 'v'" in errors) == ("1", True)
+    assert "numpy" not in modules
+
+
 def test_the_small_floats_that_need_no_ml_dtypes_are_the_same():
     for name, kind in {"e2m1": "float4_e2m1fn", "e2m3": "float6_e2m3fn", "e3m2": "float6_e3m2fn"}.items():
         codes = np.arange(len(SMALL_FLOATS[name]), dtype=np.uint8)

@@ -13,7 +13,15 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from wavesmith.formats.expr import COMPARISONS, PATTERN_FUNCTIONS, Field, Scalar
+from wavesmith.formats.expr import (
+    COMPARISONS,
+    ILOGB_RANGE,
+    INT32_RANGE,
+    PATTERN_FUNCTIONS,
+    SMALL_FLOAT_BITS,
+    Field,
+    Scalar,
+)
 
 Number: TypeAlias = Any
 
@@ -71,10 +79,7 @@ def _small_float(exponent_bits: int, mantissa_bits: int) -> NDArray[np.float32]:
 
 
 # This holds the value of every code, for each function that decodes a small float.
-SMALL_FLOATS = {"e2m1": _small_float(2, 1), "e2m3": _small_float(2, 3), "e3m2": _small_float(3, 2)}
-
-ILOGB_RANGE = (-150, 128)
-INT32_RANGE = (-(2**31), 2**31 - 1)
+SMALL_FLOATS = {name: _small_float(*bits) for name, bits in SMALL_FLOAT_BITS.items()}
 
 
 def _round_away(x: Number) -> Number:

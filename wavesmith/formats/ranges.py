@@ -7,9 +7,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from wavesmith.formats.arithmetic import ILOGB_RANGE, INT32_RANGE, SMALL_FLOATS
 from wavesmith.formats.expr import (
     COMPARISONS,
+    ILOGB_RANGE,
+    INT32_RANGE,
+    SMALL_FLOAT_BITS,
     Binary,
     Call,
     Const,
@@ -186,8 +188,9 @@ class Analysis:
                 return INT32_RANGE
             case "ilogb":
                 return ILOGB_RANGE
-            case name if name in SMALL_FLOATS:
-                self.within(expr, expr.arguments[0], (0, len(SMALL_FLOATS[name]) - 1), f"the {name} code", scope)
+            case name if name in SMALL_FLOAT_BITS:
+                codes = 2 << sum(SMALL_FLOAT_BITS[name])
+                self.within(expr, expr.arguments[0], (0, codes - 1), f"the {name} code", scope)
         return _FLOAT
 
     def _reduce(self, expr: Reduce, scope: Scope) -> Interval:

@@ -9,9 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
-import numpy as np
-
-from wavesmith.runtime.views import Array
+from wavesmith.lazy import Array, np
 
 ROWS, COLUMNS = "N", "K"
 

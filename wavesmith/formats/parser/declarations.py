@@ -7,19 +7,16 @@ import math
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
-import numpy as np
 from lark import Token
 
 from wavesmith.errors import CompileError, suggestion
 from wavesmith.formats.expr import SCALARS, Expr, Field, Load, Reduce, Scalar, Side, Table, walk
 from wavesmith.formats.format import INDEX, Encoding, Format
-from wavesmith.formats.parser.escapes import EscapeChecker
 from wavesmith.formats.parser.expressions import MAX_COUNT, ExpressionChecker, Inputs, Let, Meaning
 from wavesmith.formats.parser.source import Source
-from wavesmith.formats.parser.syntax import Syntax, parse_source, whole_number, words_of
+from wavesmith.formats.parser.syntax import Syntax, as_f32, parse_source, whole_number, words_of
 from wavesmith.formats.parser.tensors import MAX_PERIOD, ROW, TensorChecker
 from wavesmith.formats.ranges import MAX_STEPS, Proof, TooMuchWorkError, UnsafeError
-from wavesmith.formats.unpack.traces import Elements
 from wavesmith.runtime.parts import Part, PartsFormat
 
 MAX_BLOCK = 4096
@@ -119,6 +116,10 @@ class _FormatChecker:
         return order
 
     def _with_escape(self, format: Format, tensors: PartsFormat, side: Side, order: Expr | None) -> Format:
+        # These import NumPy.
+        from wavesmith.formats.parser.escapes import EscapeChecker
+        from wavesmith.formats.unpack.traces import Elements
+
         node = self._required("side", "")
         if format.period != self.rows:
             message = f"with a side table, a format must repeat with its blocks, not every {format.period} rows"
@@ -171,7 +172,7 @@ class _FormatChecker:
             raise self.error(name, f"table '{name}' has {len(entry_nodes):,} entries; the limit is {MAX_COUNT:,}")
         entries = [self.expressions.constant(entry, self.scope, "a table's entry") for entry in entry_nodes]
         if any(entry.is_float for entry in entries):
-            return Table(str(name), tuple(float(np.float32(entry.value)) for entry in entries), is_float=True)
+            return Table(str(name), tuple(as_f32(entry.value) for entry in entries), is_float=True)
         return Table(str(name), tuple(int(entry.value) for entry in entries), is_float=False)
 
     def _fields(self) -> tuple[Field, ...]:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from lark import Token
 
 from wavesmith.errors import CompileError, suggestion
-from wavesmith.formats import arithmetic
 from wavesmith.formats.expr import (
     COMPARISONS,
     FLOAT_FUNCTIONS,
     PATTERN_FUNCTIONS,
+    SMALL_FLOAT_BITS,
     Binary,
     Call,
     Const,
@@ -33,8 +33,8 @@ from wavesmith.formats.expr import (
     children,
 )
 from wavesmith.formats.parser.source import Source
-from wavesmith.formats.parser.syntax import MAX_NESTING, Syntax, number, span_of
-from wavesmith.formats.ranges import is_safe_constant
+from wavesmith.formats.parser.syntax import MAX_NESTING, Syntax, as_f32, number, span_of
+from wavesmith.formats.ranges import bounds, is_safe_constant
 
 MAX_TERMS = 10_000
 MAX_COUNT = 16_384
@@ -47,7 +47,7 @@ SIGNATURES = {
     "min": ("any", "any"),
     "max": ("any", "any"),
     "float": ("int",),
-    **dict.fromkeys((*arithmetic.SMALL_FLOATS, *PATTERN_FUNCTIONS), ("int",)),
+    **dict.fromkeys((*SMALL_FLOAT_BITS, *PATTERN_FUNCTIONS), ("int",)),
     **dict.fromkeys(("int", "ilogb", "round", "rint", "trunc", "floor"), ("float",)),
 }
 
@@ -278,10 +278,27 @@ def _folded(expr: Unary | Binary | Select | Call) -> Expr:
     operands = [part.value for part in children(expr) if isinstance(part, Const)]
     if isinstance(expr, Select) or len(operands) < len(children(expr)) or not is_safe_constant(expr):
         return expr
+    value = _value_of(expr, operands)
+    return Const(value, expr.is_float) if math.isfinite(value) else expr
+
+
+def _value_of(expr: Unary | Binary | Call, operands: list[int | float]) -> int | float:
+    """The usual cases come first, so that checking most formats imports no NumPy."""
+    if not any(part.is_float for part in (expr, *children(expr))) and len(set(known := bounds(expr, {}))) == 1:
+        return known[0]
+    match expr:
+        case Unary("-"):
+            return -operands[0]
+        case Call("float") if abs(operands[0]) <= 2**24:
+            return float(operands[0])
+        case Call("ldexp") if abs(operands[1]) <= 512:
+            return as_f32(math.ldexp(operands[0], int(operands[1])))
+    from wavesmith.formats import arithmetic
+
     if isinstance(expr, Unary):
         value = arithmetic.unary(expr.op, *operands)
     elif isinstance(expr, Binary):
         value = arithmetic.binary(expr.op, *operands)
     else:
         value = arithmetic.call(expr.function, operands)
-    return Const(value.item(), expr.is_float) if math.isfinite(value) else expr
+    return cast(int | float, value.item())

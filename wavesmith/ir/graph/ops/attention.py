@@ -7,13 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Generic, TypeVar
 
-import numpy as np
-
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import declare, function_of
 from wavesmith.ir.graph.rules import Array, Attributes, RuleError
 from wavesmith.ir.graph.schedule import fields_of
 from wavesmith.ir.graph.types import MAX_DIMENSION, Shape, TensorType, shape_text
+from wavesmith.lazy import np
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 

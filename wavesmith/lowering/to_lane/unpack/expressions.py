@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wavesmith.formats import ranges
-from wavesmith.formats.arithmetic import INT32_RANGE
 from wavesmith.formats.expr import (
     COMPARISONS,
+    INT32_RANGE,
     PATTERN_FUNCTIONS,
     Binary,
     Call,
