@@ -2,8 +2,11 @@
 
 import math
 
+import numpy as np
+
 from tests.fuzz.graphs import FLOATS
 from tests.fuzz.layers import rms_norm
+from wavesmith.ir.graph.ops.constant import dtype_of
 
 
 def function(graph, x):
@@ -94,3 +97,39 @@ def convolved(graph, x):
     state = graph.parameter(graph.pick(FLOATS), batch, taps - 1, x.shape[-1], is_exact=False)
     graph.updated.append(state)
     return graph.let(f"causal_conv({rows}, {weight.text}, {state.text})", (batch, *x.shape[-2:]))
+
+
+def recurrent(graph, x):
+    """x is the values of a linear_attention, whose keys are short enough for the delta rule to be stable."""
+    if not 2 <= len(x.shape) <= 4 or math.prod(map(graph.fixed, x.shape[:-2])) > 12:
+        return rms_norm(graph, x)
+    x, key_size, type = graph.floats(x), graph.pick([3, 16, 24, 64, 100]), graph.pick(FLOATS)
+    batch, heads, tokens, value_size = shape = (*[1] * (4 - len(x.shape)), *x.shape)
+    groups, options, sequences = graph.pick([1, heads]), [], batch
+
+    def short(size, rng):
+        keys = rng.standard_normal([*map(size, (batch, groups, tokens, key_size))])
+        return np.float32(keys / np.linalg.norm(keys, axis=-1, keepdims=True)).astype(dtype_of(type))
+
+    def rising(size, rng):
+        return np.int32(np.sort(rng.integers(0, size(tokens) + 2, size(sequences))))
+
+    def distinct(size, rng):
+        return np.int32(rng.permutation(size(room) + 2)[: size(sequences)] - 1)
+
+    q, k = (graph.parameter(type, batch, groups, tokens, key_size, make=short) for _ in "qk")
+    if graph.chance(0.8):
+        decays = graph.parameter(graph.pick(FLOATS), *shape[:3], *[key_size] * graph.chance(0.4))
+        options.append(f"log_decay = -{graph.pick([0.05, 1, 40])} * abs({decays.text})")
+    if graph.chance(0.6):
+        options.append(f"beta = sigmoid({graph.parameter(graph.pick(FLOATS), *shape[:3]).text})")
+    if batch == 1 and graph.chance(0.4):
+        sequences = graph.dim(graph.pick([1, 2, 5]))
+        options.append(f"ends = {graph.parameter('i32', sequences, make=rising).text}")
+    room = sequences
+    if graph.chance(0.4):
+        room = graph.dim(graph.fixed(sequences) + 1)
+        options.append(f"slots = {graph.parameter('i32', sequences, make=distinct).text}")
+    graph.updated.append(state := graph.parameter("f32", room, heads, key_size, value_size, is_exact=False))
+    operands = [q.text, k.text, x.text + "[None]" * (4 - len(x.shape)), state.text]
+    return graph.let(f"linear_attention({', '.join(operands + options)})", shape)

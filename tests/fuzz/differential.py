@@ -87,7 +87,7 @@ def _rounded(kernel):
         *kernel.returned,
         *kernel.ops,
         *updated,
-        *(op.operands[0] for op in kernel.ops if op.has(Trait.CONTRACTION)),
+        *(op.operands[0] for op in kernel.ops if op.has(Trait.CONTRACTION) or op.has(Trait.RECURRENCE)),
     ]
 
 
@@ -97,7 +97,7 @@ def sensitivity(prepared):
 
     def jittered(op, operands):
         value = op.evaluate(**operands)
-        if Trait.CONTRACTION in op.traits:
+        if op.traits & (Trait.CONTRACTION | Trait.RECURRENCE):
             return value + bound / 4 * max(np.sqrt(np.mean(value**2)), 0.3) * rng.standard_normal(value.shape)
         is_inexact = getattr(value, "dtype", None) == np.float64 and op.kind not in ("gather", "dequantize", "store")
         return value * (1 + 1e-6 * rng.standard_normal(value.shape)) if is_inexact else value

@@ -115,4 +115,4 @@ STEPS += [layers.transposed, layers.reshaped, layers.sliced, layers.store] * 2
 STEPS += [layers.rms_norm, layers.softmax, layers.summed, layers.top_k, layers.rope]
 STEPS += [axes.function, axes.chosen, axes.reduced] * 2
 STEPS += [axes.scaled, axes.called, axes.cumsum, axes.layer_norm, axes.hadamard, axes.taken, axes.joined]
-STEPS += [axes.convolved]
+STEPS += [axes.convolved, axes.recurrent]

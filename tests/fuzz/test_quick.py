@@ -14,8 +14,8 @@ from wavesmith.tools import cli
 from wavesmith.tools.selftest.cases import Case
 
 
-# Quick ones, which between them have several targets, pins, invented formats, attention and the ops along an axis.
-@pytest.mark.parametrize("seed", [3013, 3037, 3069, 3097, 3126, 3131, 3181])
+# Quick ones, which between them have pins, invented formats, attention, experts, states and the ops along an axis.
+@pytest.mark.parametrize("seed", [3013, 3017, 3131, 3149, 3190, 3274, 3339])
 def test_a_drawn_kernel_equals_the_reference(seed):
     differential.check(draw(seed))
 

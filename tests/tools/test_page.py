@@ -21,7 +21,7 @@ from wavesmith import targets
 from wavesmith.formats.builtins import builtin
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.planning.attention.view import AttentionPlan, Staging
-from wavesmith.planning.plans import DecodePlan, MapPlan, PrefillPlan, RingPlan
+from wavesmith.planning.plans import DecodePlan, MapPlan, PrefillPlan, RecurrencePlan, RingPlan
 from wavesmith.targets.occupancy import next_step
 from wavesmith.tools.cli import main
 from wavesmith.tools.page import bits, fields
@@ -411,7 +411,9 @@ def test_occupancy_is_that_of_the_text(page, folder, wavesmith):
     ]
 
 
-@pytest.mark.parametrize("plan", [UnpackPlan, DecodePlan, PrefillPlan, RingPlan, MapPlan, AttentionPlan, Staging])
+@pytest.mark.parametrize(
+    "plan", [UnpackPlan, DecodePlan, PrefillPlan, RingPlan, MapPlan, RecurrencePlan, AttentionPlan, Staging]
+)
 def test_every_field_of_a_plan_has_a_meaning(plan):
     names = {field.name for field in dataclasses.fields(plan)} - {"keys", "values"}
     assert all(fields.meaning(name, names | {"interleave"} if plan is Staging else names) for name in names)

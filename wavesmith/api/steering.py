@@ -13,6 +13,7 @@ import numpy as np
 
 from wavesmith.ir.graph.module import Function, Node, Tensor
 from wavesmith.ir.graph.ops.attention import Operands
+from wavesmith.ir.graph.ops.sequences import Stateful
 from wavesmith.lowering.to_lane.storage import buffers_of
 from wavesmith.runtime.views import Array
 
@@ -51,11 +52,11 @@ def _steered(node: Node, shape_of: Callable[[Tensor], Shape]) -> Iterator[tuple[
         yield operands[1], lambda shape: rng.integers(shape_of(operands[0])[0], size=shape)
     elif node.kind == "store":
         yield operands[1], lambda shape: _slots(shape, node, shape_of)
-    elif node.kind == "causal_conv":
+    elif isinstance(op := node.definition, Stateful):
         if ends := node.named_operands.get("ends"):
-            yield ends, lambda shape: _ends(shape, shape_of(operands[0])[1])
+            yield ends, lambda shape: _ends(shape, shape_of(operands[0])[op.token_axis])
         if slots := node.named_operands.get("slots"):
-            yield slots, lambda shape: np.resize(rng.permutation(shape_of(operands[2])[0]), shape)
+            yield slots, lambda shape: np.resize(rng.permutation(shape_of(node.named_operands["state"])[0]), shape)
     elif node.kind == "grouped_matmul":
         yield operands[2], lambda shape: _choices(shape, shape_of(operands[1])[0])
     elif node.kind == "route" and node.launch:

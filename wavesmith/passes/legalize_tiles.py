@@ -23,9 +23,10 @@ from wavesmith.passes.pipeline import Pipeline
 from wavesmith.passes.schedule_tiles import ScheduleTiles
 from wavesmith.planning import maps
 from wavesmith.planning.calls import sizes_of
-from wavesmith.planning.plans import MapPlan
+from wavesmith.planning.plans import MapPlan, RecurrencePlan
 from wavesmith.planning.problem import GRID, Estimate, Pins, Plan, Refusal, edit_of, ranked, setting
 from wavesmith.planning.reasons import cost, footprint, runners_up
+from wavesmith.planning.recurrence import Recurrence
 from wavesmith.planning.spaces import Space, space_of
 from wavesmith.planning.trials import Trial, repaired
 from wavesmith.targets import toolchain
@@ -56,7 +57,7 @@ class LegalizeTiles:
         target = targets.load(graph.target)
         reuse.forget()
         for launch in (launch for function in graph.functions for launch in function.launches):
-            plan, reasons = _tile(space_of(launch, target)) if launch.contractions else _map(launch, target)
+            plan, reasons = _tile(space_of(launch, target)) if launch.contractions else _by_rule(launch, target)
             launch.set("tile", plan)
             launch.explain(self.name, reasons)
 
@@ -64,7 +65,8 @@ class LegalizeTiles:
 def restated(launch: Launch, target: Target) -> list[str]:
     """Returns the reasons for a launch's tile, whether this pass chose it or someone edited it."""
     if not launch.contractions:
-        own, (chosen, reasons) = launch.require("tile", MapPlan), _map(launch, target)
+        chosen, reasons = _by_rule(launch, target)
+        own = launch.require("tile", type(chosen))
         return reasons if own == chosen else [edit_of(own, chosen)]
     space = space_of(launch, target)
     plan = space.plan
@@ -89,7 +91,11 @@ def _of_edit(space: Space, plan: Plan, choice: _Choice) -> list[str]:
     ]
 
 
-def _map(launch: Launch, target: Target) -> tuple[MapPlan, list[str]]:
+def _by_rule(launch: Launch, target: Target) -> tuple[MapPlan | RecurrencePlan, list[str]]:
+    """Plans a launch whose tile follows from its sizes, with no search."""
+    if launch.is_recurrence:
+        recurrence = Recurrence(launch, target)
+        return (chosen := recurrence.choose()), recurrence.reasons(chosen)
     plan = maps.plan(launch, target)
     return plan, maps.reasons(launch, plan)
 

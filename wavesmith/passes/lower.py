@@ -1,4 +1,4 @@
-"""Writes the tile IR of each launch of a matmul or of attention: the plain loop of one tile, from its plan."""
+"""Writes the tile IR of each matmul, attention and recurrence: the plain loop of one tile, from its plan."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Lower:
             container = ir.Operation.parse(f"module @{CONTAINER} {{}}").operation
             for launch in (launch for function in graph.functions for launch in function.launches):
                 launch.set(CHECKSUM, _checksum(launch, target))
-                if launch.contractions:
+                if launch.has_tiles:
                     with ir.InsertionPoint(container.regions[0].blocks[0]):
                         to_tile(launch, target)
             module.body.append(container)

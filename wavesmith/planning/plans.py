@@ -155,6 +155,14 @@ class RingPlan:
 
 
 @dataclass(frozen=True)
+class RecurrencePlan:
+    """The `tile` of a linear_attention. Each lane holds `width` consecutive columns of some rows of the state."""
+
+    waves: int
+    width: int
+
+
+@dataclass(frozen=True)
 class MapPlan:
     """The `tile` of a map launch. Each lane computes `width` consecutive elements of a row."""
 

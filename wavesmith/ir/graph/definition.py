@@ -57,6 +57,8 @@ class Trait(enum.Flag):
     """A lane computes other pieces of its operand's row too."""
     WALKS_TOKENS = enum.auto()
     """A lane computes it for several consecutive tokens, so only the elementwise ops on its result share its launch."""
+    RECURRENCE = enum.auto()
+    """It carries a state from token to token, in a loop of tile IR."""
     INTERNAL = enum.auto()
     """A kernel cannot return its result."""
 

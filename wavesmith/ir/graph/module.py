@@ -291,6 +291,15 @@ class Launch(Reasoned):
         return [node for node in self.nodes if node.is_contraction]
 
     @property
+    def is_recurrence(self) -> bool:
+        return any(node.has(Trait.RECURRENCE) for node in self.nodes)
+
+    @property
+    def has_tiles(self) -> bool:
+        """Whether it is lowered through tile IR."""
+        return bool(self.contractions) or self.is_recurrence
+
+    @property
     def matmuls(self) -> list[Node]:
         return [node for node in self.nodes if node.is_matmul]
 

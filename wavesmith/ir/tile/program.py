@@ -11,7 +11,7 @@ from wavesmith.ir.graph.module import Attributed, Graph, Launch, Reasoned, error
 from wavesmith.ir.tile.ops import OPS, Op, Role
 
 CONTAINER = "tiles"
-"""The name of the nested module that holds a `func.func` for each launch of a matmul or of attention."""
+"""The name of the nested module that holds a `func.func` for each launch of a matmul, attention or a recurrence."""
 ROUTES = ("registers", "async", "direct", "tma")
 """The ways in which a `tile.copy` can reach LDS."""
 _UPSTREAM = Op("An op of arith or scf", Role.SETUP)
@@ -197,9 +197,9 @@ def all_programs(graph: Graph) -> list[Program]:
 
 
 def programs(graph: Graph) -> list[tuple[Launch, Program]]:
-    """Returns each launch of a matmul or of attention, with its program."""
+    """Returns each launch that has tile IR, with its program."""
     found = {program.name: program for program in all_programs(graph)}
-    launches = [launch for function in graph.functions for launch in function.launches if launch.contractions]
+    launches = [launch for function in graph.functions for launch in function.launches if launch.has_tiles]
     for launch in launches:
         if launch.name not in found:
             raise error_at(launch, f"the module @{CONTAINER} has no function for the launch {launch.name}")

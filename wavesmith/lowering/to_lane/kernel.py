@@ -97,6 +97,7 @@ class Kernel:
         fixed = {guard.dims[0]: guard.min for guard in guards if len(guard.dims) == 1 and guard.min == guard.max}
         self.symbol, self.threads, self._fixed = symbol, waves * target.wave_size, fixed
         self._buffers = buffers = list(dict.fromkeys(buffer.owner for buffer in (*read, *written)))
+        self._coordinates: dict[tuple[Value, Shape], Sequence[Value]] = {}
         changed = [buffer.owner for buffer in written]
         described: dict[Parameter, tuple[str, Type, dict[str, Any]]] = {}
         for buffer in buffers:
@@ -211,6 +212,14 @@ class Kernel:
             inner, index = [index % size, *inner], index // size
         return [index, *inner]
 
+    def row_number(self, coordinates: Sequence[Value], among: Shape) -> Value:
+        """Returns the index of a row. `row` then knows its coordinates, and need not divide to find them."""
+        index = self.lane.constant(0)
+        for coordinate, size in zip(coordinates, among, strict=True):
+            index = index * self.size(size) + coordinate
+        self._coordinates[index, among] = coordinates
+        return index
+
     def row_at(self, buffer: Buffer, coordinates: Sequence[Value]) -> Address:
         """Returns the address of the row whose first axes have these coordinates."""
         address = self.start(buffer)
@@ -223,10 +232,12 @@ class Kernel:
         address = self.start(buffer)
         if buffer.is_scratch and not buffer.view and buffer.leading == among:
             return address.plus(index.to(I64) * buffer.row_bytes, buffer.alignment)
+        known = self._coordinates.get((index, among))
         for back in range(1, min(len(buffer.leading), len(among)) + 1):
             size = self.size(among[-back])
             coordinate, index = (index, index) if back == len(among) else (index % size, index // size)
             if buffer.leading[-back] != 1:
+                coordinate = known[-back] if known else coordinate
                 offset = coordinate.to(I64) * self.stride(buffer, len(buffer.leading) - back)
                 address = address.plus(offset, buffer.alignment)
         return address

@@ -20,11 +20,13 @@ from wavesmith.lowering.to_lane.maps.reductions import lower_rows
 from wavesmith.lowering.to_lane.maps.selection import lower_selection
 from wavesmith.lowering.to_lane.matmul.routing import lower_route
 from wavesmith.lowering.to_lane.matmul.workgroup import MatmulWorkgroup
+from wavesmith.lowering.to_lane.recurrence.launch import RecurrenceWorkgroup
 from wavesmith.lowering.to_lane.reduction_groups import ReductionGroup
 from wavesmith.planning import maps
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import MapPlan
+from wavesmith.planning.recurrence import Recurrence
 from wavesmith.runtime import expression
 from wavesmith.targets.occupancy import lds_for_cap, least_cap
 from wavesmith.targets.target import Target
@@ -33,7 +35,7 @@ from wavesmith.targets.target import Target
 def lower_launch(
     launch: Launch, program: Program | None, target: Target, buffers: Mapping[Tensor, Buffer]
 ) -> list[Lowered]:
-    """Returns the launch, followed by any that combines its partial results. Only a contraction has a program."""
+    """Returns the launch, followed by any that combines its partial results. A map launch has no program."""
     if program is None and launch.nodes[0].writes_tensors:
         return LosslessEncoder(launch, target, _map_plan(launch, target).waves, buffers).lower()
     if program is None:
@@ -42,7 +44,9 @@ def lower_launch(
     if len(schedules) != 1:
         raise error_at(program, "a program needs a tile.for_each, and one schedule for all that it has")
     workgroup: Workgroup
-    if Attention.is_in(launch):
+    if launch.is_recurrence:
+        workgroup = RecurrenceWorkgroup(Recurrence(launch, target), buffers, *schedules)
+    elif Attention.is_in(launch):
         workgroup = AttentionWorkgroup(Attention(launch, target), buffers, *schedules)
     else:
         workgroup = MatmulWorkgroup(Matmul(launch, target), buffers, *schedules)
@@ -53,7 +57,7 @@ def lower_launch(
 
 def _capped(lowered: Lowered, launch: Launch, target: Target) -> Lowered:
     """Caps the workgroups on a CU, by having each ask at its launch for LDS that it never touches."""
-    if (pin := launch.contractions[0].pins.get("resident")) is None:
+    if not launch.contractions or (pin := launch.contractions[0].pins.get("resident")) is None:
         return lowered
     check_cap(pin, target)
     if int(pin.value) >= target.resident_workgroups(lowered.launch.block[0] // target.wave_size, 1, 0):

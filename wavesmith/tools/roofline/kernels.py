@@ -134,11 +134,18 @@ class _Counter:
         return Work(""), {node.operands[0]: work.streamed(self.bytes(node.result)), node.result: Work("")}
 
     def causal_conv(self, node: Node) -> tuple[Work, Reads]:
+        return self._stateful(node, self.shape(node.operands[1])[1])
+
+    def linear_attention(self, node: Node) -> tuple[Work, Reads]:
+        """Each token passes over the state to add to it and to read it, and once more for each gate."""
+        passes = 2 + len(node.named_operands.keys() & {"log_decay", "beta"})
+        return self._stateful(node, passes * self.shape(node.operands[0])[-1])
+
+    def _stateful(self, node: Node, per_result: int) -> tuple[Work, Reads]:
         """The state of each sequence is read and written."""
-        given, taps = node.named_operands, self.shape(node.operands[1])[1]
-        sequences = self.shape(given.get("ends", given["x"]))[0]
-        state = work.streamed(2 * self.bytes(given["state"]) * sequences / self.shape(given["state"])[0])
-        return Work("", vector_instructions=taps * math.prod(self.shape(node.result))), {given["state"]: state}
+        state, sequences = node.named_operands["state"], self.shape(node.named_operands.get("ends", node.result))[0]
+        moved = work.streamed(2 * self.bytes(state) * sequences / self.shape(state)[0])
+        return Work("", vector_instructions=per_result * math.prod(self.shape(node.result))), {state: moved}
 
     def elementwise(self, node: Node) -> tuple[Work, Reads]:
         """Any other op takes at least an instruction for each element of its largest tensor."""
@@ -152,6 +159,7 @@ _RULES: Mapping[str, Callable[[_Counter, Node], tuple[Work, Reads]]] = {
     "grouped_matmul": _Counter.grouped_matmul,
     "attention": _Counter.attention,
     "causal_conv": _Counter.causal_conv,
+    "linear_attention": _Counter.linear_attention,
     "gather": _Counter.gather,
     "store": _Counter.store,
 }

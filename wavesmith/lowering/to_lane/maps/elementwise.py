@@ -240,18 +240,24 @@ class Elements:
 
     def load(self, tensor: Tensor, row: Address) -> Sequence[Value]:
         """Loads this lane's columns of a row of floats or of i32."""
+        type, words = self.launch.types[tensor], self.stored(tensor, row)
+        values = [[word] if type.holds_ids else numbers.widen([word], type.element) for word in words]
+        if type.shape[-1] == 1:
+            return values[0][:1] * self.width
+        if len(words) == self.width:
+            return [each[0] for each in values]
+        return [value for each in values for value in each][: self.width]
+
+    def stored(self, tensor: Tensor, row: Address) -> list[Value]:
+        """Loads them as words. Where a row is not dense, each element takes one."""
         type = self.launch.types[tensor]
         size = type.bytes_of(1)
-
-        def values(words: Sequence[Value]) -> Sequence[Value]:
-            return words if type.holds_ids else numbers.widen(words, type.element)
-
         if type.shape[-1] == 1:
-            return [values(row.read(size))[0]] * self.width
+            return row.read(size)
         if step := self._column_step(self.launch.buffers[tensor], size):
             places = (row.plus((self.column + element).to(I64) * step, size) for element in range(self.width))
-            return [values(place.read(size))[0] for place in places]
-        return values(self._words(type, row))[: self.width]
+            return [place.read(size)[0] for place in places]
+        return self._words(type, row)
 
     def _column_step(self, buffer: Buffer, size: int) -> Value | None:
         """Returns the bytes from one element of a row to the next, unless rows are dense."""

@@ -13,7 +13,6 @@ from wavesmith.ir.graph.module import Node, Tensor
 from wavesmith.ir.graph.ops import formulas
 from wavesmith.ir.graph.ops.constant import ConstantOp, DimensionOp, IntegerOp
 from wavesmith.ir.graph.ops.conversions import CastOp, DequantizeOp, QuantizeOp
-from wavesmith.ir.graph.ops.convolution import CausalConvOp
 from wavesmith.ir.graph.ops.elementwise import Elementwise
 from wavesmith.ir.graph.ops.gather import GatherOp
 from wavesmith.ir.graph.ops.hadamard import HadamardOp
@@ -22,6 +21,7 @@ from wavesmith.ir.graph.ops.matmul import LowRankOp
 from wavesmith.ir.graph.ops.norms import LayerNormOp, RmsNormOp, SoftmaxOp
 from wavesmith.ir.graph.ops.reductions import ArgmaxOp, CumsumOp, ExtremeOp, RowExtremeOp, RowSumOp, SumOp
 from wavesmith.ir.graph.ops.rope import RopeOp
+from wavesmith.ir.graph.ops.sequences import Stateful
 from wavesmith.ir.graph.ops.staging import CopyOp, ExpandOp, StageOp
 from wavesmith.ir.graph.ops.store import StoreOp
 from wavesmith.ir.graph.ops.top_k import Search, TopIdsOp
@@ -155,9 +155,9 @@ def _gather(op: GatherOp, here: Elements, result: Tensor, w: Tensor, ids: Tensor
     return here.read_patterns(result, w, row, exists) or [exists.select(x, 0) for x in here.read(w, row, leading)]
 
 
-@elements(CausalConvOp)
-def _causal_conv(op: CausalConvOp, here: Elements, result: Tensor, *operands: Tensor) -> Sequence[Value]:
-    """Its launch has a loop of its own, in `convolution.py`, which leaves each token's sums."""
+@elements(Stateful)
+def _stateful(op: Stateful, here: Elements, result: Tensor, *operands: Tensor) -> Sequence[Value]:
+    """Its launch has a loop over the tokens, which leaves each token's sums."""
     return here.launch.statistics[result]
 
 

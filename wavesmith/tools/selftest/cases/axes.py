@@ -1,4 +1,4 @@
-"""The cases of scalars, elementwise functions, the ops along an axis, batched matmuls and convolutions."""
+"""The cases of scalars, elementwise functions, the ops along an axis, batched matmuls and the ops with a state."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ def cases() -> Iterator[Case]:
     yield from _indices()
     yield from _matmuls()
     yield from _convolutions()
+    yield from _recurrences()
 
 
 def _returning(parameters: str, type: str, *expressions: str) -> str:
@@ -84,3 +85,22 @@ def _convolutions() -> Iterator[Case]:
     source = _returning(parameters, "f32[1, S, C]", "causal_conv(x, w, state, ends = ends, slots = slots)")
     ids = {"ends": np.array([1, 1, 18, 26, 47], np.int32), "slots": np.array([4, 0, -1, 2, 1], np.int32)}
     yield Case("causal_conv-packed", source, {"S": 50, "C": 72, "P": 6, "B": 5}, ids)
+
+
+def _recurrences() -> Iterator[Case]:
+    """Keys are short enough for the delta rule to be stable."""
+    rules = {
+        "mamba": ("bf16", "", "log_decay = -0.1 * abs(g)", 128, 64),
+        "gated": ("f16", ", DK", "log_decay = -abs(g)", 40, 24),
+        "delta": ("f16", "", "log_decay = -0.1 * abs(g), beta = sigmoid(g)", 128, 128),
+    }
+    for name, (type, each_row, gates, key_size, value_size) in rules.items():
+        parameters = f"q: {type}[B, G, S, DK], k: f32[B, G, S, DK], v: {type}[B, H, S, DV], g: f32[B, H, S{each_row}]"
+        call = f"linear_attention(q, {type}(k / sqrt(2 * DK)), v, state, {gates}"
+        sizes = {"G": 1, "H": 2, "DK": key_size, "DV": value_size}
+        source = _returning(f"{parameters}, state: f32[B, H, DK, DV]", "f32[B, H, S, DV]", f"{call})")
+        yield from (Case(f"linear_attention-{name}-{S}", source, sizes | {"B": 2, "S": S}) for S in (1, 5, 70))
+        parameters = f"{parameters.replace('[B,', '[1,')}, state: f32[P, H, DK, DV], ends: i32[B], slots: i32[B]"
+        source = _returning(parameters, "f32[1, H, S, DV]", f"{call}, ends = ends, slots = slots)")
+        ids = {"ends": np.array([1, 1, 18, 26, 61], np.int32), "slots": np.array([4, 0, -1, 2, 1], np.int32)}
+        yield Case(f"linear_attention-{name}-packed", source, sizes | {"S": 64, "P": 6, "B": 5}, ids)

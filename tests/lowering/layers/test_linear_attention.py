@@ -1,0 +1,147 @@
+"""linear_attention, against its closed form over a whole sequence, which has no loop over the tokens."""
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+from tests.frontend.test_errors import assert_refused
+from tests.lowering.layers.test_axes import close, open_dims
+from tests.lowering.layers.toolkit import everywhere, has_launches, in_both_wave_sizes, kernel, normal
+
+TYPES = {"f32": (np.float32, 1e-5), "f16": (np.float16, 2e-3), "bf16": (ml_dtypes.bfloat16, 8e-3)}
+RULES = {"plain": "", "mamba": ", log_decay = g", "delta": ", log_decay = g, beta = b"}
+PACKED = """kernel k(q: f16[1, G, S, DK], k: f16[1, G, S, DK], v: f16[1, H, S, DV], g: f32[1, H, S], b: f16[1, H, S],
+  state: f32[P, H, DK, DV], ends: i32[B], slots: i32[B]) -> f32[1, H, S, DV] {
+  return linear_attention(q, k, v, state, log_decay = g, beta = b, ends = ends, slots = slots)
+}"""
+
+
+def source(type, rule, *, each_row=False):
+    return f"""kernel k(q: {type}[B, G, S, DK], k: {type}[B, G, S, DK], v: {type}[B, H, S, DV],
+      g: f32[B, H, S{", DK" * each_row}], b: f16[B, H, S], state: f32[B, H, DK, DV]) -> f32[B, H, S, DV] {{
+      return 2 * linear_attention(q, k, v, state{RULES[rule]})
+    }}"""
+
+
+def drawn(type, batch, groups, heads, tokens, key_size, value_size, *, each_row=False):
+    q, k = normal(2, batch, groups, tokens, key_size)
+    k /= np.linalg.norm(k, axis=-1, keepdims=True)
+    g = -0.1 * abs(normal(batch, heads, tokens, *[key_size] * each_row))
+    beta = np.float16(1 / (1 + np.exp(normal(batch, heads, tokens))))
+    return *(each.astype(TYPES[type][0]) for each in (q, k, normal(batch, heads, tokens, value_size))), g, beta
+
+
+def closed_form(q, k, v, g, beta, state, rule="delta"):
+    """Takes the heads of one sequence, and returns the results and the last state."""
+    q, k = (np.repeat(np.float64(each), len(v) // len(each), 0) for each in (q, k))
+    g = np.float64(g).reshape(*v.shape[:2], -1).clip(-1e4) * (rule != "plain")
+    total, new, seen = g.cumsum(1), np.float64(v), np.tri(v.shape[1], dtype=bool)
+    between = np.exp(np.where(seen[..., None], total[:, :, None] - total[:, None], -np.inf))
+    scores, overlaps = ((each[:, :, None] * k[:, None] * between).sum(-1) for each in (q, k))
+    if rule == "delta":
+        beta = np.float64(beta)[..., None]
+        new = np.linalg.solve(
+            np.eye(len(seen)) + beta * np.tril(overlaps, -1), beta * (new - k * np.exp(total) @ state)
+        )
+    after = np.exp(total[:, -1, :, None]) * state + (k * between[:, -1]).swapaxes(1, 2) @ new
+    return q * np.exp(total) @ state + scores @ new, after
+
+
+def check(k, operands, state, rule, bound, steps):
+    exact = [closed_form(*each, rule) for each in zip(*operands, state, strict=True)]
+    results, after = (np.array(each) for each in zip(*exact, strict=True))
+    for start, end in zip([0, *steps], steps, strict=False):
+        close(k(*(each[:, :, start:end].copy() for each in operands), state), 2 * results[:, :, start:end], bound)
+    close(state, after, bound)
+
+
+@everywhere
+def test_prefill_and_decode_continue_one_another(place):
+    k = kernel(source("f16", "delta"), place)
+    check(k, drawn("f16", 2, 1, 2, 41, 32, 24), normal(2, 2, 32, 24), "delta", 2e-3, [37, 38, 41])
+    assert has_launches(k, 1)
+    assert open_dims(source("f16", "delta")) == "BS"
+
+
+@in_both_wave_sizes
+@pytest.mark.parametrize(
+    ("type", "rule", "each_row", "key_size", "value_size"),
+    [
+        ("f32", "delta", True, 21, 70),
+        ("bf16", "mamba", False, 24, 5),
+        ("f16", "mamba", True, 7, 18),
+        ("bf16", "delta", True, 40, 16),
+        ("f16", "plain", False, 16, 1),
+    ],
+)
+def test_each_rule_at_ragged_sizes(place, type, rule, each_row, key_size, value_size):
+    operands = drawn(type, 1, 2, 2, 37, key_size, value_size, each_row=each_row)
+    k = kernel(source(type, rule, each_row=each_row), place)
+    check(k, operands, normal(1, 2, key_size, value_size), rule, TYPES[type][1], [2, 37])
+
+
+@pytest.mark.parametrize("each_row", [False, True])
+def test_strong_decay_does_not_overflow(each_row):
+    q, k, v, g, beta = drawn("f16", 1, 1, 2, 42, 16, 16, each_row=each_row)
+    g[:, 0] *= 600
+    g[:, 1, 3::7], g[:, 1, 20] = -3e38, -np.inf
+    compiled = kernel(source("f16", "delta", each_row=each_row))
+    check(compiled, (q, k, v, g, beta), normal(1, 2, 16, 16), "delta", 2e-3, [38, 42])
+
+
+@in_both_wave_sizes
+@pytest.mark.parametrize("ends", [[1, 1, 18, 26, 28, 61], [1, 1, 2, 5, 6, 8]])
+def test_packed_sequences_with_their_slots(place, ends):
+    """One sequence is empty, one has no slot, and the last tokens belong to none."""
+    operands, state, slots = drawn("f16", 1, 1, 2, ends[-1] + 3, 16, 20), normal(6, 2, 16, 20), [4, 0, 5, -1, 2, 1]
+    exact, after = np.zeros(operands[2].shape), np.float64(state)
+    for start, end, slot in zip([0, *ends], ends, slots, strict=False):
+        if start < end:
+            own = [each[0, :, start:end] for each in operands]
+            exact[0, :, start:end], last = closed_form(*own, state[slot] * (slot >= 0))
+            after[slot] = last if slot >= 0 else after[slot]
+    untouched = state[[0, 3]]
+    close(kernel(PACKED, place)(*operands, state, np.int32(ends), np.int32(slots)), exact, 2e-3)
+    close(state, after, 2e-3)
+    np.testing.assert_array_equal(state[[0, 3]], untouched)
+    assert open_dims(PACKED) == "SPB"
+
+
+def test_ends_and_slots_out_of_range_touch_nothing_outside():
+    operands, state = drawn("f16", 1, 1, 2, 40, 16, 20), normal(3, 2, 16, 20)
+    exact, _ = closed_form(*(each[0] for each in operands), state[1])
+    result = kernel(PACKED)(*operands, state, np.int32([-5, 2**31 - 1, 99]), np.int32([3, 1, -(2**31)]))
+    close(result[0], exact, 2e-3)
+
+
+def test_tokens_before_heads_cost_no_copy():
+    text = """kernel k(x: f16[B, S, H, 3, D], gates: f32[B, S, 2, H], state: f32[L, B, H, D, D]) -> f16[B, S, H, D] {
+      heads = transpose(x, 1, 2)
+      y = linear_attention(heads[..., 0, :], heads[..., 1, :], heads[..., 2, :], state[1],
+        log_decay = transpose(gates[:, :, 0], 1, 2), beta = transpose(gates[:, :, 1], 1, 2))
+      return transpose(f16(y), 1, 2)
+    }"""
+    (q, k, v, g, beta), state, compiled = drawn("f16", 1, 2, 2, 3, 8, 8), normal(2, 1, 2, 8, 8), kernel(text)
+    exact, after = closed_form(q[0], k[0], v[0], g[0], beta[0], state[1, 0])
+    x, gates = np.stack([q, k, v], 3).swapaxes(1, 2).copy(), np.stack([g, beta], 1).transpose(0, 3, 1, 2).copy()
+    close(compiled(x, gates, state)[0], exact.swapaxes(0, 1), 2e-3)
+    close(state[1, 0], after)
+    assert has_launches(compiled, 1)
+
+
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ("«linear_attention(q[0], q, v, state)»", "takes q and k [B, G, S, DK]"),
+        ("«linear_attention(q, q, v, state[..., :4])»", "the state must be f32[B, 4, 16, 8]"),
+        ("linear_attention(q, q, v, «2 * state»)", "must be a parameter"),
+        ("«linear_attention(q, q, v[:, :3], state[:, :3])»", "3 heads of v must be a multiple of the 2"),
+        ("«linear_attention(q, q, v, state, log_decay = v)»", "log_decay must be [B, 4, S] or [B, 4, S, 16]"),
+        ("«linear_attention(q, q, v, state, beta = q)»", "beta must be [B, 4, S], not"),
+        ("«linear_attention(q, q, v, state, ends = ids)»", "its first is 1"),
+        ("«linear_attention(q, q, v, state, slots = ids)»", "q has B, slots has N"),
+    ],
+)
+def test_errors(expression, message):
+    parameters = "q: f32[B, 2, S, 16], v: f32[B, 4, S, 8], state: f32[B, 4, 16, 8], ids: i32[N]"
+    assert_refused(f"kernel k({parameters}) -> f32[B, 4, S, 8] {{\n return {expression} }}", message)
