@@ -17,10 +17,15 @@ LIMITS = {
 
 @pytest.mark.parametrize(("name", "chip"), on_both_families(LIMITS))
 def test_decode(name, chip):
-    """CDNA has few rows for each workgroup, so there the limit is on a call that quantizes the activations once."""
-    counted = count(chip, name, "q8_1", 1, schedule="fuse_stage = false" * chip.startswith("gfx9"))
+    """The limits are on a call that quantizes the activations once, and not in each workgroup."""
+    counted = count(chip, name, "q8_1", 1, schedule="fuse_stage = false")
     assert counted.operations_per_weight <= LIMITS[name]
-    assert counted.spills == 0
+    assert (counted.lds_instructions, counted.spills) == (0, 0)
+
+
+@pytest.mark.parametrize(("name", "chip"), [("q4_0", "gfx1201"), ("q4_k", "gfx1151")])
+def test_a_fused_stage_keeps_those_limits_where_workgroups_have_many_rows(name, chip):
+    assert count(chip, name, "q8_1", 1).operations_per_weight <= LIMITS[name]
 
 
 @pytest.mark.parametrize("chip", CHIPS)

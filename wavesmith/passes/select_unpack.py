@@ -12,10 +12,11 @@ from wavesmith import targets
 from wavesmith.formats.unpack.bit_pattern_check import pattern_disagreement
 from wavesmith.formats.unpack.bit_patterns import SPLICE, pattern_refusal
 from wavesmith.formats.unpack.chunks import ELEMENTWISE, NATURAL_ORDER
+from wavesmith.formats.unpack.costs import QUAD
 from wavesmith.formats.unpack.in_place import rank_in_place
 from wavesmith.formats.unpack.patterns import has_patterns
 from wavesmith.formats.unpack.plan import GENERAL, UnpackPlan
-from wavesmith.formats.unpack.search import CODES, Ranking, rank
+from wavesmith.formats.unpack.search import CODES, Ranking, matrices_for, rank
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
@@ -140,6 +141,8 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
         regimes, why = [str(pins["regime"].value)], "as the schedule pins"
     elif matmul.tokens > MOST_DECODE_TOKENS:
         regimes, why = ["prefill", "decode"], f"over {MOST_DECODE_TOKENS} tokens share each weight"
+    elif _outgrows_decode(matmul):
+        regimes, why = ["prefill", "decode"], f"over {QUAD} tokens take less time on a whole matrix instruction"
     elif "tile_m" in pins and int(pins["tile_m"].value) >= 2 * MOST_DECODE_TOKENS:
         regimes, why = ["prefill", "decode"], f"the schedule pins a tile of {pins['tile_m'].value} tokens"
     else:
@@ -164,6 +167,13 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
         others = [*(each.plan.strategy for each in ranking.candidates), SPLICE, GENERAL]
         raise RefusedPinError(matmul, "unpack", f"{pin.value} cannot unpack {matmul.format.name}: {refusal}", others)
     raise RefusedPinError(matmul, "regime", why, ["decode"])
+
+
+def _outgrows_decode(matmul: Matmul) -> bool:
+    """Whether interleaved prefill is the quicker for so few tokens. Any pin may be meant for decode, and keeps that."""
+    is_plain = matmul.has_one_matrix and not (matmul.pins or matmul.x.format or matmul.format.tensors)
+    matrices = matrices_for(matmul.target, matmul.activations, None) if matmul.target.main_loop else []
+    return matmul.tokens > QUAD and is_plain and any(not matrix.flushes for matrix in matrices)
 
 
 def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:

@@ -126,6 +126,9 @@ class MatmulSpace(_Estimating):
         if is_decided or to_beat < self._problem.combining_cycles(2):
             return verdicts
         room = min(cu_count * fitting[0].resident_workgroups // self.workgroups(fitting[0]), _MOST_SPLITS)
+        if problem.fused_stage and problem.cost.rows_per_load > 1:
+            # Weights that run along N want wide tiles, which only a split can make enough of.
+            room = _MOST_SPLITS
         ways = ({**pins, "splits": 1 << step} for step in range(1, room.bit_length()))
         split = (each for way in ways for each in self._verdicts(problem, way))
         return verdicts + [each for each in split if isinstance(each, Estimate) and each.cycles < to_beat]

@@ -100,15 +100,17 @@ def test_they_may_be_the_activations():
     np.testing.assert_array_equal(result, oracle.decode_tensors(x, "awq_int4"))
 
 
-def build(format, activations, target, m):
+def build(format, activations, target, m, schedule=""):
     program = frontend.parse(linear_source(format, activations))
-    return compiler.build(compiler.graph(program, "linear", target, {"M": m, "N": 12288, "K": 4096})).bundle
+    dims = {"M": m, "N": 12288, "K": 4096}
+    return compiler.build(compiler.graph(program, "linear", target, dims, override=schedule)).bundle
 
 
 @pytest.mark.parametrize("target", CHIPS)
 @pytest.mark.parametrize("format", BOTH)
 def test_operations_per_weight(format, target):
-    bundle = build(format, "q8_1", target, 1)
+    """The limit is on a call that quantizes the activations once, and not in each workgroup."""
+    bundle = build(format, "q8_1", target, 1, "fuse_stage = false")
     assert not any(launch.resources.spills for launch in bundle.manifest.launches)
     assert operations_per_weight(count_call(bundle, Bindings({}, {}), every=23), target, 12288 * 4096) <= 1.6
 

@@ -5,7 +5,7 @@ kernel k(x: q8_1[M, 2048], w: q8_0[7, 2048]) -> f32[M, 7] {
   return matmul(x, w)
 }
 
-schedule k { waves = 1, lanes_per_row = 16, tile_n = 4, unroll = 1 }
+schedule k { waves = 1, lanes_per_row = 16, tile_n = 4, unroll = 1, fuse_stage = false }
 
 # CHECK-LABEL:   gpu.func @k_m1_matmul(
 # CHECK:         scf.for
