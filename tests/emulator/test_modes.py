@@ -33,6 +33,13 @@ def test_denormals_are_flushed_where_the_mode_says(mode, keeps_input, keeps_outp
     assert halved == -(2.0**-127) * keeps_output and np.signbit(halved)
 
 
+def test_a_mad_rounds_twice_and_always_flushes():
+    """The square of 1 + 2^-12 is 1 + 2^-11 + 2^-24, which an f32 cannot hold."""
+    body = "v_fma_f32 v3, v1, v1, -1.0\nv_mad_f32 v1, v1, v1, -1.0\nv_mac_f32 v2, v2, v2"
+    rows = floats(1 + 2.0**-12, TINY, 0)
+    assert on_rows("gfx90a", body, rows, "float_denorm_mode_32 3").tolist() == [2.0**-11, 0, 2.0**-11 + 2.0**-24]
+
+
 def test_halves_have_a_mode_of_their_own():
     body = "v_pk_add_f16 v1, v1, v1\nv_add_f32 v2, v2, v2"
     rows = np.array([0x3C000001, 1], np.uint32)

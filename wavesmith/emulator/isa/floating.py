@@ -80,6 +80,14 @@ for _type, _fma in (("f16", numbers.fma_f16), ("f32", numbers.fma)):
     define(f"v_minimummaximum_{_type}", _ternary, _chained(minimum, maximum))
     define(f"v_maximumminimum_{_type}", _ternary, _chained(maximum, minimum))
 
+
+def _unfused(a: Array, b: Array, c: Array) -> Array:
+    """Rounds the product too, and flushes denormals whatever the mode. LLVM divides small integers with it on gfx90a."""
+    return numbers.flush(numbers.flush(numbers.flush(a) * numbers.flush(b)) + numbers.flush(c))
+
+
+define("v_mad_f32 v_madak_f32 v_madmk_f32", "f32 <- f32 f32 f32", _unfused)
+define("v_mac_f32", "f32 <- f32 f32 f32", _unfused, accumulates=True)
 define("v_fma_f64", "f64 <- f64 f64 f64", numbers.fma_f64)
 define("v_fmac_f64", "f64 <- f64 f64 f64", numbers.fma_f64, accumulates=True)
 define("v_fma_legacy_f16", "f16 <- f16 f16 f16", numbers.fma_f16)
