@@ -21,8 +21,6 @@ from wavesmith.lowering.interleaving.loops import LOADS, WAITS, Loop, region_of
 from wavesmith.lowering.interleaving.ordering import arrange
 from wavesmith.lowering.interleaving.pipelining import hoist_invariants
 from wavesmith.lowering.interleaving.rotation import rotate
-from wavesmith.planning.matmul.prefill_tile import read_ahead
-from wavesmith.targets.target import Target
 
 MATMUL_REQUEST = "lane.interleave_matmul"
 _MMAS = ("lane.mma", "lane.scaled_mma")
@@ -33,13 +31,12 @@ _AFTER_BARRIER = 0.6
 _CROWDING = 1.3
 # Weights wait for their own registers only if that leaves them this share of a slice to arrive.
 _LEAST_FLIGHT = 0.7
-# A burst of more loads than this is spread over this share of a slice.
-_SHORT_BURST, _BURST_SPREAD = 4, 0.75
 
 
 @dataclass(frozen=True)
 class MatmulRequest:
-    mma_cycles: float
+    lead: int
+    """The MMAs that an LDS read starts before its use."""
     bursts: int
     """The groups in which an iteration loads its weights. A group's loads share cache lines, so they start together."""
 
@@ -48,12 +45,12 @@ class MatmulRequest:
         return {MATMUL_REQUEST: to_attribute(self)}
 
 
-def interleave_matmul(loop: Loop, request: MatmulRequest, target: Target) -> list[str]:
+def interleave_matmul(loop: Loop, request: MatmulRequest) -> list[str]:
     names = [op.name for op in loop.body]
     if any(op.regions for op in loop.body) or "gpu.barrier" not in names or not any(name in names for name in _MMAS):
         raise error_at(loop.op, "only a loop with MMAs, a barrier and no branch can be interleaved as a matmul")
     hoist_invariants(loop)
-    gaps = _Gaps(loop, request, target)
+    gaps = _Gaps(loop, request)
     body, count = gaps.body, len(gaps.mmas)
     early = [place for place in range(len(body)) if gaps.of[place] < 0]
     loop, copies = rotate(loop, [body[place] for place in early])
@@ -75,7 +72,7 @@ def interleave_matmul(loop: Loop, request: MatmulRequest, target: Target) -> lis
 class _Gaps:
     """Gives each op of a loop's body, known by its place there, a gap."""
 
-    def __init__(self, loop: Loop, request: MatmulRequest, target: Target) -> None:
+    def __init__(self, loop: Loop, request: MatmulRequest) -> None:
         self.body = body = loop.body
         self._names = names = [op.name for op in body]
         places = {result: place for place, op in enumerate(body) for result in op.results}
@@ -95,7 +92,7 @@ class _Gaps:
         self._fetches = set(loads) - self._reads
         self._carried = [(incoming, places[outgoing]) for incoming, outgoing in loop.carried if outgoing in places]
         self._slice = len(self.mmas) // len(self._barriers)
-        self.lead = read_ahead(target.rates, request.mma_cycles, self._slice)
+        self.lead = request.lead
         self.of = {place: gap for gap, place in enumerate(self.mmas)}
         self._place_barriers()
         self._place_writes()
@@ -176,11 +173,8 @@ class _Gaps:
         for burst in (weights[first : first + size] for first in range(0, len(weights), size)):
             gaps = [gap for load in burst for gap in spans[load]]
             is_in_time = count + min(gaps) - max(gaps) > _LEAST_FLIGHT * self._slice
-            # A few loads share their lines, and start together. More at once would fill L1, and block the wave.
-            spacing = 0.0 if len(burst) <= _SHORT_BURST else _BURST_SPREAD * self._slice / len(burst)
-            start = max(gaps) + 1 if is_in_time else count + min(gaps) - self._slice - int(spacing * len(burst))
-            for number, load in enumerate(burst):
-                starts[load] = min(max(0, start) + int(number * spacing), count + min(spans[load]))
+            start = max(gaps) + 1 if is_in_time else count + min(gaps) - self._slice
+            starts |= dict.fromkeys(burst, start)
         for load, gap in starts.items():
             self._move_up(load, max(0, gap))
         for incoming, maker in self._carried:

@@ -16,7 +16,7 @@ from wavesmith.planning.matmul.prefill_counts import (
     swizzled_addresses,
     tail_of,
 )
-from wavesmith.planning.matmul.prefill_tile import PrefillTile, read_ahead
+from wavesmith.planning.matmul.prefill_tile import PrefillTile
 from wavesmith.planning.problem import Estimate, Problem, register_limit
 from wavesmith.targets.target import MainLoop
 
@@ -26,6 +26,8 @@ _COPYING, _MASKING = 3, 4
 _COLD = 0.3
 # Weights that have less than a slice to arrive hold up the loads behind them by so much.
 _HURRIED = 0.15
+# However few lines a load touches, it holds the address unit as if they were so many.
+_LEAST_LINES = 12
 # The share of an iteration's time that its first loads add.
 _FILLING = 0.7
 # About the model's error. Within it, the tile that unpacks least draws the least power, and so has the highest clock.
@@ -36,7 +38,7 @@ def registers_of(problem: Problem, tile: PrefillTile) -> int:
     """Adds to the held registers the weights that overlap the next ones, operands, scales and addresses."""
     held, matrix = held_registers(problem, tile), tile.matrix
     rows, words = tile.rows_per_lane * problem.weights, tile.step // PER_WORD[problem.operand]
-    lead = read_ahead(problem.target.rates, matrix.cycles, round(mma_count(problem, tile) * tile.plan.tile_k))
+    lead = tile.read_ahead(problem.target.rates, problem.weights)
     reads = 1 + lead / (rows // matrix.rows_per_lane * tile.step / matrix.k_per_lane)
     operands = 0.7 * rows * words * (1 + tile.swaps) + 1.2 * reads * words
     scales, addresses = 8 * rows * (problem.cost.operations > 0), 5 * tile.copies_per_thread + swizzled_addresses(tile)
@@ -62,6 +64,8 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
         partials = tiles * parts * plan.tile_m * plan.tile_n
     mmas, vector = plan.tile_k * mma_count(problem, tile), _vector_cycles(problem, tile)
     matrix, (lds, conflicts) = mmas * tile.matrix.cycles, lds_cycles(problem, tile)
+    # Registers are copied all at once, at the end of an iteration, where no MMA hides them.
+    matrix += _copied_registers(problem, tile) / tile.slices * rates.vector_cycles
     units = {"matrix": matrix, "vector": vector + mmas * rates.matrix_issue_cycles}
     units = units if rates.matrix_overlap else {"matrix and vector": matrix + vector}
     streamed = 2 * problem.groups * problem.tokens * (problem.k + problem.n)
@@ -72,7 +76,7 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
         "memory": memory_cycles(problem, plan) + streamed / rates.memory_bytes_per_cycle,
         "latency": rounds * slices * (costs.slice_cycles + costs.lone_wave_factor * (matrix + vector)),
     }
-    filling = 1 + _FILLING * rounds / per_cu * tile.slices / slices
+    filling = 1 + _FILLING * rounds / per_cu * tile.slices / min(plan.bursts, tile.slices) / slices
     storing = waves * held_registers(problem, tile)["accumulators"] * costs.store_operations * rates.vector_cycles
     return Estimate(
         plan,
@@ -93,9 +97,7 @@ def _vector_cycles(problem: Problem, tile: PrefillTile) -> float:
     """Returns the cycles of a wave's vector instructions in a slice."""
     plan = tile.plan
     is_ragged = problem.k % (tile.iteration_k * (1 if plan.has_uneven_parts else plan.splits)) != 0
-    copying = (
-        tile.copies_per_thread * (_COPYING + _MASKING * is_ragged) + _copied_registers(problem, tile) / tile.slices
-    )
+    copying = tile.copies_per_thread * (_COPYING + _MASKING * is_ragged)
     return (plan.tile_k * operations(problem, tile) + copying) * problem.target.rates.vector_cycles
 
 
@@ -109,7 +111,7 @@ def _cache_cycles(problem: Problem, tile: PrefillTile, costs: MainLoop) -> float
     rows, run = plan.tile_n * problem.weights * plan.waves_along_m, chunks * tile.sharers * problem.cost.chunk_bytes
     weights = rows * (bursts * problem.fetched(run / bursts) if problem.cost.rows_per_load == 1 else run) / tile.slices
     loads = chunks * problem.cost.loads_for(tile.rows_per_lane) * problem.weights * plan.waves / tile.slices
-    touched = loads * tile.matrix.rows / problem.cost.rows_per_load
+    touched = loads * max(_LEAST_LINES, tile.matrix.rows / problem.cost.rows_per_load)
     fetched = costs.activations_factor * activations + costs.weights_factor * weights
     cycles = fetched / problem.target.rates.cache_bytes_per_cycle + costs.line_cycles * touched
     return cycles * (1 + _HURRIED * (tile.slices == plan.bursts == 1))

@@ -35,12 +35,15 @@ _MOST_TOKENS, _MOST_ACCUMULATORS, _MOST_COPIES = 256, 128, 8
 _FEWEST_MMAS = 4
 # The loads of a burst cover at least this much of a row, so that few of the lines that they fetch go unused.
 _BURST_BYTES = 64
+_LONGEST_BURST = 1.6
 _MOST_SLICES, _MOST_SPLITS, _MOST_TOUCHES = 4, 16, 4
 
 
 def shapes(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
     """Yields the ways to divide a tile among waves. Without pins, only those that may be fast."""
     is_pinned, stages, direct = shapes_loop(pins), int(pins.get("stages", 2)), pins.get("staging") == "direct"
+    # Where one word holds several rows, a lane that takes few of them loads and shifts for little.
+    row_steps = (1, 2, 4, 8) if problem.cost.rows_per_word > 1 else (1, 2)
     for matrix in _matrices(problem, pins):
         sums = problem.accumulate if can_sum_in_f16(problem, matrix) else "f32"
         for waves, along_m, along_k, tile_m, lanes in itertools.product(
@@ -52,7 +55,7 @@ def shapes(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
         ):
             along_n = max(1, waves // along_m // along_k)
             for tile_n, tile_k in itertools.product(
-                options(pins, "tile_n", [along_n * matrix.rows * steps for steps in (1, 2)]),
+                options(pins, "tile_n", [along_n * matrix.rows * steps for steps in row_steps]),
                 options(pins, "tile_k", [lanes * along_k * each for each in (16, 32, 64)]),
             ):
                 sizes = waves, tile_m, tile_n, tile_k, stages, along_m, lanes, row_bytes_of(problem, tile_k)
@@ -94,7 +97,8 @@ def _writers(matrix: Matrix) -> tuple[tuple[int, int], ...]:
 def _may_be_fast(problem: Problem, plan: PrefillPlan) -> bool:
     """Waves along k serve tiles with few results, so such a wave takes few rows and a long part of each."""
     tile = tile_of(problem, plan)
-    if plan.waves_along_k > 1 and (tile.lane_k < 32 or tile.wave_rows * plan.waves_along_k > 4 * tile.matrix.rows):
+    most_rows = 4 * tile.matrix.rows * problem.cost.rows_per_word
+    if plan.waves_along_k > 1 and (tile.lane_k < 32 or tile.wave_rows * plan.waves_along_k > most_rows):
         return False
     is_too_short = plan.tile_k < 32 or mma_count(problem, tile) * plan.tile_k < _FEWEST_MMAS
     is_too_large = accumulators(problem, tile) * tile.halves_per_sum > 2 * _MOST_ACCUMULATORS
@@ -114,19 +118,23 @@ def completed(problem: Problem, shape: PrefillPlan, pins: Pins) -> Iterator[Pref
 
 def _iterations(problem: Problem, tile: PrefillTile) -> Iterator[tuple[int, int]]:
     """Yields slices and bursts. Two bursts take more registers than one, but none of them has to be copied."""
+    plan, rates = tile.plan, problem.target.rates
+    rows, first_cache = plan.tile_n * problem.weights * plan.waves_along_m, 1024 * rates.first_cache_kib
     per_chunk = problem.cost.chunk_bytes * tile.sharers
     chunks = 1 if problem.cost.rows_per_load > 1 else powers_of_two(1, math.ceil(_BURST_BYTES / per_chunk))[-1]
     slices = chunks * tile.chunking.size / tile.lane_k
     if slices < 1:
         # A line then serves several loads, so L1 must keep it. Half of the waves run ahead of the others.
-        lines = (tile.plan.tile_n * problem.weights * tile.plan.waves_along_m + tile.plan.tile_m) // 2
-        rates = problem.target.rates
-        yield 1, tile.chunks_per_iteration if lines * rates.line_bytes <= 1024 * rates.first_cache_kib else 1
+        is_kept = (rows + plan.tile_m) // 2 * rates.line_bytes <= first_cache
+        yield 1, tile.chunks_per_iteration if is_kept else 1
         yield 2, 2
         return
     yield int(slices), 1
     if 2 * slices <= _MOST_SLICES:
-        yield from ((int(2 * slices), bursts) for bursts in (2, 1))
+        yield int(2 * slices), 2
+        # A longer burst meets DRAM's latency less often, but blocks the waves if it is far larger than L1.
+        if rows * problem.fetched(2 * chunks * per_chunk) <= _LONGEST_BURST * first_cache:
+            yield int(2 * slices), 1
 
 
 def _splits(problem: Problem, tile: PrefillTile, pins: Pins) -> list[int]:

@@ -16,6 +16,7 @@ from wavesmith.targets.instruction import Matrix, ranks
 from wavesmith.targets.target import Rates
 
 SPREAD_OVER = 16
+# An LDS read queues behind those of other waves, so it starts so many times its latency ahead.
 _LATENCIES_AHEAD = 1.6
 Number = TypeVar("Number", int, Value)
 
@@ -29,11 +30,6 @@ def spread_tokens(spread: int) -> tuple[int, ...]:
 def swizzled(swizzle: int, token: Number) -> Number:
     """Returns the bits that are XORed into the offsets within a token's row."""
     return (token & swizzle) // max(1, swizzle & -swizzle) * COPY_BYTES
-
-
-def read_ahead(rates: Rates, mma_cycles: float, slice_mmas: int) -> int:
-    """Counts the MMAs that an LDS read starts before its use. It queues behind those of other waves."""
-    return min(math.ceil(_LATENCIES_AHEAD * rates.lds_latency_cycles / mma_cycles), max(1, slice_mmas // 2))
 
 
 class PrefetchShares(NamedTuple):
@@ -210,6 +206,14 @@ class PrefillTile:
     @functools.cached_property
     def lds_bytes(self) -> int:
         return max(self.plan.stages * self.stage_bytes, self.sums_stages * self.sums_bytes)
+
+    def read_ahead(self, rates: Rates, weights: int) -> int:
+        """Counts the MMAs that an LDS read starts before its use. Two bursts of weights leave fewer registers for it."""
+        latency = rates.lds_latency_cycles * (1 if self.plan.bursts == 2 else _LATENCIES_AHEAD)
+        mmas = self.wave_rows // self.matrix.rows * weights * self.token_steps * self.plan.tile_k
+        return max(
+            1, min(math.ceil(latency / self.matrix.cycles), mmas // self.matrix.k // self.plan.waves_along_k // 2)
+        )
 
     def prefetch_shares(self, rates: Rates, n: int, k: int) -> PrefetchShares:
         plan, row_tiles = self.plan, math.ceil(n / self.plan.tile_n)

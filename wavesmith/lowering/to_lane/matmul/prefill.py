@@ -59,7 +59,7 @@ class PrefillEmitter(Emitter):
         (whole,), plan = super().segments(depth), self.tile.plan
         if not plan.interleaved:
             return [whole]
-        request = MatmulRequest(self.matrix.cycles, plan.bursts)
+        request = MatmulRequest(self.tile.read_ahead(self.lane.target.rates, len(self.work.weights)), plan.bursts)
         return [dataclasses.replace(whole, attributes=request.attributes, is_reordered=True)]
 
     def _iteration(self, op: TileOp, index: Iteration) -> Value:
