@@ -82,7 +82,7 @@ for _type, _fma in (("f16", numbers.fma_f16), ("f32", numbers.fma)):
 
 
 def _unfused(a: Array, b: Array, c: Array) -> Array:
-    """Rounds the product too, and flushes denormals whatever the mode. LLVM divides small integers with it on gfx90a."""
+    """Rounds the product too, and flushes denormals whatever the mode. LLVM divides integers with it on gfx90a."""
     return numbers.flush(numbers.flush(numbers.flush(a) * numbers.flush(b)) + numbers.flush(c))
 
 

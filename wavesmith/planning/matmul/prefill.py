@@ -127,11 +127,13 @@ def _plain_plans(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
 
 
 def _may_split_tail(problem: Problem, plan: PrefillPlan, pins: Pins) -> bool:
-    """Unpinned, it is tried where the tiles fill the chip at least once."""
+    """Unpinned, it is tried where the tiles fill the chip at least once, and are so large that a CU holds few."""
     if "split_tail" in pins or "splits" in pins:
         return pins.get("split_tail") == "true"
     is_whole = plan.interleaved and plan.splits == 1 and problem.can_stream_k
-    return is_whole and problem.workgroups(plan) > problem.target.rates.cu_count
+    if not is_whole or problem.workgroups(plan) <= problem.target.rates.cu_count or refuse_sizes(problem, plan):
+        return False
+    return _resident(problem, plan, _MOST_STREAMING + 1) <= _MOST_STREAMING
 
 
 def _with_tails(problem: Problem, plan: PrefillPlan, pins: Pins) -> Iterator[PrefillPlan]:
@@ -145,9 +147,9 @@ def _with_tails(problem: Problem, plan: PrefillPlan, pins: Pins) -> Iterator[Pre
             yield plan
 
 
-def _resident(problem: Problem, plan: PrefillPlan) -> int:
+def _resident(problem: Problem, plan: PrefillPlan, most: int = _MOST_STREAMING) -> int:
     tile = tile_of(problem, plan)
-    return max(1, min(problem.resident(plan.waves, _registers(problem, tile), tile.lds_bytes), _MOST_STREAMING))
+    return max(1, min(problem.resident(plan.waves, _registers(problem, tile), tile.lds_bytes), most))
 
 
 def _streamed(problem: Problem, plan: PrefillPlan, pins: Pins) -> PrefillPlan:

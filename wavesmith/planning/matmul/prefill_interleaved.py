@@ -55,13 +55,15 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
     registers = problem.registers or registers_of(problem, tile)
     resident = problem.resident(plan.waves, registers, tile.lds_bytes)
     per_cu, slices = math.ceil(grid(problem, plan) / rates.cu_count), float(slices_of(problem, tile))
-    rounds, waves = math.ceil(per_cu / resident), per_cu * plan.waves / target.simds_per_cu
     partials = (plan.splits > 1) * plan.splits * problem.groups * problem.tokens * problem.n
-    if plan.split_tail:
-        _, tiles, parts = tail_of(problem, plan)
-        # The last round's workgroups are shorter, which counts here as if all were a little shorter.
-        slices *= 1 - bool(tiles) * (1 - 1 / parts) / rounds
+    if plan.split_tail and plan.resident:
+        whole, tiles, parts = tail_of(problem, plan)
+        if tiles:
+            # The last round's workgroups are shorter, which counts here as if all were a little shorter.
+            per_cu = whole // rates.cu_count + plan.resident
+            slices *= 1 - (1 - 1 / parts) * plan.resident / per_cu
         partials = tiles * parts * plan.tile_m * plan.tile_n
+    rounds, waves = math.ceil(per_cu / resident), per_cu * plan.waves / target.simds_per_cu
     mmas, vector = plan.tile_k * mma_count(problem, tile), _vector_cycles(problem, tile)
     matrix, (lds, conflicts) = mmas * tile.matrix.cycles, lds_cycles(problem, tile)
     # Registers are copied all at once, at the end of an iteration, where no MMA hides them.

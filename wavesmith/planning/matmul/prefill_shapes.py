@@ -107,17 +107,17 @@ def _may_be_fast(problem: Problem, plan: PrefillPlan) -> bool:
 
 def completed(problem: Problem, shape: PrefillPlan, pins: Pins) -> Iterator[PrefillPlan]:
     """Yields a shape with each length of its loop iteration and each split of k."""
-    longest = math.inf if shapes_loop(pins) else LONGEST_ITERATION * problem.loop_allowance
-    for slices, bursts in _iterations(problem, tile_of(problem, shape)):
+    longest = LONGEST_ITERATION * problem.loop_allowance
+    for number, (slices, bursts) in enumerate(_iterations(problem, tile_of(problem, shape))):
         tile = tile_of(problem, plan := replace(shape, slices=slices, bursts=bursts, band=band_of(problem, shape)))
-        if iteration_length(problem, tile) <= longest:
+        if iteration_length(problem, tile) <= longest or (number == 0 and shapes_loop(pins)):
             for splits in _splits(problem, tile, pins):
                 split = tile_of(problem, replace(plan, splits=splits))
                 yield replace(split.plan, l2_prefetch=pins.get("streamed") != "true" and _prefetches(problem, split))
 
 
 def _iterations(problem: Problem, tile: PrefillTile) -> Iterator[tuple[int, int]]:
-    """Yields slices and bursts. Two bursts take more registers than one, but none of them has to be copied."""
+    """Yields slices and bursts, the shortest first. Two bursts take more registers, but none has to be copied."""
     plan, rates = tile.plan, problem.target.rates
     rows, first_cache = plan.tile_n * problem.weights * plan.waves_along_m, 1024 * rates.first_cache_kib
     per_chunk = problem.cost.chunk_bytes * tile.sharers

@@ -208,7 +208,7 @@ class PrefillTile:
         return max(self.plan.stages * self.stage_bytes, self.sums_stages * self.sums_bytes)
 
     def read_ahead(self, rates: Rates, weights: int) -> int:
-        """Counts the MMAs that an LDS read starts before its use. Two bursts of weights leave fewer registers for it."""
+        """Counts the MMAs that an LDS read starts before its use. Two bursts leave fewer registers for it."""
         latency = rates.lds_latency_cycles * (1 if self.plan.bursts == 2 else _LATENCIES_AHEAD)
         mmas = self.wave_rows // self.matrix.rows * weights * self.token_steps * self.plan.tile_k
         return max(
