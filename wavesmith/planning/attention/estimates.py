@@ -19,6 +19,8 @@ _PER_SCORE, _EXPONENTIAL, _MASKING, _CAPPING, _PER_QUERY = 2.5, 3, 2, 14, 12
 # The share of the shorter of matrix and vector work that an interleaved loop hides.
 _HIDDEN = 0.9
 _CONFLICT_SHARE = 0.04
+# Where times are modelled, a tile with bank conflicts is chosen only if it is faster by this factor.
+_CONFLICT_HANDICAP = 1.1
 _LINE_BYTES = 128
 # The registers of operands that are read ahead, and of the edge tiles' addresses.
 _PIPELINED = 28
@@ -109,8 +111,10 @@ def estimate(attention: Attention, plan: AttentionPlan) -> Estimate | Refusal:
     if rates.launch_cycles:
         iteration, call = iteration_of(tile), timing.Call(sequences, queries, tile.keys)
         limits, fixed = timing.of_call(tile, iteration, resident, call)
-        mean = None if isinstance(attention, AttentionCall) else timing.over_variant(tile, iteration, resident)
-        return timing.Timed(plan, registers, tile.lds_bytes, resident, may_spill, has_conflicts, limits, 1, fixed, mean)
+        handicap = _CONFLICT_HANDICAP if has_conflicts else 1
+        is_call = isinstance(attention, AttentionCall)
+        mean = None if is_call else handicap * timing.over_variant(tile, iteration, resident)
+        return timing.Timed(plan, registers, tile.lds_bytes, resident, may_spill, False, limits, 1, fixed, mean)
     per_cu = math.ceil(tile.workgroups * tile.splits / rates.cu_count)
     together, iterations = min(per_cu, resident), math.ceil(tile.keys / tile.splits / plan.tile_n)
     waves_per_simd = math.ceil(per_cu * plan.waves / target.simds_per_cu)
