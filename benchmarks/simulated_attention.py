@@ -24,6 +24,7 @@ from benchmarks.harness.tables import print_table
 
 CASES = [
     *(case for case in (*ATTENTIONS, *MODEL_ATTENTIONS) if case.type == "bf16"),
+    Attention(32, 32, 8192, 8192, 128, causal=True),
     Attention(1, 1, 2048, 2048, 128, causal=True, batch=256),
     Attention(256, 256, 2048, 2048, 128, causal=True),
     Attention(32, 8, 1, 131072, 128),

@@ -58,8 +58,9 @@ def test_key_groups_are_all_the_waves_or_none():
 
 @pytest.mark.parametrize("causal", [False, True])
 def test_every_tile_of_many_heads_is_taken_once(causal):
-    """The last heads are in another order than the eights before them."""
-    pins = "waves = 1, tile_m = 16, tile_n = 16, splits = 1"
-    case = Case(size=8, heads=3, groups=3, queries=(40,) * 9, keys=(45,) * 9, causal=causal, schedule=pins)
-    arguments, expected = case.call()
-    assert error(attend(case, "gfx1151")(**arguments), expected) < BOUNDS["f16"]
+    """The last heads are in another order than the eights before them, and so are those of a launch of two rounds."""
+    case = Case(size=8, heads=3, groups=3, causal=causal, schedule="waves = 1, tile_m = 16, tile_n = 16, splits = 1")
+    kernel = attend(case, "gfx1151")
+    for sequences in (4, 9):
+        arguments, expected = dataclasses.replace(case, queries=(40,) * sequences, keys=(45,) * sequences).call()
+        assert error(kernel(**arguments), expected) < BOUNDS["f16"]

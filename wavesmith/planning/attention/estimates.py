@@ -55,6 +55,11 @@ def registers_of(tile: Tile) -> int:
     return sum(held.values()) + operands + masks + 6 * tile.lane_queries + 20
 
 
+def resident_of(tile: Tile) -> int:
+    """Returns the workgroups that a CU is expected to hold."""
+    return resident_workgroups(tile.attention.target, tile.plan.waves, registers_of(tile), tile.lds_bytes)
+
+
 def _operations(tile: Tile) -> float:
     """Counts a wave's vector instructions for one tile of keys."""
     attention, target = tile.attention, tile.attention.target

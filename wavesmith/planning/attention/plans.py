@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from wavesmith.ir.graph.types import MAX_DIMENSION
 from wavesmith.planning.attention import banks
-from wavesmith.planning.attention.estimates import iteration_of, registers_of
+from wavesmith.planning.attention.estimates import iteration_of, resident_of
 from wavesmith.planning.attention.limits import MOST_SPLITS, SLICES, can_stagger, refuse_shape
 from wavesmith.planning.attention.ring import RingTile
 from wavesmith.planning.attention.ring_plans import ring_plans, suits_ring
@@ -17,7 +17,7 @@ from wavesmith.planning.attention.splits import splits_for, within_variant
 from wavesmith.planning.attention.tile import Tile, matrices
 from wavesmith.planning.attention.timing import waves_to_fill
 from wavesmith.planning.attention.view import PRESETS, Attention, AttentionPlan
-from wavesmith.planning.problem import Pins, options, register_limit, resident_workgroups
+from wavesmith.planning.problem import Pins, options, register_limit
 from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.instruction import Matrix
 
@@ -97,7 +97,7 @@ def _completed(tile: Tile, pins: Pins) -> AttentionPlan:
         if keys is None or values is None:
             return plan
         tile = Tile(attention, dataclasses.replace(plan, keys=keys, values=values))
-    resident = resident_workgroups(target, plan.waves, registers_of(tile), tile.lds_bytes)
+    resident = resident_of(tile)
     registers = None if target.registers.readable else register_limit(target, max(resident, 1) * plan.waves)
     return dataclasses.replace(_split(tile, resident, pins), registers=registers)
 

@@ -11,6 +11,7 @@ from wavesmith.ir.lane.value import F32, I32, I64, Value
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.planning.attention import splits
+from wavesmith.planning.attention.estimates import resident_of
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.runtime import expression
@@ -69,7 +70,16 @@ class Work:
         before = (count - count.at_most(last)) // _HEADS_AT_ONCE * _HEADS_AT_ONCE
         first = (item // _HEADS_AT_ONCE // tiles * _HEADS_AT_ONCE).at_most(before).named("first_head")
         together, own = (first < before).select(first.like(_HEADS_AT_ONCE), count - before), item - first * tiles
-        return tiles - 1 - own // together, first + own % together
+        return tiles - 1 - self._paired(own // together, tiles, count), first + own % together
+
+    def _paired(self, rank: Value, tiles: Value, heads: Value) -> Value:
+        """If a causal launch starts all at once, two to a CU, the second half goes shortest first, to even them out."""
+        tile, rates = Tile(self.attention, self.plan), self.attention.target.rates
+        if not (self.attention.options.causal and rates.launch_cycles) or resident_of(tile) < 2:
+            return rank
+        alone = heads.like(rates.cu_count) // heads
+        is_second = (heads * tiles <= 2 * rates.cu_count) & (rank >= alone)
+        return is_second.select(tiles - 1 + alone - rank, rank)
 
     def at(self, tensor: Tensor, *coordinates: Value) -> Address:
         """Returns the address of a tensor's row at these coordinates. An axis of size 1 broadcasts."""
