@@ -60,7 +60,7 @@ def _loops(parent: Any) -> list[Any]:
 def _interleave(loop: Loop, target: Target) -> list[str]:
     if of_matmul := LaneFunction(loop.op).get(MATMUL_REQUEST, MatmulRequest):
         del loop.op.attributes[MATMUL_REQUEST]
-        return interleave_matmul(loop, of_matmul)
+        return interleave_matmul(loop, of_matmul, target)
     request = LaneFunction(loop.op).require(REQUEST, Request)
     del loop.op.attributes[REQUEST]
     if request.mode not in MODES:

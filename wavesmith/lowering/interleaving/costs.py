@@ -27,6 +27,8 @@ def vector_cycles(loop: Loop, target: Target) -> list[float]:
     def count(op: Any) -> float:
         if op.name in _FREE or op.regions or not op.results or not varies(op.result):
             return 0
+        if target.mixes_f16 and _is_fused(op):
+            return 0
         if op.name == "llvm.getelementptr":
             # A constant index is an operand as lowered, and an attribute after `canonicalize`.
             return any(getattr(producer(index), "name", "") != "arith.constant" for index in op.operands[1:])
@@ -36,3 +38,13 @@ def vector_cycles(loop: Loop, target: Target) -> list[float]:
         return 0.5 if op.name == "arith.maxnumf" else 1
 
     return [count(op) * rates.vector_cycles for op in loop.body]
+
+
+def _is_fused(op: Any) -> bool:
+    """Whether an op becomes part of its user's instruction: a mixed-precision FMA widens and narrows by itself."""
+    users = [use.owner.operation for use in op.result.uses]
+    if op.name == "arith.extf" and str(op.operands[0].type) == "f16":
+        return all(user.name == "math.fma" for user in users)
+    return op.name == "math.fma" and all(
+        user.name == "arith.truncf" and str(user.result.type) == "f16" for user in users
+    )

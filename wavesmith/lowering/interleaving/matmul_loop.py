@@ -17,14 +17,15 @@ from mlir import ir
 
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.graph.module import error_at
+from wavesmith.lowering.interleaving.costs import vector_cycles
 from wavesmith.lowering.interleaving.loops import LOADS, WAITS, Loop, region_of
-from wavesmith.lowering.interleaving.ordering import arrange
+from wavesmith.lowering.interleaving.ordering import RENAMING, arrange
 from wavesmith.lowering.interleaving.pipelining import hoist_invariants
 from wavesmith.lowering.interleaving.rotation import rotate
+from wavesmith.targets.target import Target
 
 MATMUL_REQUEST = "lane.interleave_matmul"
-_MMAS = ("lane.mma", "lane.scaled_mma")
-_FREE = ("vector.extract", "vector.from_elements", "llvm.bitcast", "arith.negf", "llvm.getelementptr")
+_FREE = (*RENAMING, "llvm.getelementptr")
 # The share of an LDS read's lead that is left to the reads after a barrier. The rest lets those before it arrive.
 _AFTER_BARRIER = 0.6
 # A gap takes this many times its even share of vector instructions, so that none has to start long before its use.
@@ -45,12 +46,12 @@ class MatmulRequest:
         return {MATMUL_REQUEST: to_attribute(self)}
 
 
-def interleave_matmul(loop: Loop, request: MatmulRequest) -> list[str]:
+def interleave_matmul(loop: Loop, request: MatmulRequest, target: Target) -> list[str]:
     names = [op.name for op in loop.body]
-    if any(op.regions for op in loop.body) or "gpu.barrier" not in names or not any(name in names for name in _MMAS):
+    if any(op.regions for op in loop.body) or "gpu.barrier" not in names or "lane.mma" not in names:
         raise error_at(loop.op, "only a loop with MMAs, a barrier and no branch can be interleaved as a matmul")
     hoist_invariants(loop)
-    gaps = _Gaps(loop, request)
+    gaps = _Gaps(loop, request, target)
     body, count = gaps.body, len(gaps.mmas)
     early = [place for place in range(len(body)) if gaps.of[place] < 0]
     loop, copies = rotate(loop, [body[place] for place in early])
@@ -72,7 +73,7 @@ def interleave_matmul(loop: Loop, request: MatmulRequest) -> list[str]:
 class _Gaps:
     """Gives each op of a loop's body, known by its place there, a gap."""
 
-    def __init__(self, loop: Loop, request: MatmulRequest) -> None:
+    def __init__(self, loop: Loop, request: MatmulRequest, target: Target) -> None:
         self.body = body = loop.body
         self._names = names = [op.name for op in body]
         places = {result: place for place, op in enumerate(body) for result in op.results}
@@ -84,7 +85,7 @@ class _Gaps:
                 self._users[source].append(place)
             for each in op.operands:
                 self._readers.get(each, []).append(place)
-        self.mmas = [place for place, name in enumerate(names) if name in _MMAS]
+        self.mmas = [place for place, name in enumerate(names) if name == "lane.mma"]
         self.is_mma = set(self.mmas)
         self._barriers = [place for place, name in enumerate(names) if name == "gpu.barrier"]
         loads = [place for place, name in enumerate(names) if name in LOADS]
@@ -96,7 +97,7 @@ class _Gaps:
         self.of = {place: gap for gap, place in enumerate(self.mmas)}
         self._place_barriers()
         self._place_writes()
-        self._place_the_rest()
+        self._place_the_rest(vector_cycles(loop, target))
         self._place_carried_loads(request.bursts)
 
     def _place_barriers(self) -> None:
@@ -122,20 +123,19 @@ class _Gaps:
             for number, place in enumerate(writes):
                 self.of[place] = first + int(room * (number + 0.5) / len(writes))
 
-    def _place_the_rest(self) -> None:
+    def _place_the_rest(self, costs: Sequence[float]) -> None:
         """Goes backwards, so that every op's users have their gaps before it gets its own."""
         names, count = self._names, len(self.mmas)
-        varies, is_pinned = self._reached(self._reads | self._fetches, carried=True), self._reached(self._fetches)
-        costs = [place in varies and name not in (*_FREE, *LOADS, *_MMAS) for place, name in enumerate(names)]
-        self.vector_operations = sum(costs)
-        share, used, due = _CROWDING * sum(costs) / count, Counter[int](), dict[int, int]()
+        is_pinned = self._reached(self._fetches)
+        self.vector_operations = sum(map(bool, costs))
+        share, used, due = _CROWDING * self.vector_operations / count, Counter[int](), dict[int, int]()
         for place in reversed(range(len(names))):
             if place in self.of:
                 due[place] = self.of[place] - (place in self.is_mma)
                 continue
             users = self._users[place]
             gap = due[place] = min((due[user] for user in users), default=count)
-            if names[place] in _FREE:
+            if names[place] in _FREE or not (costs[place] or names[place] in LOADS):
                 gap = min((self.of[user] for user in users), default=count)
             elif place in self._reads:
                 start, end = self._bounds(place)
@@ -207,9 +207,9 @@ class _Gaps:
             for user in users
         )
 
-    def _reached(self, seeds: Iterable[int], *, carried: bool = False) -> set[int]:
-        """Returns the seeds and all that depend on them or, with `carried`, on a carried value."""
-        found = {*seeds, *(place for readers in self._readers.values() for place in readers if carried)}
+    def _reached(self, seeds: Iterable[int]) -> set[int]:
+        """Returns the seeds and all that depend on them."""
+        found = set(seeds)
         for place, sources in enumerate(self._sources):
             if not found.isdisjoint(sources):
                 found.add(place)
