@@ -78,6 +78,10 @@ def _ways_through_lds(target: Target) -> Iterator[Case]:
     if target.has("load_to_lds_wait"):
         yield linear("direct-f16", "q4_k", "f16", 40, "staging = direct")
         yield linear("direct-q8_1", "q4_k", "q8_1", 40, "staging = direct")
+    if target.main_loop:
+        yield linear("largest-tile", "q4_k", "bf16", 300, "waves = 8, tile_m = 256, tile_n = 128, splits = 1")
+        yield linear("waves-along-k", "q6_k", "bf16", 40, "waves_along_k = 4, splits = 1", k=2304)
+        yield linear("split-tail", "q4_0", "bf16", 40, "split_tail = true", k=2080)
     if any(matrix.halves_per_sum for matrix in target.matrices):
         yield linear("f16-sums", "q4_k", "f16", 40, "accumulate = f16")
 
