@@ -13,7 +13,7 @@ from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.schedule import Field, shapes_loop, tile_fields
 from wavesmith.planning.attention import estimates as attention_estimates
 from wavesmith.planning.attention import plans as attention_plans
-from wavesmith.planning.attention.splits import splits_for
+from wavesmith.planning.attention.splits import key_shape, splits_for
 from wavesmith.planning.attention.tile import Tile, keys_of
 from wavesmith.planning.attention.view import Attention, AttentionPlan, CachePlan
 from wavesmith.planning.calls import AttentionCall, MatmulCall, count
@@ -236,13 +236,19 @@ class AttentionSpace(_Estimating):
         return tile.workgroups * tile.splits
 
     def grid(self, estimate: Estimate) -> int:
-        """Counts the workgroups that are launched. Each packed sequence may end in a partial tile of its own."""
+        """Counts the workgroups that are launched. A ring's are persistent, one for each CU."""
+        items = self._work_items(estimate)
+        return min(items, self.contraction.target.rates.cu_count) if _plan(estimate).producers else items
+
+    def _work_items(self, estimate: Estimate) -> int:
+        """Each packed sequence may end in a partial tile of its own, and is split as if it had all the keys."""
         attention, plan, (sequences, each) = self.contraction, estimate.plan, self.contraction.workload
         if not attention.types.q_ends or not isinstance(attention, AttentionCall):
             return self.workgroups(estimate)
         queries = count(attention.types.q.shape[2:3], attention.sizes) or sequences * each
         tiles = (math.ceil(queries * attention.sharing / plan.tile_m) + sequences + 1) * attention.groups
-        return tiles * evaluate(splits_for(attention, _plan(estimate), tiles, keys_of(attention)), {})
+        keys = count(key_shape(attention), attention.sizes) or keys_of(attention)
+        return tiles * evaluate(splits_for(attention, _plan(estimate), tiles, keys), {})
 
     def most_workgroups(self, estimate: Estimate) -> int:
         return self.workgroups(estimate)
@@ -262,6 +268,8 @@ class AttentionSpace(_Estimating):
             waves = (f"{_plan(each).waves * each.resident_workgroups} waves a CU" for each in (best, other))
             why = f"with {next(waves)}; the best tile with {_plan(other).interleave} has {next(waves)}"
             why += f" and about {other.registers} registers, and takes {other.cycles / best.cycles - 1:+.0%} cycles"
+        elif _plan(best).producers:
+            why = "since a ring's softmax can run while its MMAs are in flight"
         elif self.regime == "decode":
             why = "since a decode step waits for memory, not for arithmetic"
         elif not self.contraction.target.rates.matrix_overlap:

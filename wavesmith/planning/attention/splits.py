@@ -26,16 +26,16 @@ def tiles_of_call(attention: Attention, plan: AttentionPlan) -> Expression:
 
 
 def splits_of_call(attention: Attention, plan: AttentionPlan) -> Expression:
-    return splits_for(attention, plan, tiles_of_call(attention, plan), expression.mul(*_key_shape(attention)))
+    return splits_for(attention, plan, tiles_of_call(attention, plan), expression.mul(*key_shape(attention)))
 
 
 def within_variant(attention: Attention, keys: int) -> int:
     """Returns the count of keys nearest to this one that a sequence of the variant can have room for."""
-    least, most = product_range(attention.launch.function.guards, _key_shape(attention))
+    least, most = product_range(attention.launch.function.guards, key_shape(attention))
     return max(least, min(keys, most or keys))
 
 
-def _key_shape(attention: Attention) -> Shape:
+def key_shape(attention: Attention) -> Shape:
     types = attention.types
     return types.k.shape[2], *(types.block_table.shape[1:] if types.block_table else ())
 
