@@ -25,6 +25,10 @@ def test_the_python_of_layers():
     exec("".join(blocks("layers.md", "python")), {})
 
 
+def test_the_python_of_linear_attention():
+    exec("".join(blocks("linear-attention.md", "python")), {})
+
+
 def test_the_python(capsys):
     exec("".join(blocks("runtime.md", "python")), {})
     assert "vgprs=" in capsys.readouterr().out

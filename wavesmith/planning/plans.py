@@ -160,6 +160,8 @@ class RecurrencePlan:
 
     waves: int
     width: int
+    matrix: str | None = None
+    """The matrix instruction of the chunked form. The recurrent form has none."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.frontend.test_errors import assert_refused
 from tests.lowering.layers.test_axes import close, open_dims
-from tests.lowering.layers.toolkit import everywhere, has_launches, in_both_wave_sizes, kernel, normal
+from tests.lowering.layers.toolkit import PLACES, has_launches, in_both_wave_sizes, kernel, normal
 
 TYPES = {"f32": (np.float32, 1e-5), "f16": (np.float16, 2e-3), "bf16": (ml_dtypes.bfloat16, 8e-3)}
 RULES = {"plain": "", "mamba": ", log_decay = g", "delta": ", log_decay = g, beta = b"}
@@ -55,7 +55,7 @@ def check(k, operands, state, rule, bound, steps):
     close(state, after, bound)
 
 
-@everywhere
+@pytest.mark.parametrize("place", [*PLACES, ("gfx90a", "llvm")], ids="-".join)
 def test_prefill_and_decode_continue_one_another(place):
     k = kernel(source("f16", "delta"), place)
     check(k, drawn("f16", 2, 1, 2, 41, 32, 24), normal(2, 2, 32, 24), "delta", 2e-3, [37, 38, 41])
@@ -87,6 +87,31 @@ def test_strong_decay_does_not_overflow(each_row):
     g[:, 1, 3::7], g[:, 1, 20] = -3e38, -np.inf
     compiled = kernel(source("f16", "delta", each_row=each_row))
     check(compiled, (q, k, v, g, beta), normal(1, 2, 16, 16), "delta", 2e-3, [38, 42])
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e9])
+def test_chunks_in_f16_keep_the_range_of_f32(scale):
+    """This chip also flushes subnormal operands, as some of these queries are."""
+    q, k, v, g, beta = drawn("f16", 1, 1, 1, 35, 16, 16)
+    compiled = kernel(source("f16", "delta").replace("v: f16", "v: f32"), ("gfx90a", "llvm"))
+    operands = q / np.float16(1e4), k, np.float32(v) * np.float32(scale), g, beta
+    check(compiled, operands, normal(1, 1, 16, 16) * np.float32(scale), "delta", 2e-3, [35])
+    assert has_launches(compiled, 2)
+
+
+def test_chunks_take_equal_keys_and_a_state_that_grows():
+    """Equal keys make the powers of a chunk's matrix huge, though not its inverse."""
+    q, k, v, g, beta = drawn("f16", 1, 1, 2, 33, 16, 16)
+    k[:], beta[:], g[:, 0], g[:, 1] = k[:, :, :1], 1, 0, 0.7
+    check(kernel(source("f16", "delta")), (q, k, v, g, beta), normal(1, 2, 16, 16), "delta", 2e-3, [33])
+
+
+def test_batch_invariant_gives_prefill_the_bits_of_decode():
+    k = kernel(source("f16", "mamba") + "schedule k { batch_invariant = true }")
+    operands, (state, other) = drawn("f16", 1, 1, 1, 34, 8, 8), np.zeros((2, 1, 1, 8, 8), np.float32)
+    parts = [k(*(each[:, :, part].copy() for each in operands), other) for part in (slice(33), slice(33, 34))]
+    np.testing.assert_array_equal(k(*operands, state), np.concatenate(parts, 2))
+    assert has_launches(k, 1)
 
 
 @in_both_wave_sizes

@@ -138,9 +138,10 @@ OPS: dict[str, Op] = {
         phase="Rescale {value}",
     ),
     "narrow": Op(
-        "Rounds floats to operands. As an op of its own, it can follow the MMAs that still read the last ones",
+        "Rounds floats to operands. As an op of its own, it can follow the MMAs that still read the last ones."
+        " In a recurrence, each row of f16 takes a gain, which stays near that of the operand `beside`",
         _COMPUTE,
-        "value:registers",
+        "value:registers beside:registers?",
         "operands:registers",
         phase="Round {value} to operands",
     ),

@@ -113,4 +113,4 @@ class Workgroup(ABC):
 
     @abstractmethod
     def finish(self) -> list[Lowered]:
-        """Ends the kernel, and returns its launch followed by any that combines its partial results."""
+        """Ends the kernel, and returns its launch in order with any that prepares for it or combines its results."""

@@ -35,7 +35,7 @@ from wavesmith.targets.target import Target
 def lower_launch(
     launch: Launch, program: Program | None, target: Target, buffers: Mapping[Tensor, Buffer]
 ) -> list[Lowered]:
-    """Returns the launch, followed by any that combines its partial results. A map launch has no program."""
+    """Returns the launch, in order with any that prepares for it or follows it. A map launch has no program."""
     if program is None and launch.nodes[0].writes_tensors:
         return LosslessEncoder(launch, target, _map_plan(launch, target).waves, buffers).lower()
     if program is None:

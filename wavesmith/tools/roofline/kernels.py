@@ -18,6 +18,7 @@ from wavesmith.passes.select_unpack import SelectUnpack
 from wavesmith.passes.tile_to_lane import TileToLane
 from wavesmith.planning.calls import sizes_of
 from wavesmith.planning.checks import stage_layout
+from wavesmith.planning.plans import RecurrencePlan
 from wavesmith.runtime.manifest import ELEMENT_BYTES
 from wavesmith.tools.calls import sample_sizes
 from wavesmith.tools.roofline import products, work
@@ -139,7 +140,12 @@ class _Counter:
     def linear_attention(self, node: Node) -> tuple[Work, Reads]:
         """Each token passes over the state to add to it and to read it, and once more for each gate."""
         passes = 2 + len(node.named_operands.keys() & {"log_decay", "beta"})
-        return self._stateful(node, passes * self.shape(node.operands[0])[-1])
+        q, plan = node.operands[0], node.launch and node.launch.require("tile", RecurrencePlan)
+        recurrent, reads = self._stateful(node, passes * self.shape(q)[-1])
+        if not plan or not plan.matrix:
+            return recurrent, reads
+        terms = (2 + ("beta" in node.named_operands)) * self.shape(q)[-1] * math.prod(self.shape(node.result))
+        return Work("", 0, 0, 2 * terms, q.type.element), reads
 
     def _stateful(self, node: Node, per_result: int) -> tuple[Work, Reads]:
         """The state of each sequence is read and written."""

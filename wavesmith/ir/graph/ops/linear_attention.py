@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from wavesmith.ir.graph.building import Builder, Value
@@ -9,6 +11,7 @@ from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.ops.sequences import Stateful, state_of
 from wavesmith.ir.graph.rules import Array, RuleError
+from wavesmith.ir.graph.schedule import fields_of
 from wavesmith.ir.graph.types import Shape, TensorType, require_floats, shape_text
 from wavesmith.lazy import np
 
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
     from wavesmith.ir.graph.stored import Stored
 
 MOST_KEY_SIZE = 256
+LEAST_CHUNKED = 33
+"""From so many tokens, a call takes the chunked form."""
 
 
 class LinearAttentionOp(Stateful):
@@ -29,6 +34,7 @@ class LinearAttentionOp(Stateful):
     traits = Trait.READS_MEMORY | Trait.WALKS_TOKENS | Trait.RECURRENCE
     run_time_rows = ("log_decay", "beta")
     token_axis = 2
+    schedule = MappingProxyType({"batch_invariant": fields_of("attention")["batch_invariant"]})
 
     def infer(self, q: TensorType, k: TensorType, v: TensorType, state: TensorType, **given: TensorType) -> TensorType:
         gates = {name: given[name] for name in self.run_time_rows if name in given}
@@ -79,6 +85,9 @@ class LinearAttentionOp(Stateful):
             if slot is not None:
                 after[slot] = own
         return result, after
+
+    def variant_breaks(self, usual: Sequence[int]) -> list[tuple[Shape, Sequence[int]]]:
+        return [(self.result.shape[2:3], [2, LEAST_CHUNKED])] if usual else []
 
     def specialised(self) -> Shape:
         return self.types["q"].shape[1], self.types["v"].shape[1]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -27,6 +28,7 @@ class Head:
         """`covered` are the rows and the columns of the state that lanes take, which may be more than there are."""
         self.recurrence, self.span, self.number, self.lane = recurrence, span, number, ops.kernel.lane
         self._ops, self._given = ops, recurrence.node.named_operands
+        self.threads = ops.kernel.threads
         self.has_spare_rows = covered[0] > recurrence.key_size
         self._has_spare_columns = covered[1] > recurrence.value_size
 
@@ -35,6 +37,10 @@ class Head:
 
     def has_column(self, column: Value) -> Value:
         return column < self.recurrence.value_size if self._has_spare_columns else self.lane.constant(1, I1)
+
+    @property
+    def state_stride(self) -> Value:
+        return self._ops.kernel.stride(self._ops.buffers[self._given["state"]], 2)
 
     def state_row(self, slot: Value, row: Value) -> Address:
         return self._ops.kernel.row_at(self._ops.buffers[self._given["state"]], [slot, self.number, row])
@@ -78,31 +84,36 @@ class Head:
 
 
 class State:
-    """A lane's part of a head's state in memory: `width` columns from `column`, of each of `rows`."""
+    """A lane's part of a head's state in memory: `width` columns, of the rows at `offsets` from `first`."""
 
-    def __init__(self, head: Head, sequences: Sequences, rows: Sequence[Value], column: Value, width: int) -> None:
-        self._head, self._rows, self._column, self._width = head, rows, column, width
+    def __init__(
+        self, head: Head, sequences: Sequences, first: Value, offsets: Sequence[int], column: Value, width: int
+    ) -> None:
+        self._head, self._first, self._offsets, self._column, self._width = head, first, offsets, column, width
         self._slot, exists = sequences.slot(head.span)
         self._exists = exists & head.has_column(column)
 
     def load(self) -> list[Value]:
         """Returns the elements row by row, and zeros for those that do not exist."""
-        head, lane, last = self._head, self._head.lane, self._head.recurrence.key_size - 1
+        head, lane, rows = self._head, self._head.lane, [self._first + offset for offset in self._offsets]
 
         def loaded() -> list[Value]:
-            places = (self._address(row.at_most(last) if head.has_spare_rows else row) for row in self._rows)
-            return [word.bitcast(F32) for place in places for word in place.read(4 * self._width)]
+            inside = (row.at_most(head.recurrence.key_size - 1) if head.has_spare_rows else row for row in rows)
+            return [word.bitcast(F32) for row in inside for word in self._address(row).read(4 * self._width)]
 
-        zeros = [lane.constant(0, F32)] * (len(self._rows) * self._width)
+        zeros = [lane.constant(0, F32)] * (len(rows) * self._width)
         values = loaded() if self._exists.constant else lane.seldom(self._exists, loaded, zeros, "state")
-        return [head.has_row(self._rows[at // self._width]).select(value, 0) for at, value in enumerate(values)]
+        return [head.has_row(rows[at // self._width]).select(value, 0) for at, value in enumerate(values)]
 
     def store(self, values: Sequence[Value]) -> None:
-        lane, width = self._head.lane, self._width
+        """Finds its addresses afresh, since LLVM would keep those of `load` in registers all through the loop."""
+        head, lane, width = self._head, self._head.lane, self._width
         with lane.when(self._exists):
-            for at, row in enumerate(self._rows):
-                with lane.when(self._head.has_row(row)):
-                    self._address(row).write([each.bitcast(I32) for each in values[at * width : (at + 1) * width]])
+            address = self._address(lane.optimization_barrier(self._first.bitcast(F32)).bitcast(I32))
+            for at, (before, offset) in enumerate(itertools.pairwise([0, *self._offsets])):
+                address = address.plus(head.state_stride * (offset - before), address.alignment)
+                with lane.when(head.has_row(self._first + offset)):
+                    address.write([each.bitcast(I32) for each in values[at * width : (at + 1) * width]])
 
     def _address(self, row: Value) -> Address:
         return self._head.state_row(self._slot, row).at(self._column // self._width, 4 * self._width)

@@ -21,7 +21,7 @@ class Recurrent(Emitter):
         self._count = head.recurrence.rows_per_lane
         self._row = (head.lane.id // COLUMN_LANES * self._count).named("first_row")
         self._column = (first_column + head.lane.id % COLUMN_LANES * width).named("column")
-        self._state = State(head, sequences, [self._row + at for at in range(self._count)], self._column, width)
+        self._state = State(head, sequences, self._row, range(self._count), self._column, width)
 
     @property
     def iterations(self) -> Value:

@@ -1,0 +1,147 @@
+"""Tiles of 16 x 16 in the layout of a matrix instruction's sums, in which a product is also the next one's operand.
+
+A lane holds one or two rows of a tile, and the same few entries of each. The order along k is free, as long as both
+operands have the same, so packing a row's entries in pairs makes an operand for either side.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+
+from wavesmith.ir.lane.ops import Lane, distances_within
+from wavesmith.ir.lane.value import F32, I1, I32, Value
+from wavesmith.lowering.to_lane import numbers, subnormals
+from wavesmith.lowering.to_lane.memory import Address
+from wavesmith.planning.chunks import CHUNK, TILE_BYTES
+from wavesmith.targets.instruction import Matrix, ranks
+
+Tile = Sequence[Sequence[Value]]
+"""For each of a lane's rows, its entries as f32, or its words as an operand."""
+# A gain is at most 2^40, so that the product of two, times an operand's range, stays within f32.
+_LEAST_PEAK = 2.0**-26
+_CHAINS = 4
+
+
+def each(function: Callable[..., Value], *tiles: Tile) -> Tile:
+    """Applies a function to the entries that several tiles have in the same place."""
+    return [[function(*entries) for entries in zip(*rows, strict=True)] for rows in zip(*tiles, strict=True)]
+
+
+class Fragments:
+    def __init__(self, lane: Lane, matrix: Matrix) -> None:
+        self.lane, self._matrix = lane, matrix
+        layout, down, along = matrix.accumulator, matrix.weight_axis, matrix.token_axis
+        self._row_offsets = sorted(set(layout.by_element(down)))
+        self.rows = [lane.lookup(layout.by_lane(down), lane.id) + offset for offset in self._row_offsets]
+        """The number of each of this lane's rows."""
+        own = sorted(set(layout.by_element(along)))
+        self._offsets = [first + offset for first in range(0, CHUNK, matrix.tokens) for offset in own]
+        self._starts, self._start = layout.by_lane(along), lane.lookup(layout.by_lane(along), lane.id)
+        self.positions = [self._start + offset for offset in self._offsets]
+        """The column of each of a row's entries."""
+        self.count = len(self._offsets)
+        self.first = lane.lookup(ranks(self._starts), lane.id) * self.count
+        """Where the order of columns is free, as along DK, a lane's entries stand for consecutive ones from this."""
+        self._along = [1 << bit for bit, step in enumerate(layout.lane) if step[0] == along]
+        self._down = {int(step[1:]): 1 << bit for bit, step in enumerate(layout.lane) if step[0] == down}
+        self._places = list(zip(ranks(layout.by_element(down)), ranks(layout.by_element(along)), strict=True))
+        self.operand_words = matrix.weights.elements // 2
+        self.has_gains = matrix.operand == "f16"
+        """Whether operands are scaled by powers of two, since f16 lacks the range of f32."""
+
+    def tile(self, entry: Callable[[Value, Value], Value]) -> Tile:
+        """Makes a tile from a function of the row and the column."""
+        return [[entry(row, column) for column in self.positions] for row in self.rows]
+
+    def zeros(self) -> Tile:
+        return self.tile(lambda *_: self.lane.constant(0, F32))
+
+    def split(self, values: Sequence[Value]) -> list[Tile]:
+        """Groups a flat list into tiles."""
+        rows = [values[first : first + self.count] for first in range(0, len(values), self.count)]
+        return [rows[first : first + len(self.rows)] for first in range(0, len(rows), len(self.rows))]
+
+    def pick(self, whole_row: Sequence[Value]) -> list[Value]:
+        """Takes this lane's entries from all 16 of a row."""
+        picked = [whole_row[offset] for offset in self._offsets]
+        for start in sorted(set(self._starts) - {0}):
+            is_own, pairs = self._start.compare("==", start), zip(self._offsets, picked, strict=True)
+            picked = [is_own.select(whole_row[start + offset], other) for offset, other in pairs]
+        return picked
+
+    def across_rows(self, tile: Tile, distance: int) -> Tile:
+        """Gives each row the entries of the one whose number differs in the bit `distance`."""
+        if distance in self._down:
+            return each(lambda entry: self.lane.across(entry, self._down[distance]), tile)
+        return [tile[self._row_offsets.index(offset ^ distance)] for offset in self._row_offsets]
+
+    def where_bit(self, distance: int, then: Tile, otherwise: Tile) -> Tile:
+        """Takes from `then` the rows whose number has the bit `distance`."""
+        bits = [(row & distance).compare("!=", 0) for row in self.rows]
+        if distance not in self._down:
+            bits = [self.lane.constant(bool(offset & distance), I1) for offset in self._row_offsets]
+        return each(Value.select, [[bit] * len(row) for bit, row in zip(bits, then, strict=True)], then, otherwise)
+
+    def row_gain(self, entries: Sequence[Value], unit: Value) -> Value:
+        """Returns the gain for a row of entries times `unit`. Their sum is a cheaper bound than their maximum."""
+        sizes = [entry.math("absf") for entry in entries]
+        chains = [functools.reduce(Value.__add__, sizes[first::_CHAINS]) for first in range(min(_CHAINS, len(sizes)))]
+        return self._gain(self.lane.combine(functools.reduce(Value.__add__, chains), self._along, Value.__add__) * unit)
+
+    def gain(self, entries: Sequence[Value]) -> Value:
+        """Returns one gain for the entries of all lanes."""
+        distances = distances_within(self.lane.wave_size)
+        return self._gain(self.lane.combine(largest(entries), distances, lambda a, b: a.apply("maxnumf", b)))
+
+    def _gain(self, peak: Value) -> Value:
+        return subnormals.gain_into_f16((peak + _LEAST_PEAK).bitcast(I32)) if self.has_gains else peak.like(1)
+
+    def inverse(self, gain: Value) -> Value:
+        return subnormals.inverse(gain) if self.has_gains else gain
+
+    def packed(self, tile: Tile) -> Tile:
+        narrow = numbers.narrow_singly if self.has_gains and self.lane.target.mixes_f16 else numbers.narrow_quickly
+        return [narrow(self.lane, row, self._matrix.operand) for row in tile]
+
+    def operand(self, tile: Tile) -> Tile:
+        """Rounds a tile. Where both halves of a wave must hold whole rows, they trade their words."""
+        if not (distance := self._matrix.repeat_distance):
+            return self.packed(tile)
+        forms = [f"{half}_{distance}" for half in ("lower", "upper")]
+        return [[self.lane.exchange(word, form) for form in forms for word in row] for row in self.packed(tile)]
+
+    def write(self, tile: Tile, to: Address) -> None:
+        words = [word for row in self.packed(tile) for word in row]
+        to.at(self.lane.id, 4 * len(words)).write(words)
+
+    def read(self, source: Address) -> Tile:
+        """Reads as an operand what `write` left."""
+        lane, size, distance = self.lane, TILE_BYTES // self.lane.wave_size, self._matrix.repeat_distance
+        writers = [lane.id % distance, lane.id % distance + distance] if distance else [lane.id]
+        words = [word for writer in writers for word in source.at(writer, size).read(size)]
+        length = len(words) // len(self.rows)
+        return [words[first : first + length] for first in range(0, len(words), length)]
+
+    def multiply(self, a: Tile, b: Tile, sums: Tile) -> Tile:
+        """Adds a bᵀ to the sums."""
+        matrix, new, width = self._matrix, [list(row) for row in sums], self.count * self._matrix.tokens // CHUNK
+        own = [a[row][k // 2] for row, k in matrix.weight_sources[::2]]
+        for step, other in enumerate(b):
+            places = [(row, step * width + entry) for row, entry in self._places]
+            before = self.lane.vector([sums[row][entry] for row, entry in places])
+            for (row, entry), value in zip(places, self.lane.mma(matrix, own, other, before).entries(), strict=True):
+                new[row][entry] = value
+        return new
+
+
+def largest(entries: Sequence[Value]) -> Value:
+    return functools.reduce(lambda a, b: a.apply("maxnumf", b), (entry.math("absf") for entry in entries))
+
+
+def flat(*tiles: Tile) -> list[Value]:
+    return [entry for tile in tiles for row in tile for entry in row]
+
+
+def by_row(tile: Tile, factors: Sequence[Value]) -> Tile:
+    return [[entry * factor for entry in row] for row, factor in zip(tile, factors, strict=True)]
