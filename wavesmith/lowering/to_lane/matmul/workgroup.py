@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from wavesmith.ir.graph.module import Tensor, error_at
 from wavesmith.ir.graph.sharing import choice_sum
-from wavesmith.ir.lane.value import I1, I32, Value
+from wavesmith.ir.lane.value import Value
 from wavesmith.ir.tile.program import Schedule
 from wavesmith.lowering.to_lane.emitter import Emitter, Workgroup, WorkItem
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
@@ -18,22 +18,17 @@ from wavesmith.lowering.to_lane.matmul.activations import Activations
 from wavesmith.lowering.to_lane.matmul.decode import DecodeEmitter
 from wavesmith.lowering.to_lane.matmul.expert_sum import ChoiceSum
 from wavesmith.lowering.to_lane.matmul.l2_prefetch import prefetch_rows
+from wavesmith.lowering.to_lane.matmul.operands import activation_row, max_strides, stored_rows, tokens_of, unpacker
 from wavesmith.lowering.to_lane.matmul.partials import SplitKPartials
 from wavesmith.lowering.to_lane.matmul.prefill import PrefillEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
 from wavesmith.lowering.to_lane.matmul.ring.fixup import Fixup, FixupScheduler, fixup_buffer
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
-from wavesmith.lowering.to_lane.matmul.routing import TokenRange, batched_tile, one_choice, routed_tile
 from wavesmith.lowering.to_lane.matmul.staged_decode import QuadDecodeEmitter, StagedDecodeEmitter
 from wavesmith.lowering.to_lane.matmul.tail_partials import TailPartials
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
-from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.synchronization import Synchronization
 from wavesmith.lowering.to_lane.tile_scheduler import Assignment, TileScheduler
-from wavesmith.lowering.to_lane.unpack.bit_patterns import PatternWeights, TeamRows
-from wavesmith.lowering.to_lane.unpack.parts import PartRows
-from wavesmith.lowering.to_lane.unpack.rows import BlockRows, Rows
-from wavesmith.lowering.to_lane.unpack.weights import DeclaredWeights, PackedWeights, Weights
 from wavesmith.planning.checks import checked_plan
 from wavesmith.planning.matmul import decode
 from wavesmith.planning.matmul.prefill_limits import tile_of
@@ -43,9 +38,6 @@ from wavesmith.planning.matmul.unpacked import Unpacked
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import DecodePlan, PrefillPlan, RingPlan
 from wavesmith.runtime import expression
-from wavesmith.runtime.parts import ROWS
-
-_REACH = 2**31
 
 
 class MatmulWorkgroup(Workgroup):
@@ -84,7 +76,7 @@ class MatmulWorkgroup(Workgroup):
         total = choice_sum(launch.nodes)
         self._choices = ChoiceSum(self.kernel, matmul, total, plan.tile_n, buffers) if total else None
         self._epilogue = None if total or self._partials else Elementwise(self.kernel, launch, buffers)
-        self._max_strides = _reach(self.kernel, matmul, self._weights, plan.tile_n)
+        self._max_strides = max_strides(self.kernel, matmul, self._weights, plan.tile_n)
         if self._ring:
             self._maps = prepare_ring(self.kernel, self._ring, buffers[matmul.node.operands[0]], self._weights)
 
@@ -192,7 +184,7 @@ class MatmulWorkgroup(Workgroup):
         tile, thread, wave = assignment.token_tile, lane.thread, lane.wave
         if matmul.experts_per_workgroup > 1:
             tile, thread, wave = wave // plan.waves, thread % (plan.waves * lane.wave_size), wave % plan.waves
-        token_range = _token_range(kernel, matmul, buffers, tile, plan.tile_m)
+        token_range = tokens_of(kernel, matmul, buffers, tile, plan.tile_m)
         has_work, part = token_range.has_work, assignment.tail_part
         if part is not None:
             tail = self._scheduler(kernel).tail
@@ -232,72 +224,12 @@ class MatmulWorkgroup(Workgroup):
             has_work=has_work,
             first_token=token_range.first,
             first_row=first_row,
-            weights=[_weights(kernel, unpacked)] * len(self._weights),
-            stored=[_stored(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights],
+            weights=[unpacker(kernel, unpacked)] * len(self._weights),
+            stored=[stored_rows(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights],
             activations=Activations(lane, unpacked.layout, unpacked.chunking, matmul.k),
-            activation_row=lambda token: _activations(kernel, matmul, buffers, token_range.row(token)),
+            activation_row=lambda token: activation_row(kernel, matmul, buffers, token_range.row(token)),
             epilogue=epilogue,
             row_order=unpacked.pattern_unpack.row_order if unpacked.pattern_unpack else (),
             has_branches=unpacked.has_escapes,
             read_inputs=self._epilogue.read_inputs if self._epilogue and reads_ahead else None,
         )
-
-
-def _token_range(
-    kernel: Kernel, matmul: Matmul, buffers: Mapping[Tensor, Buffer], tile: Value, tile_m: int
-) -> TokenRange:
-    if matmul.is_batched:
-        return batched_tile(kernel, kernel.size(matmul.node.type.shape[-2]), tile, tile_m)
-    if matmul.ids and matmul.has_route:
-        return routed_tile(kernel, buffers[matmul.ids], matmul.experts, tile, tile_m)
-    if matmul.ids:
-        return one_choice(kernel, buffers[matmul.ids], matmul.experts, tile)
-    lane, tokens = kernel.lane, kernel.rows(matmul.x.shape[:-1])
-    _, most = matmul.launch.function.rows_range(matmul.x)
-    first = lane.constant(0) if most is not None and most <= tile_m else (tile * tile_m).named("first_token")
-    return TokenRange(first, tokens, lane.constant(1, I1), lambda token: token)
-
-
-def _activations(kernel: Kernel, matmul: Matmul, buffers: Mapping[Tensor, Buffer], row: Value) -> Address:
-    """Returns the activations for a row of the result. All of a token's experts may share one row of them."""
-    x, leading = buffers[matmul.source], matmul.node.type.shape[:-1]
-    if matmul.ids and len(x.leading) < len(leading):
-        return kernel.row(x, row // kernel.size(leading[-1]), leading[:-1])
-    return kernel.row(x, row, leading)
-
-
-def _reach(kernel: Kernel, matmul: Matmul, weights: Sequence[Buffer], tile_n: int) -> dict[Buffer, int]:
-    """Returns the largest row stride that each weight may have, since offsets within a tile are 32 bits."""
-    for part in matmul.format.parts:
-        n = tile_n + axis.per if (axis := part.axes[0]).dim == ROWS else matmul.n
-        if (size := math.prod(part.shape(n, matmul.k)) * part.entry.size) >= _REACH:
-            message = f"a tile of rows is spread over {size:,} bytes of '{part.name}'; the limit is {_REACH:,}"
-            raise error_at(matmul.launch, message, "split the weights along N")
-    max_stride = _REACH // tile_n
-    for buffer in weights:
-        fixed = kernel.stride(buffer, len(buffer.leading) - 1).constant
-        if (row_bytes := max(buffer.row_bytes, fixed or 0)) > max_stride:
-            raise error_at(matmul.launch, f"a row of {row_bytes:,} bytes is too long; the limit is {max_stride:,}")
-    return {buffer: max_stride for buffer in weights if not buffer.parts}
-
-
-def _weights(kernel: Kernel, unpacked: Unpacked) -> Weights:
-    if unpacked.pattern_unpack:
-        return PatternWeights(unpacked.pattern_unpack)
-    if unpacked.program:
-        return PackedWeights(kernel.lane, unpacked.program)
-    return DeclaredWeights(kernel.lane, unpacked.matmul.format, unpacked.chunking, unpacked.matmul.k)
-
-
-def _stored(kernel: Kernel, unpacked: Unpacked, buffer: Buffer, tokens: TokenRange, first_row: Value) -> Rows:
-    """Returns the tile's rows of one weight. An id out of range reads the last expert's, and its sums are dropped."""
-    matmul = unpacked.matmul
-    which = [tokens.expert.at_most(matmul.experts - 1)] if tokens.expert else []
-    if tokens.batch:
-        own, place = matmul.w.shape[:-2], kernel.coordinates(tokens.batch, matmul.node.type.shape[:-2])
-        which = [each.like(0) if size == 1 else each for each, size in zip(place[-len(own) :], own, strict=True)]
-    if matmul.format.tensors:
-        rows = PartRows(kernel, buffer, matmul.format, matmul.k, first_row, *which)
-        return TeamRows(rows, unpacked.pattern_unpack) if unpacked.pattern_unpack else rows
-    base = kernel.row_at(buffer, [*which, first_row]) if which else kernel.row(buffer, first_row, buffer.leading)
-    return BlockRows(base, kernel.stride(buffer, len(which)).to(I32), matmul.format.block_bytes)
