@@ -434,6 +434,9 @@ def test_the_project_s_own_gate_covers_all_counts_of_every_kernel_and_keeps_whol
         for source in ROOT.glob("golden/*.ws")
         for each in frontend.load(source).kernels.values()
     }
-    whole = [case for case in cases if not set(case.sizes) & set(kernels[case.source, case.kernel].runtime_dims)]
+    own = [case for case in cases if (case.source, case.kernel) in kernels]
+    others = {case.source.resolve() for case in cases if case not in own}
+    assert others == set(ROOT.glob("examples/layers/*.ws"))
+    whole = [case for case in own if not set(case.sizes) & set(kernels[case.source, case.kernel].runtime_dims)]
     assert {(case.source, case.kernel) for case in whole} == set(kernels)
     assert {case.target for case in whole} == distinct
