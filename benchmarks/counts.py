@@ -19,6 +19,7 @@ from wavesmith.tools import counting
 from wavesmith.tools.bindings import Bindings
 
 N, K = 12288, 4096
+QUANTIZED_ONCE = "fuse_stage = false"
 CHIPS = ["gfx1151", "gfx1201", "gfx942", "gfx950"]
 
 
@@ -50,7 +51,13 @@ def main() -> None:
     given = parser.parse_args()
     formats, chips = given.formats, given.target or CHIPS
     cases = [(name, "bf16" if has_patterns(resolve_format(name)) else "q8_1", 1) for name in formats]
-    rows = ([*case, *(f"{count(chip, *case, every=1).operations_per_weight:.2f}" for chip in chips)] for case in cases)
+    rows = (
+        [
+            *case,
+            *(f"{count(chip, *case, every=1, schedule=QUANTIZED_ONCE).operations_per_weight:.2f}" for chip in chips),
+        ]
+        for case in cases
+    )
     print_table(["Weights", "Activations", "M", *chips], rows)
 
 

@@ -88,7 +88,7 @@ def test_one_bit_weights_outrun_the_vector_units(roofline):
 
 
 def test_the_estimate_of_vector_work_is_near_the_emulators_count(wavesmith, roofline):
-    line = f"{ROOT}/examples/linear.ws --target gfx1201 M=1 N=128 K=8192"
+    line = f"{ROOT}/examples/linear.ws --target gfx1201 M=1 N=4096 K=1024"
     counted = json.loads(wavesmith(f"explain {line} --count --json").out)["launches"][-1]
     estimate = roofline(line)["parts"][counted["name"]]["vector_instructions"]
     assert 0.5 < estimate / (32 * counted["counts"]["valu"]) < 1.2
