@@ -151,6 +151,8 @@ def _busy(tile: Tile, iteration: Iteration, has_company: bool) -> float:
     busy = sum(pipes) - hidden * min(pipes)
     if tile.is_direct:
         return busy
+    # A loop that is left as lowered reads each operand just before its MMA.
+    busy += iteration.lds_cycles * (not overlap)
     is_narrow = tile.plan.waves < tile.attention.target.simds_per_cu
     return (busy + _BARRIER_STALL * _barriers(tile)) * (_UNEVEN if is_narrow else 1)
 
