@@ -94,6 +94,15 @@ def test_the_estimate_of_vector_work_is_near_the_emulators_count(wavesmith, roof
     assert 0.5 < estimate / (32 * counted["counts"]["valu"]) < 1.2
 
 
+@pytest.mark.parametrize(("tokens", "operations"), [(1, 0), (64, 2 * 2 * 64 * 16 * 16)])
+def test_a_recurrence_moves_its_state_once_each_way(roofline, tokens, operations):
+    source = """kernel k(x: f16[1, 1, S, D], state: f32[P, 1, D, D], slots: i32[1]) -> f16[1, 1, S, D] {
+      return linear_attention(x, x, x, state, slots = slots)
+    }"""
+    found = roofline(f"k.ws --card mi300x S={tokens} D=16 P=9", source)
+    assert (found["stored_bytes"], found["operations"]) == (2 * 4 * 16 * 16 + 2 * 2 * tokens * 16 + 4, operations)
+
+
 def test_a_gather_reads_only_its_rows(roofline):
     found = roofline(f"{ROOT}/examples/embed.ws --card h200 V=100000 D=4096 M=3")
     assert found["stored_bytes"] == 3 * (16 * 210 + 4 + 2 * 4096)

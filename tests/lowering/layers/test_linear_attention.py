@@ -1,5 +1,7 @@
 """linear_attention, against its closed form over a whole sequence, which has no loop over the tokens."""
 
+import functools
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -7,6 +9,9 @@ import pytest
 from tests.frontend.test_errors import assert_refused
 from tests.lowering.layers.test_axes import close, open_dims
 from tests.lowering.layers.toolkit import PLACES, has_launches, in_both_wave_sizes, kernel, normal
+from wavesmith import targets
+from wavesmith.ir.lane.ops import Lane
+from wavesmith.planning.recurrence import Recurrence
 
 TYPES = {"f32": (np.float32, 1e-5), "f16": (np.float16, 2e-3), "bf16": (ml_dtypes.bfloat16, 8e-3)}
 RULES = {"plain": "", "mamba": ", log_decay = g", "delta": ", log_decay = g, beta = b"}
@@ -104,6 +109,37 @@ def test_chunks_take_equal_keys_and_a_state_that_grows():
     q, k, v, g, beta = drawn("f16", 1, 1, 2, 33, 16, 16)
     k[:], beta[:], g[:, 0], g[:, 1] = k[:, :, :1], 1, 0, 0.7
     check(kernel(source("f16", "delta")), (q, k, v, g, beta), normal(1, 2, 16, 16), "delta", 2e-3, [33])
+
+
+def mma_sync(lane, matrix, a, b, sums):
+    """PTX's m16n8k16, from shuffles. Quad r holds rows r and r + 8 of A and of the sums, and row r of B."""
+
+    def across(word, bits):
+        return functools.reduce(lane.across, (bit for bit in (1, 2, 4, 8, 16) if bits & bit), word)
+
+    def of_quad(quad, words):
+        """Each lane gets the words of all four, in an order that depends only on its own place in its quad."""
+        found = [across(word, at) for word in words for at in range(4)]
+        for other in range(1, 8) if quad else ():
+            moved = (across(word, 4 * other + at) for word in words for at in range(4))
+            found = list(map((lane.id // 4 ^ other).compare("==", quad).select, moved, found))
+        return found
+
+    entries = sums.entries()
+    for half, column in np.ndindex(2, 2):
+        for x, y in zip(of_quad(None, a[half::2]), of_quad(lane.id % 4 * 2 + column, b), strict=True):
+            entries[2 * half + column] = lane.dot("f16", x, y, entries[2 * half + column])
+    return lane.vector(entries)
+
+
+def test_chunks_in_hopper_s_layout(monkeypatch):
+    """A lane has two rows there, and a tile takes two instructions. An AMD chip with the same wave size stands in."""
+    (matrix,) = (each for each in targets.load("sm_90").matrices if each.name == "f16_16x8x16")
+    monkeypatch.setattr(Recurrence, "_matrices", [matrix])
+    monkeypatch.setattr(Lane, "mma", mma_sync)
+    k = kernel(source("f16", "delta", each_row=True))
+    check(k, drawn("f16", 1, 1, 1, 35, 24, 12, each_row=True), normal(1, 1, 24, 12), "delta", 2e-3, [35])
+    assert has_launches(k, 2)
 
 
 def test_batch_invariant_gives_prefill_the_bits_of_decode():

@@ -18,7 +18,7 @@ from wavesmith.passes.select_unpack import SelectUnpack
 from wavesmith.passes.tile_to_lane import TileToLane
 from wavesmith.planning.calls import sizes_of
 from wavesmith.planning.checks import stage_layout
-from wavesmith.planning.plans import RecurrencePlan
+from wavesmith.planning.recurrence import Recurrence
 from wavesmith.runtime.manifest import ELEMENT_BYTES
 from wavesmith.tools.calls import sample_sizes
 from wavesmith.tools.roofline import products, work
@@ -138,11 +138,12 @@ class _Counter:
         return self._stateful(node, self.shape(node.operands[1])[1])
 
     def linear_attention(self, node: Node) -> tuple[Work, Reads]:
-        """Each token passes over the state to add to it and to read it, and once more for each gate."""
+        """Each token passes over the state to add to it, to read it, and for each gate. In chunks, MMAs do that."""
         passes = 2 + len(node.named_operands.keys() & {"log_decay", "beta"})
-        q, plan = node.operands[0], node.launch and node.launch.require("tile", RecurrencePlan)
+        assert node.launch
+        q = node.operands[0]
         recurrent, reads = self._stateful(node, passes * self.shape(q)[-1])
-        if not plan or not plan.matrix:
+        if not Recurrence(node.launch, self.card.chip).choose().matrix:
             return recurrent, reads
         terms = (2 + ("beta" in node.named_operands)) * self.shape(q)[-1] * math.prod(self.shape(node.result))
         return Work("", 0, 0, 2 * terms, q.type.element), reads
