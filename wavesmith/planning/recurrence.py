@@ -71,7 +71,7 @@ class Recurrence:
         """The instructions that multiply tiles of a chunk's size, in the type that q and k both have."""
         types = {operand.type.element for operand in self.node.operands[:2]}
         alike = (each for each in self.target.matrices if {each.operand} == types and each.waves == 1)
-        return [each for each in alike if each.rows == each.k == CHUNK and each.operand != "f32"]
+        return [each for each in alike if each.rows == CHUNK and each.k % CHUNK == 0 and each.operand != "f32"]
 
     def matrix_of(self, plan: RecurrencePlan) -> Matrix | None:
         return next((each for each in self._matrices if each.name == plan.matrix), None)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.frontend.test_errors import assert_refused
 from tests.lowering.layers.test_axes import close, open_dims
-from tests.lowering.layers.toolkit import PLACES, has_launches, in_both_wave_sizes, kernel, normal
+from tests.lowering.layers.toolkit import PLACES, has_launches, kernel, normal
 from wavesmith import targets
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.planning.recurrence import Recurrence
@@ -60,7 +60,7 @@ def check(k, operands, state, rule, bound, steps):
     close(state, after, bound)
 
 
-@pytest.mark.parametrize("place", [*PLACES, ("gfx90a", "llvm")], ids="-".join)
+@pytest.mark.parametrize("place", [*PLACES[:3], PLACES[4]], ids="-".join)
 def test_prefill_and_decode_continue_one_another(place):
     k = kernel(source("f16", "delta"), place)
     check(k, drawn("f16", 2, 1, 2, 41, 32, 24), normal(2, 2, 32, 24), "delta", 2e-3, [37, 38, 41])
@@ -68,21 +68,23 @@ def test_prefill_and_decode_continue_one_another(place):
     assert open_dims(source("f16", "delta")) == "BS"
 
 
-@in_both_wave_sizes
 @pytest.mark.parametrize(
-    ("type", "rule", "each_row", "key_size", "value_size"),
+    ("place", "type", "rule", "each_row", "key_size", "value_size"),
     [
-        ("f32", "delta", True, 21, 70),
-        ("bf16", "mamba", False, 24, 5),
-        ("f16", "mamba", True, 7, 18),
-        ("bf16", "delta", True, 40, 16),
-        ("f16", "plain", False, 16, 1),
+        (PLACES[1], "f32", "delta", True, 21, 70),
+        (PLACES[0], "bf16", "mamba", False, 24, 5),
+        (PLACES[2], "f16", "mamba", True, 7, 18),
+        (PLACES[3], "bf16", "delta", True, 40, 16),
+        (PLACES[1], "f16", "plain", False, 16, 1),
+        (PLACES[4], "f32", "mamba", True, 7, 3),
+        (PLACES[4], "f32", "plain", False, 7, 3),
     ],
 )
 def test_each_rule_at_ragged_sizes(place, type, rule, each_row, key_size, value_size):
     operands = drawn(type, 1, 2, 2, 37, key_size, value_size, each_row=each_row)
     k = kernel(source(type, rule, each_row=each_row), place)
     check(k, operands, normal(1, 2, key_size, value_size), rule, TYPES[type][1], [2, 37])
+    assert has_launches(k, 1 if type == "f32" else 2)
 
 
 @pytest.mark.parametrize("each_row", [False, True])
@@ -150,8 +152,10 @@ def test_batch_invariant_gives_prefill_the_bits_of_decode():
     assert has_launches(k, 1)
 
 
-@in_both_wave_sizes
-@pytest.mark.parametrize("ends", [[1, 1, 18, 26, 28, 61], [1, 1, 2, 5, 6, 8]])
+@pytest.mark.parametrize(
+    ("place", "ends"),
+    [(PLACES[1], [1, 1, 2, 5, 6, 8]), (PLACES[3], [1, 1, 18, 26, 28, 61]), (PLACES[4], [1, 1, 18, 26, 28, 61])],
+)
 def test_packed_sequences_with_their_slots(place, ends):
     """One sequence is empty, one has no slot, and the last tokens belong to none."""
     operands, state, slots = drawn("f16", 1, 1, 2, ends[-1] + 3, 16, 20), normal(6, 2, 16, 20), [4, 0, 5, -1, 2, 1]

@@ -6,6 +6,7 @@ values or of the results. Every tile in registers ends with a unit for each row,
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from wavesmith.ir.lane.value import F32, I64, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Stage
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
-from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile, by_row, each, flat
+from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile, by_row, each, flat, side_by_side
 from wavesmith.lowering.to_lane.recurrence.operands import Head, State
 from wavesmith.lowering.to_lane.sequences import Sequences
 from wavesmith.planning.chunks import CHUNK, TILE_BYTES
@@ -88,9 +89,12 @@ class Chunked(Emitter):
             factors = [before * fragments.inverse(after) for before, after in zip(old, units, strict=True)]
             tiles = [by_row(tile, factors) for tile in tiles]
         assert count == len(a.tiles) * len(tiles)
-        for number, other in enumerate(self._read_ahead(start, count)):
-            own, at = a.tiles[number % len(a.tiles)], number % len(tiles)
-            tiles[at] = fragments.multiply(own, other, tiles[at])
+        others = self._read_ahead(start, count)
+        for at in range(len(tiles)):
+            for first in range(0, len(a.tiles), fragments.depth):
+                own = a.tiles[first : first + fragments.depth]
+                other = side_by_side(itertools.islice(others, len(own)))
+                tiles[at] = fragments.multiply(side_by_side(own), other, tiles[at])
         return _registers(sums.name if sums else "sums", tiles, units)
 
     def _read_ahead(self, start: Address, count: int) -> Iterator[Tile]:

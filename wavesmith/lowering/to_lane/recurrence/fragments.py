@@ -7,7 +7,7 @@ operands have the same, so packing a row's entries in pairs makes an operand for
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I1, I32, Value
@@ -46,7 +46,9 @@ class Fragments:
         self._along = [1 << bit for bit, step in enumerate(layout.lane) if step[0] == along]
         self._down = {int(step[1:]): 1 << bit for bit, step in enumerate(layout.lane) if step[0] == down}
         self._places = list(zip(ranks(layout.by_element(down)), ranks(layout.by_element(along)), strict=True))
-        self.operand_words = matrix.weights.elements // 2
+        self.depth = matrix.k // CHUNK
+        """The tiles along k that one instruction takes."""
+        self.operand_words = matrix.weights.elements // 2 // self.depth
         self.has_gains = matrix.operand == "f16"
         """Whether operands are scaled by powers of two, since f16 lacks the range of f32."""
 
@@ -124,7 +126,9 @@ class Fragments:
         return [words[first : first + length] for first in range(0, len(words), length)]
 
     def multiply(self, a: Tile, b: Tile, sums: Tile) -> Tile:
-        """Adds a bᵀ to the sums."""
+        """Adds a bᵀ to the sums. Operands may be up to `depth` tiles side by side, and are filled up with zeros."""
+        spare = [self.lane.constant(0)] * (self._matrix.k_per_lane // 2 - len(a[0]))
+        a, b = ([[*row, *spare] for row in side] for side in (a, b))
         matrix, new, width = self._matrix, [list(row) for row in sums], self.count * self._matrix.tokens // CHUNK
         own = [a[row][k // 2] for row, k in matrix.weight_sources[::2]]
         for step, other in enumerate(b):
@@ -137,6 +141,10 @@ class Fragments:
 
 def largest(entries: Sequence[Value]) -> Value:
     return functools.reduce(lambda a, b: a.apply("maxnumf", b), (entry.math("absf") for entry in entries))
+
+
+def side_by_side(tiles: Iterable[Tile]) -> Tile:
+    return [[entry for row in rows for entry in row] for rows in zip(*tiles, strict=True)]
 
 
 def flat(*tiles: Tile) -> list[Value]:
