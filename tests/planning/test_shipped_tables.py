@@ -25,7 +25,7 @@ def adoptions(target, cases, tuning=True):
         yield from (reason for own in reasons for reason in own if ", simulated) pins " in reason)
 
 
-@pytest.mark.parametrize("target", [each for each in MAIN_CHIPS if shipped(each)])
+@pytest.mark.parametrize("target", MAIN_CHIPS)
 def test_every_simulated_entry_is_taken_by_default(target):
     simulated = [each for each in shipped(target).entries if each.is_simulated]
     assert all(each.is_as_measured for each in simulated)
