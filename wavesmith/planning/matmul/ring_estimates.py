@@ -13,27 +13,42 @@ from wavesmith.planning.problem import Estimate, Problem, Refusal
 # Registers for addresses and counters, and for each row's scales and codes in flight.
 _OTHER_REGISTERS, _ROW_REGISTERS = 20, 6
 # The rest were fitted to timings on Hopper (docs/performance.md).
-# The vector operations besides unpacking, for each weight and for each slice.
-_SCALING, _SLICE_OPERATIONS = 2.5, 8
-_OPERATION_CYCLES = 0.35
-# The share of the lesser of unpacking and multiplying that the greater does not hide.
-_EXPOSED = 0.98
-# The slowdown of unpacking with no other wave on its SIMD, and that of all work when threads copy in place of TMA.
-_LONE_WAVE, _COPYING = 0.9, 0.25
+# The vector operations besides unpacking, for each weight.
+_SCALING = 2.5
+# The slowdown of all work when threads copy in place of TMA.
+_COPYING = 0.25
 # What a wave waits for a side table, for each element of k. The waves of a workgroup hold each other up, as they
 # share its stages. Every bit-pattern format is charged, so that those of one geometry get one tile.
 _ESCAPE_CYCLES = 1.5
-# TMA reads from L2 this many times as fast as loads do.
-_CACHE_RATE = 7
 # Each row's part of an iteration costs memory this many extra bytes.
 _SHORT_BURST = 5
-# The first stage arrives among all that were asked for with it, after about this share of them.
-_FILLING = 0.43
-_START_CYCLES, _PART_CYCLES, _COMBINING_CYCLES = 2400, 100, 300
-_STORE_BYTES_PER_CYCLE, _PARTIAL_BYTES_PER_CYCLE = 75, 1550
 _FIXUP_CYCLES, _FIXUP_BYTES_PER_CYCLE = 1500, 56
-# A warpgroup MMA takes at least as long as one of so many tokens.
-_LEAST_TOKENS = 24
+
+
+class _Fit(NamedTuple):
+    slice_operations: int
+    operation_cycles: float
+    exposed: float
+    """The share of the lesser of unpacking and multiplying that the greater does not hide."""
+    lone_wave: float
+    """The slowdown of unpacking with no other wave on its SIMD."""
+    cache_rate: float
+    """TMA reads from L2 this many times as fast as loads do."""
+    filling: float
+    """The first stage arrives among all that were asked for with it, after about this share of them."""
+    start_cycles: int
+    part_cycles: int
+    combining_cycles: int
+    store_bytes_per_cycle: int
+    partial_bytes_per_cycle: int
+    least_tokens: int
+    """A warpgroup MMA takes at least as long as one of so many tokens."""
+
+
+# This fit is to one matrix of 4-bit weights. Its tiles take up to 1.5 times as long as those of the second on
+# bit-pattern formats, which move more bytes, and 1.13 times as long on experts.
+_ONE_MATRIX = _Fit(8, 0.35, 0.98, 0.9, 7, 0.43, 2400, 100, 300, 75, 1550, 24)
+_PATTERNS_OR_EXPERTS = _Fit(15, 0.55, 0.65, 0.45, 2.8, 0.22, 2750, 550, 1600, 24, 2100, 0)
 
 
 class _Load(NamedTuple):
@@ -58,11 +73,12 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
     if not weights.staged:
         registers += weights.count * tile.iteration_k // weights.span * problem.cost.registers_for(tile.rows_per_lane)
     load = _load(problem, tile)
+    fit = _PATTERNS_OR_EXPERTS if weights.rows_per_block > 1 or problem.is_routed else _ONE_MATRIX
     together, slices = min(load.per_cu, plan.resident), load.iterations * plan.unroll
     slice_bytes = tile.stage_bytes + tile.weight_stage_bytes / plan.unroll
-    cache_rate = _CACHE_RATE * rates.cache_bytes_per_cycle * rates.cu_count
+    cache_rate = fit.cache_rate * rates.cache_bytes_per_cycle * rates.cu_count
     limits = {
-        "matrix and vector": load.per_cu * slices * _slice_cycles(problem, tile, together),
+        "matrix and vector": load.per_cu * slices * _slice_cycles(problem, tile, together, fit),
         "cache": load.workgroups * slices * slice_bytes / cache_rate,
         "memory": problem.memory_cycles * (1 + _SHORT_BURST / (tile.iteration_bytes * weights.rows_per_block)),
         "latency": load.rounds * slices * rates.memory_latency_cycles / (plan.stages - 1),
@@ -73,13 +89,15 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
         limits["escapes"] = load.rounds * slices * steps * plan.tile_k * _ESCAPE_CYCLES * math.sqrt(plan.waves)
     results = weights.count * min(plan.tile_m, problem.tokens) * plan.tile_n
     has_launch = plan.splits > 1 and not plan.fixup
-    storing = load.stores * (_PART_CYCLES + together * results * (4 if has_launch else 2) / _STORE_BYTES_PER_CYCLE)
+    storing = load.stores * (
+        fit.part_cycles + together * results * (4 if has_launch else 2) / fit.store_bytes_per_cycle
+    )
     stages = min(tile.weight_stages, load.iterations)
     first = min(load.workgroups, tile.most_workgroups) * stages * tile.weight_stage_bytes
-    others = _START_CYCLES + _FILLING * first / rates.memory_bytes_per_cycle + storing
+    others = fit.start_cycles + fit.filling * first / rates.memory_bytes_per_cycle + storing
     if has_launch:
         partial_bytes = 4 * load.parts * problem.groups * problem.tokens * weights.count * problem.n
-        others += _COMBINING_CYCLES + partial_bytes / _PARTIAL_BYTES_PER_CYCLE
+        others += fit.combining_cycles + partial_bytes / fit.partial_bytes_per_cycle
     elif load.parts > 1:
         others += _FIXUP_CYCLES + 4 * together * results * load.parts / _FIXUP_BYTES_PER_CYCLE
     may_spill = registers > tile.registers
@@ -104,14 +122,14 @@ def _load(problem: Problem, tile: RingTile) -> _Load:
     return _Load(workgroups, iterations, per_cu, rounds, rounds * stores, parts)
 
 
-def _slice_cycles(problem: Problem, tile: RingTile, together: int) -> float:
+def _slice_cycles(problem: Problem, tile: RingTile, together: int, fit: _Fit) -> float:
     """Returns the cycles of an SM that one workgroup's slice takes, with so many workgroups on it."""
     plan, matrix, steps = tile.plan, tile.matrix, tile.weights.count * tile.row_steps
     groups = plan.waves // matrix.waves
-    step_cycles = tile.instruction.cycles * max(plan.tile_m, _LEAST_TOKENS * tile.is_async) / matrix.tokens
+    step_cycles = tile.instruction.cycles * max(plan.tile_m, fit.least_tokens * tile.is_async) / matrix.tokens
     multiplying = steps * plan.tile_k / matrix.k * step_cycles
     operations = steps * plan.tile_k * matrix.rows / problem.target.wave_size * (problem.cost.total + _SCALING)
     company = together * groups
-    unpacking = (operations + _SLICE_OPERATIONS) * _OPERATION_CYCLES * (1 + _LONE_WAVE / company)
+    unpacking = (operations + fit.slice_operations) * fit.operation_cycles * (1 + fit.lone_wave / company)
     stalls = 1 + _COPYING * tile.copies_weights
-    return groups * (max(multiplying, unpacking) + _EXPOSED * min(multiplying, unpacking)) * stalls
+    return groups * (max(multiplying, unpacking) + fit.exposed * min(multiplying, unpacking)) * stalls
