@@ -64,6 +64,20 @@ def test_a_tile_whose_grid_is_too_large_is_refused():
         compiler.run_passes(compiler.graph(program, "linear", "gfx1201", {"M": 2**24, "N": 2**14, "K": 64}))
 
 
+def test_lds_that_is_first_used_in_a_branch_is_asked_for_at_the_launch():
+    """The launch that inverts each chunk's matrix for the delta rule does so in LDS, and only where it has work."""
+    source = """kernel k(q: f16[1, 1, S, 32], state: f32[1, 1, 32, 32], b: f32[1, 1, S]) -> f32[1, 1, S, 32] {
+      return linear_attention(q, q, q, state, beta = b)
+    }"""
+    bundle = compiler.build(compiler.graph(frontend.parse(source), "k", "sm_90", {"S": (100, 200)})).bundle
+    asked = [
+        each.dynamic_lds_bytes
+        for each in bundle.manifest.launches
+        if b"st.shared" in bundle.files[f"{each.symbol}.ptx"]
+    ]
+    assert asked and all(asked)
+
+
 def test_a_wave_that_the_compiled_code_loses_is_won_back_by_another_tile(monkeypatch):
     """Our estimates of registers seldom fall short, so here they are made to, in a launch that waits on barriers."""
     monkeypatch.setattr(prefill_plain, "registers_of", lambda problem, tile: 24)

@@ -16,7 +16,7 @@ class LaneFunction(Reasoned):
 
     @property
     def lds_bytes(self) -> int:
-        return sum(op.attributes["bytes"].value for op in operations(self.op) if op.name == "lane.shared")
+        return _lds_bytes(self.op)
 
     @property
     def starts_early(self) -> bool:
@@ -49,3 +49,10 @@ class LaneModule(Graph):
         if not has_block or len(op.regions[0].blocks[0].arguments) != len(launch.parameters):
             raise error_at(op, "this function's arguments or workgroup size are not those in ws.manifest")
         return LaneFunction(op)
+
+
+def _lds_bytes(op: ir.Operation) -> int:
+    """A region that is first used in a branch or a loop is declared there."""
+    if op.name == "lane.shared":
+        return int(op.attributes["bytes"].value)
+    return sum(map(_lds_bytes, operations(op))) if len(op.regions) else 0
