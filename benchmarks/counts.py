@@ -1,6 +1,6 @@
 """Counts what AMD kernels execute, on the emulator, at N = 12288 and K = 4096. Nothing here is a timing.
 
-python -m benchmarks.counts                 # the table in docs/performance.md
+python -m benchmarks.counts                 # every built-in format
 python -m benchmarks.counts q4_k iq4_xs --target gfx90a
 """
 
