@@ -1,9 +1,11 @@
 """Counts are exact, so the limits that the kernels are held to are tests."""
 
+import itertools
+
 import pytest
 
 from benchmarks.counts import count
-from tests.lowering.toolkit import CHIPS, on_both_families
+from tests.lowering.toolkit import CHIPS
 from wavesmith import compiler, frontend
 
 OTHER_INTEGERS = ["q4_1", "q5_0", "q5_1", "q2_k", "q3_k", "q5_k", "iq4_nl", "iq4_xs", "mxfp4", "nvfp4"]
@@ -15,7 +17,7 @@ LIMITS = {
 }
 
 
-@pytest.mark.parametrize(("name", "chip"), on_both_families(LIMITS))
+@pytest.mark.parametrize(("name", "chip"), list(zip(LIMITS, itertools.cycle(CHIPS))))
 def test_decode(name, chip):
     """The limits are on a call that quantizes the activations once, and not in each workgroup."""
     counted = count(chip, name, "q8_1", 1, schedule="fuse_stage = false")

@@ -27,7 +27,7 @@ def weights_as_multiplied(kernel, activations, w, k):
     ],
 )
 def test_each_weight_is_rounded_once_with_no_packed_instruction_and_no_reordering(name, activations, chip, last_places):
-    k, kernel = ragged_k(name), linear(chip, name, activations)
+    k, kernel = ragged_k(name), linear(chip, name, activations, schedule="waves_along_k = 1, splits = 1")
     w, values = random_weights(name, 40, k)
     found, columns = weights_as_multiplied(kernel, activations, w, k)
     wanted, bits = values[:, columns], {"f16": 11, "bf16": 8}[activations]

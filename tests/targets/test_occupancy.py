@@ -39,7 +39,9 @@ def test_a_cap_takes_the_least_lds_that_enforces_it(name, cap):
 
 
 def test_a_cap_holds_and_changes_no_result(tmp_path, capsys):
-    (path := tmp_path / "k.ws").write_text(source := toolkit.linear_source("f16", "f16", schedule="resident = 2"))
+    (path := tmp_path / "k.ws").write_text(
+        source := toolkit.linear_source("f16", "f16", schedule="resident = 2, waves = 4")
+    )
     assert main(["explain", str(path), "--target", "gfx942", "M=1", "N=64", "K=256", "--json"]) == 0
     (launch,) = json.loads(capsys.readouterr().out)["launches"]
     assert (65536 // launch["lds_bytes"], launch["waves_per_simd"]) == (2, 2)

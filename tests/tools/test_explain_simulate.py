@@ -16,7 +16,8 @@ from wavesmith.runtime.plan import plan_call
 TWO_LAUNCHES = """kernel k(x: f16[M, 1024], w: q8_0[256, 1024]) -> f32[M, 256] {
   q = quantize(x, q8_1)
   return matmul(q, w)
-}"""
+}
+schedule k { fuse_stage = false }"""
 
 
 def planned(source, sizes):

@@ -110,7 +110,8 @@ def test_a_halved_unroll_changes_no_result_and_is_caught(wavesmith, monkeypatch)
         monkeypatch.setattr(decode, "plans", lambda problem, pins: plans(problem, {**pins, "unroll": unroll}))
 
     plans = decode.plans
-    edit("golden/k.ws", "kernel scale", "schedule linear { waves = 1, tile_n = 2, lanes_per_row = 32 }\nkernel scale")
+    pins = "waves = 1, tile_n = 2, lanes_per_row = 32, fuse_stage = false"
+    edit("golden/k.ws", "kernel scale", f"schedule linear {{ {pins} }}\nkernel scale")
     add_case(shape="M=1 N=16 K=8192")
     prefer(4)
     wavesmith("gate --update --only linear")

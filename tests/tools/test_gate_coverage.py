@@ -72,12 +72,12 @@ def test_by_default_all_counts_are_gated_as_calls_and_export_run_them(wavesmith)
     linear(np.ones((3, 32), np.float16), ws.quantize(np.ones((16, 32)), "q8_0"))
     assert [each.launch.symbol for each in linear.last_launches] == ["linear_m2_4_matmul"]
     assert called("gfx1201", 3, N=16, K=32).items() <= recorded_code().items()
-    assert {path.stem for path in Path("golden").rglob("*.s")} == {"linear_m1_matmul", "linear_m33_128_matmul"}
+    assert {path.stem for path in Path("golden").rglob("*.s")} == {"linear_m1_matmul", "linear_m65_128_matmul"}
 
-    append("linear.ws", "schedule linear when M >= 2 && M <= 64 { waves = 1 }")
+    append("linear.ws", "schedule linear when M >= 2 && M <= 96 { waves = 1 }")
     status, out, _ = wavesmith("gate")
     assert status == 1
-    assert "the variants were for M = 33..128, and are now for M = 33..64; M = 65..128" in out
+    assert "the variants were for M = 65..128, and are now for M = 65..96; M = 97..128" in out
     assert "legalize-tiles: waves" in out
 
 

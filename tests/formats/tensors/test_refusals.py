@@ -50,7 +50,7 @@ def test_a_format_of_one_tensor_may_have_its_own_k_and_row():
 @pytest.mark.parametrize(
     ("kernel", "message"),
     [
-        ("(w: awq_int4[E, N, K]) -> f32[E, N, K] { return dequantize(w) }", r"only grouped_matmul takes"),
+        ("(w: awq_int4[E, N, K]) -> f32[E, N, K] { return dequantize(w) }", r"only the matmuls take"),
         ("(x: f32[N, K]) -> awq_int4[N, K] { return x }", "a kernel can read but not write"),
         ("(w: awq_int4[N, 192]) -> f32[N, 192] { return dequantize(w) }", "not a whole number of awq_int4 blocks"),
     ],
