@@ -18,6 +18,7 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx1151"} {
         barriers = true,
         direct = false,
         interleave = "none",
+        key_groups = 1 : i64,
         keys = {
           across = 16 : i64,
           across_rest = 16 : i64,
@@ -27,16 +28,18 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx1151"} {
           spread = 16 : i64
         },
         matrix = "bf16_16x16x16",
+        rescale = "lazy",
         slices = 1 : i64,
+        split_until = 0 : i64,
         splits = 1 : i64,
-        stages = 1 : i64,
+        stages = 2 : i64,
         tile_m = 128 : i64,
-        tile_n = 64 : i64,
+        tile_n = 32 : i64,
         values = {
           across = 8 : i64,
           across_rest = 8 : i64,
-          bundle = 4 : i64,
-          pitch = 144 : i64,
+          bundle = 2 : i64,
+          pitch = 80 : i64,
           skew = 32 : i64,
           spread = 1 : i64
         },

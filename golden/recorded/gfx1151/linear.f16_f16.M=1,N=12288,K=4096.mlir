@@ -19,11 +19,18 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 64 : i64,
-        unroll = 2 : i64,
+        tile_n = 16 : i64,
+        unroll = 4 : i64,
         waves = 4 : i64
       },
-      unpack = {alternative = 0 : i64, operand = "f16", regime = "decode", strategy = "direct", strides = [1, 2, 4, 8]},
+      unpack = {
+        alternative = 0 : i64,
+        fuse_stage = true,
+        operand = "f16",
+        regime = "decode",
+        strategy = "direct",
+        strides = [1, 2, 4, 8]
+      },
       ws.launch = "f16_f16_m1_matmul"
     }
     return %0 : tensor<?x12288xf16, {dims = ["M"]}>

@@ -16,16 +16,17 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       scf.yield %2 : tensor<?x12288xbf16, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 32 : i64,
+        lanes_per_row = 8 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 32 : i64,
-        unroll = 2 : i64,
+        tile_n = 64 : i64,
+        unroll = 4 : i64,
         waves = 4 : i64
       },
       unpack = {
         alternative = 1 : i64,
+        fuse_stage = true,
         operand = "bf16",
         regime = "decode",
         strategy = "mantissa",

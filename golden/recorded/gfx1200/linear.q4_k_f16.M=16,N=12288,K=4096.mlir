@@ -17,19 +17,27 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
     } {
       tile = {
         accumulate = "f32",
+        band = 1 : i64,
+        bursts = 2 : i64,
         direct = false,
+        interleaved = true,
+        l2_prefetch = true,
         lanes_per_row = 2 : i64,
         matrix = "f16_16x16x16",
         pitch = 272 : i64,
+        slices = 2 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
+        sums_pitch = 256 : i64,
         swizzle = 0 : i64,
         tile_k = 128 : i64,
         tile_m = 16 : i64,
-        tile_n = 256 : i64,
+        tile_n = 64 : i64,
         waves = 4 : i64,
+        waves_along_k = 1 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {

@@ -11,13 +11,9 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
 // ----- legalize-tiles
 module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx1200"} {
   func.func @q4_k_q4_0_m1(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "q4_k"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 1 : i64, min = 1 : i64}], ws.kernel = "q4_k_q4_0"} {
-    %0 = scf.execute_region -> tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}> {
-      %2 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>
-      %3 = "ws.stage"(%2) {layout = {order = [1, 2, 4, 8, 16], run = 32 : i64, type = "i8"}} : (tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>
-      scf.yield %3 : tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "q4_k_q4_0_m1_quantize"}
-    %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
-      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>, tensor<12288x4096xf32, {format = "q4_k"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+    %0 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
+      %1 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>
+      %2 = "ws.matmul"(%1, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>, tensor<12288x4096xf32, {format = "q4_k"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
@@ -25,19 +21,21 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 64 : i64,
-        unroll = 1 : i64,
+        tile_n = 16 : i64,
+        unroll = 4 : i64,
         waves = 4 : i64
       },
       unpack = {
         alternative = 0 : i64,
+        fuse_stage = true,
         operand = "i8",
+        quantizes = true,
         regime = "decode",
         strategy = "shift_mask",
         strides = [1, 2, 4, 8, 16, 32]
       },
       ws.launch = "q4_k_q4_0_m1_matmul"
     }
-    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+    return %0 : tensor<?x12288xf32, {dims = ["M"]}>
   }
 }

@@ -20,29 +20,16 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx1201"} {
         barriers = true,
         direct = false,
         interleave = "none",
-        keys = {
-          across = 8 : i64,
-          across_rest = 2 : i64,
-          bundle = 1 : i64,
-          pitch = 272 : i64,
-          skew = 0 : i64,
-          spread = 1 : i64
-        },
+        key_groups = 4 : i64,
         matrix = "f16_16x16x16",
+        rescale = "lazy",
         slices = 1 : i64,
-        splits = 32 : i64,
-        stages = 1 : i64,
+        split_until = 96 : i64,
+        splits = 12 : i64,
+        stages = 0 : i64,
         tile_m = 16 : i64,
         tile_n = 16 : i64,
-        values = {
-          across = 8 : i64,
-          across_rest = 8 : i64,
-          bundle = 4 : i64,
-          pitch = 48 : i64,
-          skew = 32 : i64,
-          spread = 1 : i64
-        },
-        waves = 1 : i64
+        waves = 4 : i64
       },
       unpack = {
         keys = {

@@ -25,16 +25,17 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx1
       scf.yield %6 : tensor<?x1536xf16, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 32 : i64,
+        lanes_per_row = 16 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 16 : i64,
-        unroll = 1 : i64,
+        tile_n = 8 : i64,
+        unroll = 2 : i64,
         waves = 4 : i64
       },
       unpack = {
-        alternative = 0 : i64,
+        alternative = 2 : i64,
+        fuse_stage = true,
         operand = "f16",
         regime = "decode",
         strategy = "mantissa",
@@ -52,12 +53,13 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "gfx1
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 32 : i64,
-        unroll = 2 : i64,
+        tile_n = 8 : i64,
+        unroll = 1 : i64,
         waves = 4 : i64
       },
       unpack = {
-        alternative = 0 : i64,
+        alternative = 2 : i64,
+        fuse_stage = true,
         operand = "f16",
         regime = "decode",
         strategy = "mantissa",

@@ -27,7 +27,7 @@ module attributes {ws.sizes = {}, ws.target = "gfx1201"} {
       %5 = "ws.quantize"(%4) : (tensor<1x8x?x128xf32, {dims = ["M"]}>) -> tensor<1x8x?x128xf32, {dims = ["M"], format = "q8_0"}>
       %6 = "ws.store"(%arg3, %3, %5) {paged = false} : (tensor<1x8x?x128xf32, {dims = ["T"], format = "q8_0"}>, tensor<1x1x?xi32, {dims = ["M"]}>, tensor<1x8x?x128xf32, {dims = ["M"], format = "q8_0"}>) -> tensor<1x8x?x128xf32, {dims = ["M"], format = "q8_0"}>
       scf.yield
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "append_m1_up_t1_up_store"}
+    } {tile = {waves = 4 : i64, width = 16 : i64}, ws.launch = "append_m1_up_t1_up_store"}
     return
   }
 }

@@ -10,14 +10,10 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
 // ----- legalize-tiles
 module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx1201"} {
   func.func @prepacked_f16_m1(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "prepacked1_q4_0"}> {ws.name = "w"}, %arg2: tensor<?x12288xf16, {dims = ["M"]}> {ws.name = "rest"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 1 : i64, min = 1 : i64}], ws.kernel = "prepacked_f16"} {
-    %0 = scf.execute_region -> tensor<?x4096xf16, {dims = ["M"]}> {
-      %2 = "ws.stage"(%arg0) {layout = {order = [16, 1, 2, 4, 8], run = 0 : i64, type = "f16"}} : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf16, {dims = ["M"]}>
-      scf.yield %2 : tensor<?x4096xf16, {dims = ["M"]}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "prepacked_f16_m1_stage"}
-    %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
-      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf16, {dims = ["M"]}>, tensor<12288x4096xf32, {format = "prepacked1_q4_0"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
-      %3 = "ws.binary"(%2, %arg2) {fn = "add"} : (tensor<?x12288xf32, {dims = ["M"]}>, tensor<?x12288xf16, {dims = ["M"]}>) -> tensor<?x12288xf32, {dims = ["M"]}>
-      scf.yield %3 : tensor<?x12288xf32, {dims = ["M"]}>
+    %0 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
+      %1 = "ws.matmul"(%arg0, %arg1) : (tensor<?x4096xf16, {dims = ["M"]}>, tensor<12288x4096xf32, {format = "prepacked1_q4_0"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+      %2 = "ws.binary"(%1, %arg2) {fn = "add"} : (tensor<?x12288xf32, {dims = ["M"]}>, tensor<?x12288xf16, {dims = ["M"]}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+      scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -29,7 +25,8 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
         waves = 4 : i64
       },
       unpack = {
-        alternative = 0 : i64,
+        alternative = 2 : i64,
+        fuse_stage = true,
         operand = "f16",
         regime = "decode",
         strategy = "mantissa",
@@ -37,6 +34,6 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       },
       ws.launch = "prepacked_f16_m1_matmul"
     }
-    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+    return %0 : tensor<?x12288xf32, {dims = ["M"]}>
   }
 }

@@ -10,41 +10,45 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
 // ----- legalize-tiles
 module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx1201"} {
   func.func @prepacked_f16_m512(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "prepacked1_q4_0"}> {ws.name = "w"}, %arg2: tensor<?x12288xf16, {dims = ["M"]}> {ws.name = "rest"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 512 : i64, min = 512 : i64}], ws.kernel = "prepacked_f16"} {
-    %0 = scf.execute_region -> tensor<?x4096xf16, {dims = ["M"]}> {
-      %2 = "ws.stage"(%arg0) {layout = {order = [16, 1, 2, 4, 8], run = 0 : i64, type = "f16"}} : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf16, {dims = ["M"]}>
-      scf.yield %2 : tensor<?x4096xf16, {dims = ["M"]}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "prepacked_f16_m512_stage"}
-    %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
-      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf16, {dims = ["M"]}>, tensor<12288x4096xf32, {format = "prepacked1_q4_0"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
-      %3 = "ws.binary"(%2, %arg2) {fn = "add"} : (tensor<?x12288xf32, {dims = ["M"]}>, tensor<?x12288xf16, {dims = ["M"]}>) -> tensor<?x12288xf32, {dims = ["M"]}>
-      scf.yield %3 : tensor<?x12288xf32, {dims = ["M"]}>
+    %0 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
+      %1 = "ws.matmul"(%arg0, %arg1) : (tensor<?x4096xf16, {dims = ["M"]}>, tensor<12288x4096xf32, {format = "prepacked1_q4_0"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+      %2 = "ws.binary"(%1, %arg2) {fn = "add"} : (tensor<?x12288xf32, {dims = ["M"]}>, tensor<?x12288xf16, {dims = ["M"]}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+      scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
         accumulate = "f32",
+        band = 2 : i64,
+        bursts = 1 : i64,
         direct = false,
+        interleaved = true,
+        l2_prefetch = true,
         lanes_per_row = 2 : i64,
         matrix = "f16_16x16x16",
-        pitch = 144 : i64,
+        pitch = 80 : i64,
+        slices = 4 : i64,
+        split_tail = false,
         splits = 1 : i64,
-        spread = 1 : i64,
+        spread = 4 : i64,
         stages = 2 : i64,
         streamed = false,
+        sums_pitch = 512 : i64,
         swizzle = 0 : i64,
-        tile_k = 64 : i64,
-        tile_m = 128 : i64,
-        tile_n = 256 : i64,
+        tile_k = 32 : i64,
+        tile_m = 256 : i64,
+        tile_n = 128 : i64,
         waves = 8 : i64,
+        waves_along_k = 1 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {
         alternative = 0 : i64,
         operand = "f16",
         regime = "prefill",
-        strategy = "mantissa",
-        strides = [16, 1, 2, 4, 8, 32]
+        strategy = "subnormal",
+        strides = [1, 2, 4, 8, 16, 32]
       },
       ws.launch = "prepacked_f16_m512_matmul"
     }
-    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+    return %0 : tensor<?x12288xf32, {dims = ["M"]}>
   }
 }

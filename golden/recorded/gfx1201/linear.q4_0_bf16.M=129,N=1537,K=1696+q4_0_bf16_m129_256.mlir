@@ -17,26 +17,34 @@ module attributes {ws.sizes = {K = 1696 : i64, N = 1537 : i64}, ws.target = "gfx
     } {
       tile = {
         accumulate = "f32",
+        band = 2 : i64,
+        bursts = 2 : i64,
         direct = false,
+        interleaved = true,
+        l2_prefetch = true,
         lanes_per_row = 2 : i64,
         matrix = "bf16_16x16x16",
         pitch = 256 : i64,
+        slices = 2 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
+        sums_pitch = 256 : i64,
         swizzle = 7 : i64,
         tile_k = 128 : i64,
         tile_m = 128 : i64,
-        tile_n = 128 : i64,
+        tile_n = 64 : i64,
         waves = 8 : i64,
+        waves_along_k = 2 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {
         alternative = 0 : i64,
         operand = "bf16",
         regime = "prefill",
-        strategy = "mantissa",
+        strategy = "subnormal",
         strides = [1, 2, 4, 8, 16]
       },
       ws.launch = "q4_0_bf16_m129_256_matmul"

@@ -21,19 +21,27 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
     } {
       tile = {
         accumulate = "f32",
+        band = 0 : i64,
+        bursts = 1 : i64,
         direct = false,
+        interleaved = false,
+        l2_prefetch = false,
         lanes_per_row = 4 : i64,
         matrix = "f16_16x16x16",
         pitch = 288 : i64,
+        slices = 1 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
+        sums_pitch = 0 : i64,
         swizzle = 0 : i64,
         tile_k = 128 : i64,
         tile_m = 16 : i64,
         tile_n = 64 : i64,
         waves = 4 : i64,
+        waves_along_k = 1 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {
@@ -41,7 +49,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
         operand = "f16",
         regime = "prefill",
         strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16, 32]
+        strides = [1, 2, 4, 8, 32, 64]
       },
       ws.launch = "q4_k_f16_m16_matmul"
     }

@@ -18,6 +18,7 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx942"} {
         barriers = true,
         direct = false,
         interleave = "groups",
+        key_groups = 1 : i64,
         keys = {
           across = 8 : i64,
           across_rest = 8 : i64,
@@ -27,7 +28,9 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx942"} {
           spread = 1 : i64
         },
         matrix = "bf16_32x32x8",
+        rescale = "lazy",
         slices = 1 : i64,
+        split_until = 0 : i64,
         splits = 1 : i64,
         stages = 1 : i64,
         tile_m = 256 : i64,

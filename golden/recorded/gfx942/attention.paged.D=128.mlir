@@ -20,24 +20,27 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx942"} {
         barriers = true,
         direct = false,
         interleave = "none",
+        key_groups = 4 : i64,
         matrix = "f16_16x16x16",
+        rescale = "lazy",
         slices = 1 : i64,
-        splits = 128 : i64,
+        split_until = 608 : i64,
+        splits = 33 : i64,
         stages = 0 : i64,
         tile_m = 16 : i64,
         tile_n = 32 : i64,
-        waves = 1 : i64
+        waves = 4 : i64
       },
       unpack = {
         keys = {
-          alternative = 0 : i64,
+          alternative = 1 : i64,
           operand = "f16",
           regime = "decode",
           strategy = "mantissa",
           strides = [1, 2, 4, 8, 16]
         },
         regime = "decode",
-        values = {alternative = 0 : i64, operand = "f16", regime = "decode", strategy = "mantissa", strides = [1, 2, 4]}
+        values = {alternative = 2 : i64, operand = "f16", regime = "decode", strategy = "mantissa", strides = [1, 2, 4]}
       },
       ws.launch = "paged_b1_pages1_up_p1_up_attention"
     }

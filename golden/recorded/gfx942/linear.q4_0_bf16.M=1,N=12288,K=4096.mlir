@@ -25,8 +25,9 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
         waves = 4 : i64
       },
       unpack = {
-        alternative = 0 : i64,
-        operand = "f32",
+        alternative = 2 : i64,
+        fuse_stage = true,
+        operand = "f16",
         regime = "decode",
         strategy = "mantissa",
         strides = [1, 2, 4, 8, 16]

@@ -17,26 +17,34 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
     } {
       tile = {
         accumulate = "f32",
+        band = 1 : i64,
+        bursts = 2 : i64,
         direct = false,
-        lanes_per_row = 4 : i64,
-        matrix = "f16_16x16x16",
+        interleaved = true,
+        l2_prefetch = true,
+        lanes_per_row = 2 : i64,
+        matrix = "f16_32x32x8",
         pitch = 256 : i64,
+        slices = 4 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
+        sums_pitch = 256 : i64,
         swizzle = 7 : i64,
         tile_k = 128 : i64,
         tile_m = 128 : i64,
         tile_n = 64 : i64,
         waves = 4 : i64,
+        waves_along_k = 2 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {
         alternative = 0 : i64,
         operand = "f16",
         regime = "prefill",
-        strategy = "mantissa",
+        strategy = "subnormal",
         strides = [1, 2, 4, 8, 32, 64]
       },
       ws.launch = "q6_k_f16_m128_matmul"

@@ -18,6 +18,7 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx950"} {
         barriers = true,
         direct = false,
         interleave = "groups",
+        key_groups = 1 : i64,
         keys = {
           across = 8 : i64,
           across_rest = 8 : i64,
@@ -27,10 +28,12 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx950"} {
           spread = 32 : i64
         },
         matrix = "bf16_32x32x16",
+        rescale = "lazy",
         slices = 1 : i64,
+        split_until = 0 : i64,
         splits = 1 : i64,
         stages = 2 : i64,
-        tile_m = 256 : i64,
+        tile_m = 128 : i64,
         tile_n = 64 : i64,
         values = {
           across = 16 : i64,
@@ -40,7 +43,7 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx950"} {
           skew = 0 : i64,
           spread = 16 : i64
         },
-        waves = 8 : i64
+        waves = 4 : i64
       },
       unpack = {regime = "prefill"},
       ws.launch = "causal_b2_s8192_t1_up_bs16384_attention"

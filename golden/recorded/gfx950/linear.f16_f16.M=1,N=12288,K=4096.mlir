@@ -15,15 +15,23 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       scf.yield %2 : tensor<?x12288xf16, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 32 : i64,
+        lanes_per_row = 16 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 8 : i64,
+        tile_n = 16 : i64,
         unroll = 4 : i64,
-        waves = 4 : i64
+        waves = 2 : i64
       },
-      unpack = {alternative = 0 : i64, operand = "f32", regime = "decode", strategy = "direct", strides = [1, 2, 4, 8]},
+      unpack = {
+        alternative = 0 : i64,
+        fuse_stage = true,
+        operand = "f16",
+        quads = true,
+        regime = "decode",
+        strategy = "direct",
+        strides = [1, 2, 4, 8]
+      },
       ws.launch = "f16_f16_m1_matmul"
     }
     return %0 : tensor<?x12288xf16, {dims = ["M"]}>

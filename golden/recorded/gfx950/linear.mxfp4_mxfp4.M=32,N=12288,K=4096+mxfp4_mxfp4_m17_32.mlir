@@ -21,19 +21,27 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
     } {
       tile = {
         accumulate = "f32",
+        band = 1 : i64,
+        bursts = 1 : i64,
         direct = true,
+        interleaved = false,
+        l2_prefetch = false,
         lanes_per_row = 4 : i64,
         matrix = "e2m1_16x16x128",
         pitch = 128 : i64,
+        slices = 1 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
+        sums_pitch = 0 : i64,
         swizzle = 7 : i64,
         tile_k = 256 : i64,
         tile_m = 32 : i64,
         tile_n = 64 : i64,
         waves = 4 : i64,
+        waves_along_k = 1 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {

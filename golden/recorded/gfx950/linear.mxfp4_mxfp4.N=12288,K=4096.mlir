@@ -10,13 +10,9 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
 // ----- legalize-tiles
 module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx950"} {
   func.func @mxfp4_mxfp4_m1(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "mxfp4"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 1 : i64, min = 1 : i64}], ws.kernel = "mxfp4_mxfp4"} {
-    %0 = scf.execute_region -> tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}> {
-      %2 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}>
-      %3 = "ws.stage"(%2) {layout = {order = [1, 2, 4, 8, 16], run = 32 : i64, type = "i8"}} : (tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}>) -> tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}>
-      scf.yield %3 : tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "mxfp4_mxfp4_m1_quantize"}
-    %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
-      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}>, tensor<12288x4096xf32, {format = "mxfp4"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+    %0 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
+      %1 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}>
+      %2 = "ws.matmul"(%1, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "mxfp4"}>, tensor<12288x4096xf32, {format = "mxfp4"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
@@ -30,13 +26,15 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       },
       unpack = {
         alternative = 0 : i64,
-        operand = "i8",
+        fuse_stage = true,
+        operand = "f16",
+        quantizes = true,
         regime = "decode",
-        strategy = "byte_table",
-        strides = [1, 2, 4, 8, 16]
+        strategy = "convert",
+        strides = [16, 1, 2, 4, 8]
       },
       ws.launch = "mxfp4_mxfp4_m1_matmul"
     }
-    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+    return %0 : tensor<?x12288xf32, {dims = ["M"]}>
   }
 }

@@ -15,26 +15,34 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
       %2 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "f8e4m3"}>
       %3 = "ws.stage"(%2) {layout = {order = [1, 2, 4, 8, 16], run = 32 : i64, type = "f16"}} : (tensor<?x4096xf32, {dims = ["M"], format = "f8e4m3"}>) -> tensor<?x4096xf32, {dims = ["M"], format = "f8e4m3"}>
       scf.yield %3 : tensor<?x4096xf32, {dims = ["M"], format = "f8e4m3"}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "mxfp6_f8e4m3_m32_quantize"}
+    } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "mxfp6_f8e4m3_m32_quantize"}
     %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
       %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "f8e4m3"}>, tensor<12288x4096xf32, {format = "mxfp6"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
         accumulate = "f32",
+        band = 1 : i64,
+        bursts = 1 : i64,
         direct = true,
+        interleaved = false,
+        l2_prefetch = false,
         lanes_per_row = 2 : i64,
         matrix = "f16_32x32x16",
         pitch = 256 : i64,
+        slices = 1 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
+        sums_pitch = 0 : i64,
         swizzle = 15 : i64,
         tile_k = 128 : i64,
         tile_m = 32 : i64,
         tile_n = 64 : i64,
         waves = 2 : i64,
+        waves_along_k = 1 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {alternative = 0 : i64, operand = "f16", regime = "prefill", strategy = "embed", strides = [1, 2, 4, 8]},

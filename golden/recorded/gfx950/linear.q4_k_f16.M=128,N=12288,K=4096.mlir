@@ -17,27 +17,35 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
     } {
       tile = {
         accumulate = "f32",
-        direct = true,
-        lanes_per_row = 4 : i64,
-        matrix = "f16_16x16x32",
-        pitch = 256 : i64,
+        band = 1 : i64,
+        bursts = 2 : i64,
+        direct = false,
+        interleaved = true,
+        l2_prefetch = true,
+        lanes_per_row = 2 : i64,
+        matrix = "f16_32x32x16",
+        pitch = 528 : i64,
+        slices = 4 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
-        swizzle = 15 : i64,
-        tile_k = 128 : i64,
+        sums_pitch = 288 : i64,
+        swizzle = 0 : i64,
+        tile_k = 256 : i64,
         tile_m = 128 : i64,
         tile_n = 64 : i64,
-        waves = 4 : i64,
+        waves = 8 : i64,
+        waves_along_k = 4 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {
         alternative = 0 : i64,
         operand = "f16",
         regime = "prefill",
-        strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16, 32]
+        strategy = "subnormal",
+        strides = [1, 2, 4, 8, 32, 64]
       },
       ws.launch = "q4_k_f16_m128_matmul"
     }

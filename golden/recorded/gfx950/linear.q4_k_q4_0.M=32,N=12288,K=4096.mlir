@@ -11,37 +11,45 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
 // ----- legalize-tiles
 module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx950"} {
   func.func @q4_k_q4_0_m32(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "q4_k"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 32 : i64, min = 32 : i64}], ws.kernel = "q4_k_q4_0"} {
-    %0 = scf.execute_region -> tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}> {
+    %0 = scf.execute_region -> tensor<?x4096xf16, {dims = ["M"]}> {
       %2 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>
-      %3 = "ws.stage"(%2) {layout = {order = [1, 2, 4, 8, 16], run = 32 : i64, type = "i8"}} : (tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>
-      scf.yield %3 : tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>
+      %3 = "ws.expand"(%2) : (tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>) -> tensor<?x4096xf16, {dims = ["M"]}>
+      scf.yield %3 : tensor<?x4096xf16, {dims = ["M"]}>
     } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "q4_k_q4_0_m32_quantize"}
     %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
-      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q4_0"}>, tensor<12288x4096xf32, {format = "q4_k"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf16, {dims = ["M"]}>, tensor<12288x4096xf32, {format = "q4_k"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
         accumulate = "f32",
-        direct = true,
-        lanes_per_row = 2 : i64,
-        matrix = "i8_32x32x32",
-        pitch = 128 : i64,
+        band = 1 : i64,
+        bursts = 2 : i64,
+        direct = false,
+        interleaved = true,
+        l2_prefetch = true,
+        lanes_per_row = 4 : i64,
+        matrix = "f16_16x16x32",
+        pitch = 1056 : i64,
+        slices = 2 : i64,
+        split_tail = false,
         splits = 1 : i64,
         spread = 1 : i64,
         stages = 2 : i64,
         streamed = false,
-        swizzle = 14 : i64,
-        tile_k = 128 : i64,
+        sums_pitch = 272 : i64,
+        swizzle = 0 : i64,
+        tile_k = 512 : i64,
         tile_m = 32 : i64,
         tile_n = 64 : i64,
-        waves = 2 : i64,
+        waves = 8 : i64,
+        waves_along_k = 2 : i64,
         waves_along_m = 1 : i64
       },
       unpack = {
         alternative = 0 : i64,
-        operand = "i8",
+        operand = "f16",
         regime = "prefill",
-        strategy = "shift_mask",
+        strategy = "subnormal",
         strides = [1, 2, 4, 8, 32, 64]
       },
       ws.launch = "q4_k_q4_0_m32_matmul"

@@ -11,33 +11,31 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gf
 // ----- legalize-tiles
 module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx950"} {
   func.func @q8_0_q8_1_m1(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "q8_0"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 1 : i64, min = 1 : i64}], ws.kernel = "q8_0_q8_1"} {
-    %0 = scf.execute_region -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}> {
-      %2 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
-      %3 = "ws.stage"(%2) {layout = {order = [1, 2, 4, 8, 16], run = 32 : i64, type = "i8"}} : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
-      scf.yield %3 : tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "q8_0_q8_1_m1_quantize"}
-    %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
-      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>, tensor<12288x4096xf32, {format = "q8_0"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+    %0 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
+      %1 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
+      %2 = "ws.matmul"(%1, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>, tensor<12288x4096xf32, {format = "q8_0"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 32 : i64,
+        lanes_per_row = 16 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 8 : i64,
+        tile_n = 32 : i64,
         unroll = 4 : i64,
         waves = 4 : i64
       },
       unpack = {
         alternative = 0 : i64,
+        fuse_stage = true,
         operand = "i8",
+        quantizes = true,
         regime = "decode",
         strategy = "shift_mask",
         strides = [1, 2, 4, 8, 16]
       },
       ws.launch = "q8_0_q8_1_m1_matmul"
     }
-    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+    return %0 : tensor<?x12288xf32, {dims = ["M"]}>
   }
 }

@@ -27,6 +27,7 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "sm_9
       tile = {
         boxed_activations = true,
         boxed_weights = false,
+        fixup = false,
         matrix = "f16_64xnx16",
         prefetch = 0 : i64,
         resident = 1 : i64,
@@ -50,8 +51,9 @@ module attributes {ws.sizes = {D = 576 : i64, F = 1536 : i64}, ws.target = "sm_9
       tile = {
         boxed_activations = true,
         boxed_weights = true,
+        fixup = false,
         matrix = "f16_64xnx16",
-        prefetch = 256 : i64,
+        prefetch = 128 : i64,
         resident = 1 : i64,
         splits = 6 : i64,
         stages = 8 : i64,

@@ -16,21 +16,22 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       scf.yield %2 : tensor<?x12288xbf16, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 32 : i64,
-        prefetch = 384 : i64,
-        splits = 1 : i64,
-        tile_m = 1 : i64,
-        tile_n = 16 : i64,
-        unroll = 2 : i64,
-        waves = 4 : i64
+        boxed_activations = true,
+        boxed_weights = true,
+        fixup = false,
+        matrix = "bf16_16x8x16",
+        prefetch = 128 : i64,
+        resident = 1 : i64,
+        splits = 8 : i64,
+        stages = 5 : i64,
+        streamed = false,
+        tile_k = 256 : i64,
+        tile_m = 8 : i64,
+        tile_n = 128 : i64,
+        unroll = 1 : i64,
+        waves = 8 : i64
       },
-      unpack = {
-        alternative = 0 : i64,
-        operand = "f32",
-        regime = "decode",
-        strategy = "mantissa",
-        strides = [1, 2, 4, 8, 16]
-      },
+      unpack = {alternative = 1 : i64, operand = "bf16", regime = "ring", strategy = "mantissa", strides = [1, 8, 16]},
       ws.launch = "q4_0_bf16_m1_matmul"
     }
     return %0 : tensor<?x12288xbf16, {dims = ["M"]}>

@@ -18,25 +18,20 @@ module attributes {ws.sizes = {K = 1696 : i64, N = 1537 : i64}, ws.target = "sm_
       tile = {
         boxed_activations = true,
         boxed_weights = false,
+        fixup = true,
         matrix = "bf16_64xnx16",
         prefetch = 0 : i64,
         resident = 1 : i64,
-        splits = 3 : i64,
+        splits = 4 : i64,
         stages = 7 : i64,
-        streamed = false,
+        streamed = true,
         tile_k = 256 : i64,
         tile_m = 64 : i64,
-        tile_n = 128 : i64,
+        tile_n = 64 : i64,
         unroll = 1 : i64,
-        waves = 8 : i64
+        waves = 4 : i64
       },
-      unpack = {
-        alternative = 0 : i64,
-        operand = "bf16",
-        regime = "ring",
-        strategy = "borrow_free",
-        strides = [1, 8, 16]
-      },
+      unpack = {alternative = 1 : i64, operand = "bf16", regime = "ring", strategy = "mantissa", strides = [1, 8, 16]},
       ws.launch = "q4_0_bf16_m129_matmul"
     }
     return %0 : tensor<?x1537xbf16, {dims = ["M"]}>

@@ -15,7 +15,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       %2 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
       %3 = "ws.stage"(%2) {layout = {order = [1, 2, 4, 8, 16], run = 32 : i64, type = "i8"}} : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
       scf.yield %3 : tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "q4_0_q8_1_m1_quantize"}
+    } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "q4_0_q8_1_m1_quantize"}
     %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
       %2 = "ws.matmul"(%0, %arg1) {pinned = {lanes_per_row = 32 : i64, prefetch = 384 : i64, regime = "decode", splits = 1 : i64, tile_m = 1 : i64, tile_n = 16 : i64, unpack = "shift_mask", unroll = 2 : i64, waves = 8 : i64}} : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>, tensor<12288x4096xf32, {format = "q4_0"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
       scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>

@@ -18,6 +18,7 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       tile = {
         boxed_activations = true,
         boxed_weights = true,
+        fixup = false,
         matrix = "f16_64xnx16",
         prefetch = 256 : i64,
         resident = 3 : i64,

@@ -18,17 +18,18 @@ module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "sm
       tile = {
         boxed_activations = true,
         boxed_weights = true,
+        fixup = true,
         matrix = "f16_64xnx16",
         prefetch = 0 : i64,
         resident = 1 : i64,
-        splits = 1 : i64,
-        stages = 4 : i64,
-        streamed = false,
-        tile_k = 128 : i64,
-        tile_m = 64 : i64,
-        tile_n = 192 : i64,
-        unroll = 2 : i64,
-        waves = 12 : i64
+        splits = 3 : i64,
+        stages = 8 : i64,
+        streamed = true,
+        tile_k = 64 : i64,
+        tile_m = 128 : i64,
+        tile_n = 128 : i64,
+        unroll = 4 : i64,
+        waves = 8 : i64
       },
       unpack = {
         alternative = 0 : i64,

@@ -1,0 +1,59 @@
+// ----- input
+module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx1151"} {
+  "ws.format"() {declaration = "format q4_k { block 256; gguf_type 12; d: f16; dmin: f16; scales: u8[12]; qs: u8[128]; let scale(g) = g < 4 ? scales[g] & 63 : (scales[g + 4] & 15) + 16 * (scales[g - 4] >> 6); let minimum(g) = g < 4 ? scales[g + 4] & 63 : (scales[g + 4] >> 4) + 16 * (scales[g] >> 6); let code(i) = bits(qs[32 * (i / 64) + i % 32], 4 * (i / 32 % 2), 4); value(i) = d * scale(i / 32) * code(i) - dmin * minimum(i / 32) }", name = "q4_k"} : () -> ()
+  "ws.format"() {declaration = "format q8_1 { block 32; gguf_type 9; d: f16; s: f16; qs: i8[32]; value(i) = d * qs[i]; encode { let scale = max(abs(x[j]) for j < 32) / 127; let inverse = abs(scale) > ldexp(1.0, -128) ? 1 / scale : 0; d = scale; qs[j] = int(round(x[j] * inverse)); s = scale * sum(qs[j] for j < 32) } }", name = "q8_1"} : () -> ()
+  func.func @q4_k_q8_1_m65_128(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "q4_k"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 128 : i64, min = 65 : i64}], ws.kernel = "q4_k_q8_1"} {
+    %0 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
+    %1 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>, tensor<12288x4096xf32, {format = "q4_k"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+  }
+}
+// ----- legalize-tiles
+module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx1151"} {
+  func.func @q4_k_q8_1_m65_128(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "q4_k"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 128 : i64, min = 65 : i64}], ws.kernel = "q4_k_q8_1"} {
+    %0 = scf.execute_region -> tensor<?x4096xf16, {dims = ["M"]}> {
+      %2 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
+      %3 = "ws.expand"(%2) : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>) -> tensor<?x4096xf16, {dims = ["M"]}>
+      scf.yield %3 : tensor<?x4096xf16, {dims = ["M"]}>
+    } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "q4_k_q8_1_m65_128_quantize"}
+    %1 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
+      %2 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf16, {dims = ["M"]}>, tensor<12288x4096xf32, {format = "q4_k"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+      scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
+    } {
+      tile = {
+        accumulate = "f32",
+        band = 1 : i64,
+        bursts = 2 : i64,
+        direct = false,
+        interleaved = true,
+        l2_prefetch = true,
+        lanes_per_row = 2 : i64,
+        matrix = "f16_16x16x16",
+        pitch = 144 : i64,
+        slices = 4 : i64,
+        split_tail = false,
+        splits = 1 : i64,
+        spread = 4 : i64,
+        stages = 2 : i64,
+        streamed = false,
+        sums_pitch = 576 : i64,
+        swizzle = 0 : i64,
+        tile_k = 64 : i64,
+        tile_m = 128 : i64,
+        tile_n = 128 : i64,
+        waves = 8 : i64,
+        waves_along_k = 1 : i64,
+        waves_along_m = 1 : i64
+      },
+      unpack = {
+        alternative = 0 : i64,
+        operand = "f16",
+        regime = "prefill",
+        strategy = "mantissa",
+        strides = [1, 2, 4, 8, 16, 32]
+      },
+      ws.launch = "q4_k_q8_1_m65_128_matmul"
+    }
+    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+  }
+}
