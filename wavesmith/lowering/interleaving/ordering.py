@@ -30,8 +30,9 @@ def dependences(loop: Loop, request: Request) -> nx.DiGraph[int]:
             graph.add_edges_from((wait, place) for wait in waits if wait < place)
             graph.add_edges_from((ends[place], wait) for wait in waits if wait > place)
     # A carried value is made once the one that it replaces is dead, so that it can take the same registers.
+    read = [set(inputs(op)) for op in body]
     for incoming, outgoing in loop.carried:
-        users = [place for place, op in enumerate(body) if incoming in inputs(op)]
+        users = [place for place, values in enumerate(read) if incoming in values]
         readers = _through_names(body, graph, users, forwards=True)
         for maker in _through_names(body, graph, [places[outgoing]] if outgoing in places else [], forwards=False):
             later = closure(graph, [maker])

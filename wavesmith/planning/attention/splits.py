@@ -31,7 +31,7 @@ def splits_of_call(attention: Attention, plan: AttentionPlan) -> Expression:
 
 def within_variant(attention: Attention, keys: int) -> int:
     """Returns the count of keys nearest to this one that a sequence of the variant can have room for."""
-    least, most = product_range(attention.launch.function.guards, key_shape(attention))
+    least, most = product_range(attention.guards, key_shape(attention))
     return max(least, min(keys, most or keys))
 
 

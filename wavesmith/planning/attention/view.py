@@ -16,7 +16,7 @@ from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.ir.graph.module import Launch, Node, Pin, Tensor, TensorType, error_at
 from wavesmith.ir.graph.ops.attention import BATCH_BREAKS, MOST_DECODE_QUERIES, AttentionOp, Operands
 from wavesmith.ir.graph.placement import Placement, placements
-from wavesmith.ir.graph.types import product_range
+from wavesmith.ir.graph.types import Guard, product_range
 from wavesmith.targets.target import Target
 
 PRESETS = ("iglp0", "iglp1")
@@ -112,6 +112,10 @@ class Attention:
     @staticmethod
     def is_in(launch: Launch) -> bool:
         return any(node.kind == "attention" for node in launch.contractions)
+
+    @functools.cached_property
+    def guards(self) -> list[Guard]:
+        return self.launch.function.guards
 
     @functools.cached_property
     def node(self) -> Node:
