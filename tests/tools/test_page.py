@@ -34,7 +34,7 @@ kernel pair(x: f16[M, K], w: q5_0[N, K]) -> f32[M, N] {{
   y = matmul(q, w)
   return silu(y)
 }}
-schedule pair {{ waves = 1, tile_n = 1, lanes_per_row = 32, unroll = 1, splits = 1 }}
+schedule pair {{ waves = 1, tile_n = 1, lanes_per_row = 32, unroll = 1, splits = 1, fuse_stage = false }}
 """
 SIZES = ["M=1", "N=4", "K=4096"]
 ATTENTION = """kernel heads(q: f16[1, 1, S, 32], k: f16[1, 1, T, 32], v: f16[1, 1, T, 32]) -> f16[1, 1, S, 32] {
