@@ -40,6 +40,17 @@ class Case:
     page: int = 16
     packed: bool = False
     schedule: str = ""
+    value_size: int | None = None
+    latent: bool = False
+    """Whether v is the first `value_size` elements of k."""
+    wide_queries: float | None = None
+    """If given, q is f32, so many times as large, and the scale so many times as small."""
+    sinks: bool = False
+    alibi: bool = False
+    chunk: int | None = None
+    indices: int | None = None
+    """The count of places in each query's list of keys."""
+    lse: bool = False
 
     @property
     def types(self) -> tuple[str, str]:
@@ -53,58 +64,86 @@ class Case:
         extra |= {"block_table": "i32[B, P]"} if self.storage == "paged" else {}
         extra |= {"q_ends": "i32[B]"} if self.packed else {}
         extra |= {"kv_ends": "i32[B]"} if self.storage == "packed" else {}
-        caches = (f"{name}: {type}[{leading}, D]" for name, type in zip("kv", self.types, strict=True))
+        extra |= {name: "f32[H]" for name in ("sinks", "alibi") if getattr(self, name)}
+        extra |= {"indices": f"i32[{batch}, S, N]"} if self.indices else {}
+        last = str(self.value_size or "D")
+        caches = [
+            f"{n}: {type}[{leading}, {size}]" for n, type, size in zip("kv", self.types, ("D", last), strict=True)
+        ]
         parameters = [
-            f"q: {self.type}[{batch}, H, S, D]",
-            *caches,
+            f"q: {'f32' if self.wide_queries else self.type}[{batch}, H, S, D]",
+            *caches[: 1 if self.latent else 2],
             *(f"{name}: {type}" for name, type in extra.items()),
         ]
-        options = [f"{name} = {getattr(self, name)}" for name in ("causal", "window", "scale", "softcap")]
-        arguments = ["q, k, v", *(each for each in options if "None" not in each), *(f"{n} = {n}" for n in extra)]
-        head = f"kernel attend({', '.join(parameters)}) -> f32[{batch}, H, S, D]"
-        return f"{head} {{ return attention({', '.join(arguments)}) }}\nschedule attend {{ {self.schedule} }}\n"
+        options = {name: getattr(self, name) for name in ("causal", "window", "scale", "softcap", "chunk")}
+        options |= {"scale": self._scale} if self.wide_queries else {}
+        options |= {name: name for name in extra} | ({"lse": True} if self.lse else {})
+        v = f"k[:, :, :, :{last}]" if self.latent else "v"
+        arguments = ", ".join(f"{name} = {value}" for name, value in options.items() if value is not None)
+        results = f"f32[{batch}, H, S, {last}]"
+        head = (
+            f"kernel attend({', '.join(parameters)}) -> {f'({results}, f32[{batch}, H, S])' if self.lse else results}"
+        )
+        return f"{head} {{ return attention(q, k, {v}, {arguments}) }}\nschedule attend {{ {self.schedule} }}\n"
 
-    def call(self, seed: int = 0) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """Returns the arguments, and the result that they should give."""
+    @property
+    def _scale(self) -> float:
+        return (self.scale or self.size**-0.5) / (self.wide_queries or 1)
+
+    def call(self, seed: int = 0) -> tuple[dict[str, np.ndarray], np.ndarray | tuple[np.ndarray, np.ndarray]]:
+        """Returns the arguments, and the results that they should give."""
         rng, count = np.random.default_rng(seed), len(self.queries)
         q_ends, kv_ends = np.cumsum(self.queries, dtype=np.int32), np.cumsum(self.keys, dtype=np.int32)
         shape = (1, self.heads, q_ends[-1] + 2) if self.packed else (count, self.heads, self.queries[0])
-        q = rng.standard_normal((*shape, self.size)).astype(FLOATS[self.type])
+        q = rng.standard_normal((*shape, self.size)) * (self.wide_queries or 1)
+        q = q.astype(FLOATS["f32" if self.wide_queries else self.type])
         places, leading, arguments = self._places(rng, kv_ends)
         arguments |= {"q": q, "q_ends": q_ends} if self.packed else {"q": q}
-        values = []
-        for name, type in zip("kv", self.types, strict=True):
-            stored, exact = _stored(rng.standard_normal((leading[0], self.groups, leading[1], self.size)), type)
+        values, value_size = [], self.value_size or self.size
+        for name, type, size in zip("k" if self.latent else "kv", self.types, (self.size, value_size), strict=False):
+            stored, exact = _stored(rng.standard_normal((leading[0], self.groups, leading[1], size)), type)
             arguments[name] = np.full_like(stored, 0xFF if stored.dtype == np.uint8 else np.nan)
             for first, third, _ in places:
                 arguments[name][first, :, third] = stored[first, :, third]
             values.append(exact)
+        values += [values[0][..., :value_size]] * self.latent
         mask = np.zeros((shape[2], max(self.keys) + 1 if self.storage == "paged" else leading[1]))
         if self.mask:
             mask = np.where(rng.random(mask.shape) < 0.2, -np.inf, rng.standard_normal(mask.shape))
             mask = arguments["mask"] = mask.astype(FLOATS[self.mask])
+        sinks, slopes = np.full(self.heads, -np.inf), np.zeros(self.heads)
+        if self.sinks:
+            sinks = arguments["sinks"] = np.float32(3 + 2 * rng.standard_normal(self.heads))
+        if self.alibi:
+            slopes = arguments["alibi"] = np.float32(2 ** (-8 * np.arange(1, self.heads + 1) / self.heads))
+        if self.indices:
+            # Some are negative, and some lie past the end of their sequence.
+            choices = np.arange(-3, max(*self.keys, self.indices) + 2, dtype=np.int32)
+            drawn = rng.permuted(np.tile(choices, (shape[0], shape[2], 1)), axis=2)
+            arguments["indices"] = drawn[..., : self.indices].copy()
 
-        result = np.zeros(q.shape)
+        result, lse = np.zeros((*shape, value_size)), np.zeros(shape) + sinks[:, None]
         for sequence, (first, third, columns) in enumerate(places):
             batch, start = (0, q_ends[sequence] - self.queries[sequence]) if self.packed else (sequence, 0)
             k, v = (np.repeat(each[first, :, third], self.heads // self.groups, axis=1) for each in values)
             for query in range(self.queries[sequence]):
-                own = query + len(k) - self.queries[sequence]
-                seen = [key for key in range(len(k)) if self._sees(own, key)]
-                added = mask[start + query, columns[seen]].astype(np.float64)
-                result[batch, :, start + query] = self._one(q[batch, :, start + query], k[seen], v[seen], added)
-        return arguments, result
+                own, at = query + len(k) - self.queries[sequence], (batch, slice(None), start + query)
+                listed = arguments["indices"][batch, start + query] if self.indices else range(len(k))
+                seen = [key for key in listed if 0 <= key < len(k) and self._sees(own, key)]
+                added = mask[start + query, columns[seen], None].astype(np.float64)
+                added = added + np.outer(np.subtract(seen, own), slopes)
+                result[at], lse[at] = self._one(q[at], k[seen], v[seen], added, sinks)
+        return arguments, (result, lse) if self.lse else result
 
     def _sees(self, own: int, key: int) -> bool:
-        return (key <= own or not self.causal) and (not self.window or key > own - self.window)
+        is_near = (key <= own or not self.causal) and (not self.window or key > own - self.window)
+        return is_near and (not self.chunk or key // self.chunk == own // self.chunk)
 
-    def _one(self, q: np.ndarray, k: np.ndarray, v: np.ndarray, added: np.ndarray) -> np.ndarray:
-        scores = np.einsum("hd,thd->th", q.astype(np.float64), k) * (self.scale or self.size**-0.5)
-        scores = (self.softcap * np.tanh(scores / self.softcap) if self.softcap else scores) + added[:, None]
-        if not np.isfinite(scores).any():
-            return np.zeros(q.shape)
-        weights = np.exp(scores - scores.max(axis=0))
-        return np.einsum("th,thd->hd", weights / weights.sum(axis=0), v)
+    def _one(self, q: np.ndarray, k: np.ndarray, v: np.ndarray, added: np.ndarray, sinks: np.ndarray) -> tuple:
+        scores = np.einsum("hd,thd->th", q.astype(np.float64), k) * self._scale
+        scores = (self.softcap * np.tanh(scores / self.softcap) if self.softcap else scores) + added
+        lse = np.logaddexp.reduce([*scores, sinks])
+        return np.einsum("th,thd->hd", np.exp(scores - np.where(np.isinf(lse), 0, lse)), v), lse
 
     def _places(self, rng: np.random.Generator, ends: np.ndarray) -> tuple[list, tuple[int, int], dict]:
         """For each sequence, its keys' places along k's first and third dimension and in the mask; then k's sizes."""
@@ -125,8 +164,12 @@ class Case:
         return places, (count, self.keys[0]), {}
 
 
-def error(actual: np.ndarray, expected: np.ndarray) -> float:
-    """Where all is masked, only zeros pass. NaN is below no bound."""
+def error(actual: np.ndarray | tuple, expected: np.ndarray | tuple) -> float:
+    """Where all is masked, only zeros pass, and a log-sum-exp of minus infinity. NaN is below no bound."""
+    if isinstance(expected, tuple):
+        (result, lse), is_empty = actual, np.isneginf(expected[1])
+        lse = np.where(is_empty & np.isneginf(lse), 0, lse)
+        return float(np.max([error(result, expected[0]), error(lse, np.where(is_empty, 0, expected[1]))]))
     return float(np.linalg.norm(actual.astype(np.float64) - expected) / max(np.linalg.norm(expected), 1e-30))
 
 

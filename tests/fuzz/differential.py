@@ -87,7 +87,11 @@ def _rounded(kernel):
         *kernel.returned,
         *kernel.ops,
         *updated,
-        *(op.operands[0] for op in kernel.ops if op.has(Trait.CONTRACTION) or op.has(Trait.RECURRENCE)),
+        *(
+            replace(op, type=op.definition.multiplied_type(op.operand_types))
+            for op in kernel.ops
+            if op.has(Trait.CONTRACTION | Trait.RECURRENCE)
+        ),
     ]
 
 

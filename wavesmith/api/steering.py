@@ -72,6 +72,8 @@ def _of_attention(given: Operands[Tensor], shape_of: Callable[[Tensor], Shape]) 
         yield given.kv_lengths, lambda shape: np.full(shape, longest)
     if given.block_table:
         yield given.block_table, lambda shape: np.resize(np.random.default_rng(0).permutation(pages), shape)
+    if given.indices:
+        yield given.indices, lambda shape: _choices(shape, longest)
     if given.q_ends:
         yield given.q_ends, lambda shape: _ends(shape, queries)
     if given.kv_ends:

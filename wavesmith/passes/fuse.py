@@ -93,7 +93,10 @@ class _Grouping:
         self.flow.add_nodes_from(range(len(self.nodes)))
         for number, node in enumerate(self.nodes):
             self.flow.add_edges_from((numbers[operand], number) for operand in node.operands if operand in numbers)
-        self.group_of = list(self.flow)
+        self.group_of = [
+            numbers[node.operands[0]] if node.has(Trait.BY_PRODUCT) else number
+            for number, node in enumerate(self.nodes)
+        ]
         written = [argument_written(node) for node in self.nodes]
         touched = [
             () if node.is_view else (*arguments_read(node), own) for node, own in zip(self.nodes, written, strict=True)
@@ -219,12 +222,12 @@ class _Grouping:
 def _label(group: list[Node]) -> str:
     """Returns the last name that the source gave in a group, or else the kind of its chief op."""
     names = [node.name for node in group if node.name]
-    kinds = [node.kind for node in group if not node.is_elementwise]
+    kinds = [node.kind for node in group if not node.is_elementwise and not node.has(Trait.BY_PRODUCT)]
     return (names or kinds or ["map"])[-1]
 
 
 def reasons_of(launch: Launch) -> list[str]:
-    nodes = [node for node in launch.nodes if not node.is_scalar]
+    nodes = [node for node in launch.nodes if not node.is_scalar and not node.has(Trait.BY_PRODUCT)]
     steps = ", ".join(node.definition.describe() for node in nodes if not node.is_contraction)
     if not launch.contractions:
         return [f"one pass over {shape_text(extent(nodes))}: {steps}", *_through_views(launch)]

@@ -53,7 +53,7 @@ def drawn(
         ids[ids > greatest] = -1
     elif "length" in roles:
         ids = rng.integers(greatest if full else -(-greatest // 2), greatest + 1, shape)
-    elif roles & {"expert", "page"}:
+    elif roles & {"expert", "page", "key"}:
         ids = _distinct(shape, math.prod(shape) if "page" in roles else shape[-1], greatest + 1, rng) % (greatest + 1)
     else:
         ids = rng.integers(0, greatest + 1, shape)

@@ -59,6 +59,8 @@ class Trait(enum.Flag):
     """A lane computes it for several consecutive tokens, so only the elementwise ops on its result share its launch."""
     RECURRENCE = enum.auto()
     """It carries a state from token to token, in a loop of tile IR."""
+    BY_PRODUCT = enum.auto()
+    """It is a second result of the op that computes its operand. That op's launch stores it, and cannot use it."""
     INTERNAL = enum.auto()
     """A kernel cannot return its result."""
 
@@ -120,6 +122,15 @@ class Op:
     def updated(self, *args: Any, **operands: Any) -> Array:
         """Computes the new contents of the operand that it `updates`, from `Stored` operands."""
         raise NotImplementedError
+
+    def by_product(self, *args: Any, **operands: Any) -> Array:
+        """Computes its second result as `reference` does its first, if an op with that trait can stand for one."""
+        raise NotImplementedError
+
+    @classmethod
+    def multiplied_type(cls, operands: Sequence[TensorType]) -> TensorType:
+        """Returns the type in which a contraction or a recurrence multiplies its first operand."""
+        return operands[0]
 
     @classmethod
     def traits_of(cls, node: Application) -> Trait:

@@ -15,7 +15,8 @@ def error_bound(ops: Iterable[tuple[str, Sequence[TensorType], TensorType]], *, 
     types: list[TensorType] = []
     for kind, operands, result in ops:
         if Trait.EXACT not in (op := OPS[kind]).traits:
-            types += [result, operands[0]] if op.traits & (Trait.CONTRACTION | Trait.RECURRENCE) else [result]
+            multiplies = op.traits & (Trait.CONTRACTION | Trait.RECURRENCE)
+            types += [result, op.multiplied_type(operands)] if multiplies else [result]
             types += [operands[op.operands.index(op.updates)]] if op.updates else []
     if sums_in_f16 or any(type.format for type in types):
         return accuracy.QUANTIZED_ACTIVATIONS_BOUND

@@ -20,7 +20,7 @@ def swept(node: Node) -> Shape:
 
 def extent(nodes: Sequence[Node]) -> Shape:
     """Returns the shape that a launch's lanes divide among themselves. Every lane holds any shorter row whole."""
-    shapes = (swept(node) for node in nodes if not node.is_scalar)
+    shapes = (swept(node) for node in nodes if not node.is_scalar and not node.has(Trait.BY_PRODUCT))
     return max(shapes, key=lambda shape: (_length(shape), len(shape), -shape.count(1)))
 
 
@@ -98,6 +98,12 @@ def choice_sum(nodes: Sequence[Node]) -> Node | None:
 def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
     """Returns the first op that cannot be in one launch with the others, and why."""
     nodes = [node for node in group if not node.is_scalar]
+    for second in [node for node in nodes if node.has(Trait.BY_PRODUCT)]:
+        nodes.remove(second)
+        if [node.result for node in nodes if node.kind == "attention"] != second.operands:
+            return second, f"a {second.kind} must be in the launch of its attention"
+        if any(node.kind == second.kind for node in nodes) or any(second.result in node.operands for node in nodes):
+            return second, f"a launch computes one {second.kind} at most, and cannot use it"
     if total := choice_sum(nodes):
         after = [node for node in nodes if node.is_elementwise and node.type.shape == total.type.shape]
         nodes = [node for node in nodes if node not in (total, *after)]

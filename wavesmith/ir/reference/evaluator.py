@@ -11,7 +11,7 @@ from wavesmith.errors import ArgumentError
 from wavesmith.formats.arithmetic import DTYPES
 from wavesmith.formats.encoding import several
 from wavesmith.formats.tensors import Tensors
-from wavesmith.ir.graph.definition import Op
+from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.module import Function, Node, Tensor
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.rules import Array
@@ -45,11 +45,14 @@ def evaluate(function: Function, arguments: Sequence[Argument] | Mapping[str, Ar
         """Takes a view only when it is read, so that it shows the stores before that."""
         return viewed(tensor, values[tensor.source.producer or tensor.source])
 
+    by_products = {node.operands[0].producer: node for node in function.nodes if node.has(Trait.BY_PRODUCT)}
     with np.errstate(all="ignore"):
-        for node in (node for node in function.nodes if not node.is_view):
+        for node in (node for node in function.nodes if not node.has(Trait.VIEW | Trait.BY_PRODUCT)):
             op = bound(node)
             operands = {name: Stored(now(tensor), op.types[name]) for name, tensor in node.named_operands.items()}
             values[node] = _evaluated(op, operands)
+            if second := by_products.get(node):
+                values[second] = op.by_product(**{name: each.values() for name, each in operands.items()})
             if cache := node.updated:
                 memory = values[cache.source]
                 np.put(memory, viewed(cache, np.arange(memory.size).reshape(memory.shape)), op.updated(**operands))

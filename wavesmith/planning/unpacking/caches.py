@@ -10,6 +10,7 @@ from wavesmith.formats.unpack.search import Ranking, matrices_for
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
+from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.graph.ops.attention import MOST_DECODE_QUERIES
 from wavesmith.planning.attention.view import Attention, CachePlan
 from wavesmith.planning.unpacking.choice import SLOW, RefusedPinError, check_pins, comparison, is_allowed, verify
@@ -17,6 +18,17 @@ from wavesmith.planning.unpacking.choice import SLOW, RefusedPinError, check_pin
 
 def choose_for_caches(attention: Attention) -> tuple[CachePlan, list[str]]:
     check_pins(attention)
+    types = attention.types
+    if (
+        types.sinks
+        or types.alibi
+        or types.indices
+        or attention.options.chunk
+        or types.q.element == "f32"
+        or types.k.shape != types.v.shape
+        or any(node.kind == "log_sum_exp" for node in attention.launch.nodes)
+    ):
+        raise error_at(attention.node, "only the reference computes this form of attention")
     if (pin := attention.pins.get("regime")) and pin.value == "ring":
         raise RefusedPinError(attention, "regime", "only a matmul has the ring regime", ["prefill"])
     if pin:

@@ -1,14 +1,15 @@
-"""Fused attention: causal, windowed, masked, paged or packed, with grouped-query heads (GQA)."""
+"""Fused attention: causal, windowed, masked, sparse, paged or packed, with grouped-query heads (GQA)."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Generic, TypeVar
 
+from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
-from wavesmith.ir.graph.functions import declare, function_of
+from wavesmith.ir.graph.functions import Argument, declare, function_of
 from wavesmith.ir.graph.rules import Array, Attributes, RuleError
 from wavesmith.ir.graph.schedule import fields_of
 from wavesmith.ir.graph.types import MAX_DIMENSION, Shape, TensorType, shape_text
@@ -18,12 +19,13 @@ from wavesmith.runtime.expression import Expression
 
 T = TypeVar("T")
 
-HEAD_STEP, LARGEST_HEAD = 8, 256
+HEAD_STEP, LARGEST_HEAD = 8, 576
 MOST_DECODE_QUERIES = 8
 BATCH_BREAKS = (2, 9, 129)
 """A new variant starts at these counts of all sequences' queries, since fewer splits of the keys then fill a chip."""
 # Another starts beyond this many queries of all heads, which fill a chip even in the largest tiles.
 _MANY_ROWS = 1 << 15
+_HALF_TYPES = ("f16", "bf16")
 # The reference holds this many scores at a time.
 _SLAB = 1 << 22
 
@@ -40,6 +42,9 @@ class Operands(Generic[T]):
     block_table: T | None = None
     q_ends: T | None = None
     kv_ends: T | None = None
+    sinks: T | None = None
+    alibi: T | None = None
+    indices: T | None = None
 
     @staticmethod
     def of(operands: Sequence[T], attributes: Attributes) -> Operands[T]:
@@ -59,6 +64,13 @@ class AttentionOp(Op):
     window: int | None = None
     scale: float | None = None
     softcap: float | None = None
+    chunk: int | None = None
+
+    @classmethod
+    def multiplied_type(cls, operands: Sequence[TensorType]) -> TensorType:
+        """Queries of f32 are rounded to the type of the cache, or to f16 if that is quantized."""
+        element = next((each.element for each in operands[:3] if _is_half(each)), "f16")
+        return TensorType(element, operands[0].shape)
 
     def scale_for(self, head_size: int) -> float:
         return head_size**-0.5 if self.scale is None else self.scale
@@ -70,11 +82,15 @@ class AttentionOp(Op):
         _check_sequences(given)
         if given.mask:
             _check_mask(given, given.mask)
-        return TensorType("f32", given.q.shape)
+        _check_by_head(given)
+        if given.indices:
+            _check_indices(given.q, given.indices)
+        return TensorType("f32", (*given.q.shape[:3], given.v.shape[3]))
 
     def _check_options(self) -> None:
-        if self.window is not None and not 1 <= self.window <= MAX_DIMENSION:
-            raise RuleError(f"window must be from 1 to {MAX_DIMENSION:,}, not {self.window}")
+        for name, count in (("window", self.window), ("chunk", self.chunk)):
+            if count is not None and not 1 <= count <= MAX_DIMENSION:
+                raise RuleError(f"{name} must be from 1 to {MAX_DIMENSION:,}, not {count}")
         if self.window is not None and not self.causal:
             raise RuleError("a window ends at the query's own key, so it needs causal = true")
         if self.softcap is not None and not 0 < self.softcap < math.inf:
@@ -83,7 +99,10 @@ class AttentionOp(Op):
             raise RuleError(f"scale must be finite, not {self.scale:g}")
 
     def reference(self, **operands: Array) -> Array:
-        return _attend(Operands(**operands), self)
+        return _attend(Operands(**operands), self)[0]
+
+    def by_product(self, **operands: Array) -> Array:
+        return _attend(Operands(**operands), self)[1]
 
     def specialised(self) -> Shape:
         """The code knows the counts of heads and the size of a page."""
@@ -98,33 +117,75 @@ class AttentionOp(Op):
     def id_limits(self) -> Iterator[tuple[str, str, Expression]]:
         given = Operands(**self.types)
         pages, _, keys, _ = given.k.shape
+        longest = expression.mul(given.block_table.shape[1] if given.block_table else 1, keys)
         if given.block_table:
             yield "block_table", "page", pages
         if given.kv_lengths:
-            yield "kv_lengths", "length", expression.mul(given.block_table.shape[1] if given.block_table else 1, keys)
+            yield "kv_lengths", "length", longest
+        if given.indices:
+            yield "indices", "key", longest
         if given.q_ends:
             yield "q_ends", "end", given.q.shape[2]
         if given.kv_ends:
             yield "kv_ends", "end", keys
 
 
-declare("attention", function_of(AttentionOp, defaults=lambda given: {"causal": "window" in given}))
+class LogSumExpOp(Op):
+    """The second result of an attention: the natural logarithm of each softmax's denominator."""
+
+    traits = Trait.BY_PRODUCT | Trait.ANY_LENGTH
+
+    def infer(self, x: TensorType) -> TensorType:
+        return TensorType("f32", x.shape[:3])
+
+
+_FUNCTION = function_of(AttentionOp, defaults=lambda given: {"causal": "window" in given})
+
+
+def _attention(builder: Builder, /, lse: Argument | None = None, **given: Argument) -> Value | tuple[Value, ...]:
+    result = _FUNCTION.build(builder, **given)
+    assert isinstance(result, Value)
+    return (result, builder.op(LogSumExpOp, result)) if lse and lse.truth() else result
+
+
+declare("attention", replace(_FUNCTION, build=_attention, options=(*_FUNCTION.options, "lse")))
+
+
+def _is_half(type: TensorType) -> bool:
+    return not type.format and type.element in _HALF_TYPES
 
 
 def _check_heads(q: TensorType, k: TensorType, v: TensorType) -> None:
-    if len(q.shape) != 4 or len(k.shape) != 4 or k.shape != v.shape or q.shape[3] != k.shape[3]:
-        raise RuleError(f"attention takes q [B, H, S, D], and k and v [B, G, T, D], not {q}, {k} and {v}")
-    if q.format or q.element not in ("f16", "bf16"):
-        raise RuleError(f"attention takes queries of f16 or bf16, not {q}", "f16(...) or bf16(...) narrows floats")
+    if {len(q.shape), len(k.shape), len(v.shape)} != {4} or k.shape[:3] != v.shape[:3] or q.shape[3] != k.shape[3]:
+        raise RuleError(f"attention takes q [B, H, S, D], k [B, G, T, D] and v [B, G, T, DV], not {q}, {k} and {v}")
+    if q.format or q.element not in (*_HALF_TYPES, "f32"):
+        raise RuleError(f"attention takes queries of f16, bf16 or f32, not {q}")
+    element = AttentionOp.multiplied_type((q, k, v)).element
     for name, type in (("k", k), ("v", v)):
-        if not type.format and type.element != q.element:
-            message = f"{name} must be {q.element}, as q is, or in a block format, not {type}"
-            raise RuleError(message, f"{q.element}(...) converts floats")
-    heads, groups, size = q.shape[1], k.shape[1], q.shape[3]
+        if not type.format and type.element != element:
+            wanted = f"{element}, as {'q' if _is_half(q) else 'k'} is," if any(map(_is_half, (q, k))) else "f16, bf16"
+            message = f"{name} must be {wanted} or in a block format, not {type}"
+            raise RuleError(message, f"{element}(...) converts floats")
+    heads, groups = q.shape[1], k.shape[1]
     if isinstance(heads, int) and isinstance(groups, int) and heads % groups:
         raise RuleError(f"{heads} query heads cannot share {groups} heads of keys evenly")
-    if isinstance(size, int) and (size % HEAD_STEP or size > LARGEST_HEAD):
-        raise RuleError(f"a head's size must be a multiple of {HEAD_STEP} up to {LARGEST_HEAD}, not {size}")
+    for size in (k.shape[3], v.shape[3]):
+        if isinstance(size, int) and (size % HEAD_STEP or size > LARGEST_HEAD):
+            raise RuleError(f"a head's size must be a multiple of {HEAD_STEP} up to {LARGEST_HEAD}, not {size}")
+
+
+def _check_by_head(given: Operands[TensorType]) -> None:
+    wanted = TensorType("f32", given.q.shape[1:2])
+    for name, type in (("sinks", given.sinks), ("alibi", given.alibi)):
+        if type and type != wanted:
+            converts = ["f32(...) converts floats"] * (type.shape == wanted.shape and not type.holds_ids)
+            raise RuleError(f"{name} must be {wanted}, with one number for each head of q, not {type}", *converts)
+
+
+def _check_indices(q: TensorType, indices: TensorType) -> None:
+    if not indices.holds_ids or len(indices.shape) != 3 or indices.shape[:2] != q.shape[0:3:2]:
+        wanted = shape_text((*q.shape[0:3:2], "P"))
+        raise RuleError(f"indices must be i32{wanted}, with P keys for each query, not {indices}")
 
 
 def _check_sequences(given: Operands[TensorType]) -> None:
@@ -156,10 +217,12 @@ def _check_mask(given: Operands[TensorType], mask: TensorType) -> None:
         raise RuleError(f"mask is added to the scores, so it holds floats, not {mask}")
 
 
-def _attend(given: Operands[Array], options: AttentionOp) -> Array:
-    """Computes the reference, a sequence and a head at a time."""
+def _attend(given: Operands[Array], options: AttentionOp) -> tuple[Array, Array]:
+    """Computes the reference and its log-sum-exp, a sequence and a head at a time."""
     q = given.q
-    result, sharing = np.zeros(q.shape), q.shape[1] // given.k.shape[1]
+    result, sharing = np.zeros((*q.shape[:3], given.v.shape[3])), q.shape[1] // given.k.shape[1]
+    sinks = np.full(q.shape[1], -np.inf) if given.sinks is None else given.sinks
+    lse = np.broadcast_to(sinks[:, None], q.shape[:3]).copy()
     for sequence in range(len(q if given.q_ends is None else given.q_ends)):
         batch, queries = _span(given.q_ends, sequence, q.shape[2])
         pages, slots, columns = _keys(given, sequence)
@@ -167,12 +230,13 @@ def _attend(given: Operands[Array], options: AttentionOp) -> Array:
             continue
         is_lost = np.broadcast_to((pages < 0) | (pages >= len(given.k)), slots.shape)
         pages = np.where(is_lost, 0, pages)
-        step = max(1, _SLAB // len(slots))
+        step, keys = max(1, _SLAB // len(slots)), np.arange(len(slots))
         for head in range(q.shape[1]):
             k, v = (each[pages, head // sharing, slots] for each in (given.k, given.v))
             k[is_lost], v[is_lost] = np.nan, 0
             for first in range(0, len(queries), step):
                 rows = queries[first : first + step]
+                positions = (rows - queries[-1] + len(slots) - 1)[:, None]
                 scores = q[batch, head, rows] @ k.T * options.scale_for(q.shape[3])
                 scores[~np.isfinite(q[batch, head, rows]).all(axis=1)] = np.nan
                 if options.softcap:
@@ -180,10 +244,23 @@ def _attend(given: Operands[Array], options: AttentionOp) -> Array:
                 if given.mask is not None:
                     mask = np.broadcast_to(given.mask, (*q.shape[:3], given.mask.shape[-1]))
                     scores += mask[batch, head, rows][:, columns]
-                behind = (rows - queries[-1] + len(slots) - 1)[:, None] - np.arange(len(slots))
-                is_seen = (behind >= 0 if options.causal else True) & (behind < (options.window or np.inf))
-                result[batch, head, rows] = _weighted(scores, is_seen, v)
-    return result
+                if given.alibi is not None:
+                    scores += given.alibi[head] * (keys - positions)
+                counts = _is_seen(options, positions, keys) * 1
+                if given.indices is not None:
+                    counts *= _times_chosen(given.indices[batch, rows], len(keys))
+                result[batch, head, rows], lse[batch, head, rows] = _weighted(scores, counts, v, sinks[head])
+    return result, lse
+
+
+def _is_seen(options: AttentionOp, positions: Array, keys: Array) -> Array:
+    behind = positions - keys
+    is_seen = (behind >= 0 if options.causal else True) & (behind < (options.window or np.inf))
+    return np.asarray(is_seen & (keys // options.chunk == positions // options.chunk if options.chunk else True))
+
+
+def _times_chosen(indices: Array, keys: int) -> Array:
+    return np.array([np.bincount(row[(row >= 0) & (row < keys)], minlength=keys) for row in indices])
 
 
 def _span(ends: Array | None, sequence: int, size: int) -> tuple[int, Array]:
@@ -206,9 +283,11 @@ def _keys(given: Operands[Array], sequence: int) -> tuple[Array | int, Array, Ar
     return table[keys // size], keys % size, keys
 
 
-def _weighted(scores: Array, is_seen: Array, v: Array) -> Array:
-    scores = np.where(is_seen, scores, -np.inf)
-    top = scores.max(axis=1, keepdims=True)
-    weights = np.exp(scores - np.where(top == -np.inf, 0, top))
-    total, used = weights.sum(axis=1, keepdims=True), is_seen.any(axis=0)
-    return np.asarray(weights[:, used] @ v[used] / np.where(total == 0, 1, total))
+def _weighted(scores: Array, counts: Array, v: Array, sink: float) -> tuple[Array, Array]:
+    """Returns the softmax's sum of the values and its log-sum-exp, where each key counts so many times."""
+    scores = np.where(counts > 0, scores, -np.inf)
+    top = np.maximum(scores.max(axis=1, keepdims=True), sink)
+    top = np.where(top == -np.inf, 0, top)
+    weights = counts * np.exp(scores - top)
+    total, used = weights.sum(axis=1, keepdims=True) + np.exp(sink - top), counts.any(axis=0)
+    return weights[:, used] @ v[used] / np.where(total == 0, 1, total), (top + np.log(total))[:, 0]
