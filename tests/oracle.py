@@ -12,7 +12,8 @@ import ml_dtypes
 import numpy as np
 
 GGUF_ENCODES = ["q4_0", "q4_1", "q5_0", "q5_1", "q8_0", "tq1_0", "tq2_0", "mxfp4"]
-GGUF_DECODES = [*GGUF_ENCODES, "q2_k", "q3_k", "q4_k", "q5_k", "q6_k", "iq4_nl", "iq4_xs", "nvfp4"]
+VECTOR_CODEBOOKS = ["iq1_s", "iq1_m", "iq2_xxs", "iq2_xs", "iq2_s", "iq3_xxs", "iq3_s"]
+GGUF_DECODES = [*GGUF_ENCODES, "q2_k", "q3_k", "q4_k", "q5_k", "q6_k", "iq4_nl", "iq4_xs", "nvfp4", *VECTOR_CODEBOOKS]
 
 
 def _floats(blocks: np.ndarray, dtype: type) -> np.ndarray:
@@ -73,6 +74,8 @@ _OTHERS: dict[str, tuple[int, int, Callable[[np.ndarray], np.ndarray]]] = {
     "f8e4m3": (32, 34, lambda blocks: _scale(blocks) * _floats(blocks[:, 2:], ml_dtypes.float8_e4m3fn)),
     "f8e5m2": (32, 34, lambda blocks: _scale(blocks) * _floats(blocks[:, 2:], ml_dtypes.float8_e5m2)),
     "mxfp6": (32, 25, _six_bits),
+    "q8_k": (256, 292, lambda blocks: _floats(blocks[:, :4], np.float32) * _floats(blocks[:, 4:260], np.int8)),
+    "f8_e4m3": (1, 1, lambda blocks: _floats(blocks, ml_dtypes.float8_e4m3fn)),
     NEW_FORMAT: (64, 30, _newly_declared),
 }
 FORMATS = [name for name in (*GGUF_DECODES, *_OTHERS) if name != NEW_FORMAT]

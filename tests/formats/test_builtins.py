@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 
 from tests import oracle
+from tests.oracle import GGUF_DECODES, GGUF_ENCODES
 from tests.real_weights import q1_0_sample, real_tensors
 from wavesmith.errors import ArgumentError
 from wavesmith.formats.builtins import builtin, builtin_names, plain
 from wavesmith.formats.codec import decode, encode
 from wavesmith.formats.parser.declarations import parse_format
 
-GGUF_ENCODES = ["q4_0", "q4_1", "q5_0", "q5_1", "q8_0", "tq1_0", "tq2_0", "mxfp4"]
-GGUF_DECODES = [*GGUF_ENCODES, "q2_k", "q3_k", "q4_k", "q5_k", "q6_k", "iq4_nl", "iq4_xs", "nvfp4"]
-ENCODABLE = [*GGUF_ENCODES, "q8_1", "q1_0", "q2_0", "q2_0_g128", "pq2_0", "f8e4m3", "f8e5m2"]
+ENCODABLE = [*GGUF_ENCODES, "q8_1", "q1_0", "q2_0", "q2_0_g128", "pq2_0", "f8e4m3", "f8e5m2", "q8_k", "f8_e4m3"]
 
 
 def gguf_type(name):
@@ -82,6 +81,18 @@ def test_q8_1_is_q8_0_and_the_sum():
     np.testing.assert_array_equal(blocks[:, 2:4].view(np.float16)[:, 0], sums.astype(np.float16))
 
 
+def test_q8_k_has_the_scale_of_its_peak_and_the_sums_of_its_codes():
+    values = np.random.default_rng(3).standard_normal((8, 256)).astype(np.float32)
+    inverses = np.float32(-127) / np.take_along_axis(values, np.abs(values).argmax(axis=1, keepdims=True), 1)
+    codes = np.rint(inverses * values).astype(np.int8)
+    fields = 1 / inverses, codes, codes.reshape(8, 16, 16).sum(axis=2, dtype=np.int16)
+    np.testing.assert_array_equal(encode(builtin("q8_k"), values), np.hstack([each.view(np.uint8) for each in fields]))
+
+
+def test_every_block_type_of_the_gguf_package_is_built_in():
+    assert {type.name.lower() for type, (block, _) in gguf.GGML_QUANT_SIZES.items() if block > 1} <= {*builtin_names()}
+
+
 @pytest.mark.parametrize("name", ENCODABLE)
 @pytest.mark.parametrize("value", [1e-38, 0.0])
 def test_a_tiny_block_decodes_finite(name, value):
@@ -143,3 +154,9 @@ def test_names_may_be_in_capitals_and_misspellings_get_a_suggestion():
     assert builtin("Q4_K") == builtin("q4_k")
     with pytest.raises(ArgumentError, match="unknown format 'iq4nl'; did you mean 'iq4_nl'"):
         builtin("iq4nl")
+
+
+@pytest.mark.parametrize(("name", "said"), [("q4_2", "has removed"), ("Q4_K_M", "mixes"), ("f64", "plain types")])
+def test_a_name_of_ggml_that_is_no_format_is_not_called_a_misspelling(name, said):
+    with pytest.raises(ArgumentError, match=said):
+        builtin(name)

@@ -108,7 +108,8 @@ def test_random_blocks_are_tame_and_varied(name):
     data = random_blocks(format, (40, 1024), np.random.default_rng(0))
     peaks = np.abs(decode(format, data)).reshape(-1, format.block).max(axis=1)
     assert 0.01 <= peaks.min() <= peaks.max() <= 1
-    assert len(np.unique(data.reshape(-1, format.block_bytes), axis=0)) > 0.9 * len(peaks)
+    stretches = data.reshape(-1, max(format.block_bytes, 16 // format.block))
+    assert len(np.unique(stretches, axis=0)) > 0.9 * len(stretches)
     np.testing.assert_array_equal(data, random_blocks(format, (40, 1024), np.random.default_rng(0)))
 
 

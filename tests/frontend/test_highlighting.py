@@ -47,7 +47,8 @@ def highlighted(text):
 
 
 def tokens(text):
-    return list(_parser().parse_interactive(text).iter_parse())
+    """A comment keeps the lexer from taking a long table as one token."""
+    return list(_parser().parse_interactive(text.replace("= [", "= [#\n")).iter_parse())
 
 
 def is_keyword(scope):

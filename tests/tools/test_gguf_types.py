@@ -13,6 +13,7 @@ from tests import oracle
 RNG = np.random.default_rng(0)
 X = RNG.integers(-9, 9, (3, 256)).astype(np.float32)
 IDS = {"q2_0": 42, "q2_0_g128": 42, "f8e4m3": 43, "f8e5m2": 44, "pq2_0": 142, "q8_1": 9, "q1_0": 41, "q4_0": 2}
+IDS |= {"f8_e4m3": 43, "q8_k": 15}
 MINE = "format mine { block 16; gguf_type 900; d: f16; qs: i8[16]; value(i) = d * qs[i] }\n"
 
 
@@ -55,9 +56,11 @@ def test_a_built_in_format_opens_by_its_id(wavesmith, format):
     np.testing.assert_allclose(np.load("y.npy"), X.astype(np.float64) @ oracle.decode(first, format).T, rtol=1e-6)
 
 
-@pytest.mark.parametrize(("stored", "declared"), [("q2_0", "q2_0_g128"), ("q2_0_g128", "q2_0")])
+@pytest.mark.parametrize(
+    ("stored", "declared"), [("q2_0", "q2_0_g128"), ("q2_0_g128", "q2_0"), ("f8e4m3", "f8_e4m3"), ("f8_e4m3", "f8e4m3")]
+)
 def test_the_other_layout_of_a_shared_id_is_refused(wavesmith, stored, declared):
-    write([("w", 42, blocks(stored))])
+    write([("w", IDS[stored], blocks(stored))])
     assert f"'w' is declared {declared}, but w in m.gguf is {stored};" in run(wavesmith, declared, "w").err
 
 
@@ -82,9 +85,15 @@ def test_a_users_own_id(wavesmith):
 
 def test_a_forks_id_in_another_layout_is_refused(wavesmith):
     write([("w", 43, blocks("q4_0"))])
-    with pytest.raises(ws.FileError, match="in a layout other than that of f8e4m3"):
+    with pytest.raises(ws.FileError, match="in a layout other than that of f8_e4m3 or f8e4m3"):
         ws.read_gguf("m.gguf")["w"]
     assert run(wavesmith, "f8e4m3", "w").status == 1
+
+
+def test_a_type_that_ggml_has_removed_is_named(wavesmith):
+    write([("w", 31, blocks("q4_0"))])
+    with pytest.raises(ws.FileError, match="that of q4_0_4_4, which ggml has removed"):
+        ws.read_gguf("m.gguf")["w"]
 
 
 def test_what_the_gguf_package_writes_reads_as_it_does(tmp_path):

@@ -185,10 +185,10 @@ def test_the_cache_follows_the_files_keys(roofline, architecture, keys, token_by
 
 
 def test_notes_say_what_was_left_out(roofline):
-    toy_models.llama("m.gguf", type="iq2_xxs", keys={"attention.head_count": "many"})
+    toy_models.llama("m.gguf", type="i16", keys={"attention.head_count": "many"})
     assert [note.partition(",")[0] for note in roofline("m.gguf --card r9700")["notes"]] == [
         "m.gguf does not state its attention's heads",
-        "no built-in format describes iq2_xxs",
+        "no built-in format describes i16",
     ]
     toy_models.llama("m.gguf")
     assert "one Radeon RX 9070 XT has 16" in roofline("m.gguf --card gfx1201 --context 9000000")["notes"][0]

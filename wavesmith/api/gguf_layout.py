@@ -16,6 +16,7 @@ import numpy as np
 
 from wavesmith.api.checkpoints import layers
 from wavesmith.errors import FileError
+from wavesmith.formats.ggml_types import SHARED_IDS
 from wavesmith.runtime.manifest import BlockFormat
 from wavesmith.runtime.views import Array, numpy_dtype
 
@@ -29,8 +30,9 @@ KNOWN_TYPES = {
     # The package has 40 bytes for q8_1, from when its two floats were f32.
     int(type): (type.name.lower(), BlockFormat(block, 36 if type.name == "Q8_1" else size, int(type)))
     for type, (block, size) in gguf.GGML_QUANT_SIZES.items()
+    if type not in SHARED_IDS
 }
-"""The name and the blocks of each type that the `gguf` package knows, by its id."""
+"""The name and the blocks of each type that the `gguf` package knows, by its id, if that has one layout."""
 
 
 @dataclass(frozen=True)

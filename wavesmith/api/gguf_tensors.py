@@ -11,8 +11,9 @@ from typing import NamedTuple
 from wavesmith.api.codec import resolve_format
 from wavesmith.api.gguf_layout import KNOWN_TYPES, GgufFile, StoredTensor, parts_of, scales_of
 from wavesmith.errors import ArgumentError, FileError, suggestion
-from wavesmith.formats.builtins import builtin, builtin_names
+from wavesmith.formats.builtins import builtins_of_type
 from wavesmith.formats.format import Format
+from wavesmith.formats.ggml_types import REMOVED
 from wavesmith.runtime.manifest import BlockFormat
 from wavesmith.runtime.views import Array
 
@@ -91,13 +92,14 @@ def identify(file: GgufFile, tensor: StoredTensor, formats: Sequence[Format] = (
     if fitting:
         raise FileError(f"{subject}, and its size suits {' and '.join(fitting)} alike; name the right one in `formats`")
     size = f"{len(tensor.room):,} bytes for {list(tensor.shape)}"
-    found = f"in a layout other than that of {' or '.join(claiming)}" if claiming else "which no format claims"
+    found = f"that of {REMOVED[type_id]}, which ggml has removed" if type_id in REMOVED else "which no format claims"
+    found = f"in a layout other than that of {' or '.join(claiming)}" if claiming else found
     raise FileError(f"{subject}, {found} ({size}); declare a format with `gguf_type {type_id}`")
 
 
 @functools.cache
 def _built_in(type_id: int) -> dict[str, BlockFormat]:
-    return _claiming(type_id, map(builtin, builtin_names()))
+    return _claiming(type_id, builtins_of_type(type_id))
 
 
 def _claiming(type_id: int, formats: Iterable[Format]) -> dict[str, BlockFormat]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import functools
+import re
 from importlib import resources
 
-from wavesmith.errors import ArgumentError, suggestion
+from wavesmith.errors import ArgumentError
 from wavesmith.formats.format import Format
+from wavesmith.formats.ggml_types import unknown_format
 from wavesmith.formats.parser.declarations import parse_format
 
 _FOLDER = resources.files("wavesmith.formats") / "builtin"
@@ -22,10 +24,16 @@ def builtin_names() -> tuple[str, ...]:
 def builtin(name: str) -> Format:
     """Returns the built-in format that has this name, in upper or lower case."""
     if name.lower() not in builtin_names():
-        raise ArgumentError(f"unknown format '{name}'{suggestion(name, builtin_names())}")
+        raise ArgumentError(unknown_format(name, "format", builtin_names()))
     file = _FOLDER / f"{name.lower()}.ws"
     # The tests prove each of these.
     return parse_format(file.read_text(encoding="utf-8"), file.name, is_proven=True)
+
+
+def builtins_of_type(type_id: int) -> list[Format]:
+    """Returns the built-in formats that have a GGUF type id. It parses no others."""
+    texts = {name: (_FOLDER / f"{name}.ws").read_text(encoding="utf-8") for name in builtin_names()}
+    return [builtin(name) for name, text in texts.items() if re.search(rf"\bgguf_type {type_id}\b", text)]
 
 
 def plain(element: str) -> Format:

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wavesmith.errors import ArgumentError, suggestion
+from wavesmith.errors import ArgumentError
 from wavesmith.formats.builtins import builtin, builtin_names
 from wavesmith.formats.format import Format
+from wavesmith.formats.ggml_types import unknown_format
 from wavesmith.formats.parser.source import Source
 from wavesmith.formats.parser.syntax import Syntax
 from wavesmith.frontend.diagnostics import ReportedError
@@ -37,4 +38,4 @@ class Declarations:
         if name.lower() in builtin_names():
             return builtin(name.lower())
         known = [*others, *builtin_names(), *(each.name for each in self.formats.values() if each)]
-        raise ArgumentError(f"unknown {what} '{name}'{suggestion(name, known)}")
+        raise ArgumentError(unknown_format(name, what, known))

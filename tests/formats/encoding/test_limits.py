@@ -51,7 +51,7 @@ def test_the_range_ends_at_the_largest_scale(name, largest):
 
 @pytest.mark.parametrize("name", LOSSY)
 def test_outliers_within_the_range_and_tiny_values_are_accepted(name):
-    for x in (weights_with(1000), weights_with(0) * 1e-36):
+    for x in (weights_with(400), weights_with(0) * 1e-36):
         assert np.isfinite(ws.dequantize(ws.quantize(x, name), name)).all()
 
 

@@ -168,6 +168,8 @@ class _FormatChecker:
 
     def _table(self, node: Syntax) -> Table:
         name, *entry_nodes = node.children
+        if isinstance(listed := entry_nodes[0], Token):
+            return Table(str(name), tuple(int(each, 0) for each in listed[1:-1].replace(",", " ").split()), False)
         if len(entry_nodes) > MAX_COUNT:
             raise self.error(name, f"table '{name}' has {len(entry_nodes):,} entries; the limit is {MAX_COUNT:,}")
         entries = [self.expressions.constant(entry, self.scope, "a table's entry") for entry in entry_nodes]
