@@ -114,10 +114,10 @@ def decode(format: Format, data: NDArray[np.uint8], side: NDArray[Any] | None = 
     return values.reshape(*data.shape[:-1], row_blocks * format.block)
 
 
-def encode(format: Format, array: ArrayLike, first_row: int = 0) -> NDArray[np.uint8]:
+def encode(format: Format, array: ArrayLike, begun: NDArray[np.uint8] | None = None) -> NDArray[np.uint8]:
     """Encodes numbers [..., elements a row], rounded to f32, to uint8 [..., bytes a row].
 
-    Rows count from `first_row`.
+    `begun` is [blocks, bytes], with the fields that the clause reads and does not give.
     """
     if format.encode is None:
         raise ArgumentError(f"format '{format.name}' has no encode clause, so values cannot be quantized to it")
@@ -131,9 +131,8 @@ def encode(format: Format, array: ArrayLike, first_row: int = 0) -> NDArray[np.u
     reach = max(format.block_bytes, *(each.field.offset + each.field.size for each in format.encode))
     for chunk in _chunks(format, len(inputs)):
         work = np.zeros((len(data[chunk]), reach), np.uint8)
-        if format.row:
-            rows = first_row + np.arange(chunk.start, chunk.start + len(work)) // row_blocks
-            arithmetic.entries(work, format.row)[:, 0] = rows % format.period
+        if begun is not None:
+            work[:, : format.block_bytes] = begun[chunk]
         for encoding in format.encode:
             part = encoding.field
             blocks = Blocks(work, {INDEX.name: np.arange(part.count)[:, None]}, inputs[chunk])

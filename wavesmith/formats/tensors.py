@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from wavesmith.errors import ArgumentError
 from wavesmith.formats import codec
-from wavesmith.formats.arithmetic import entries
+from wavesmith.formats.arithmetic import entries, scalar_bits
 from wavesmith.formats.expr import Field
 from wavesmith.formats.format import Format
 from wavesmith.runtime import contents, dicts
@@ -87,30 +87,41 @@ class Tensors:
 
     def __getitem__(self, which: slice | Array) -> NDArray[np.uint8]:
         rows = np.arange(self.n)[which]
-        data = self._blank(rows.ravel())
-        for field, part in zip(self.format.fields, self.format.parts, strict=False):
-            entries(data, field)[...] = self._bits(part)[self._index(part, rows.ravel())].reshape(-1, field.count)
+        data = self.blocks(rows.ravel(), self.format.fields)
         return data.reshape(*rows.shape, self.k // self.format.block * self.format.block_bytes)
 
-    def _blank(self, rows: Array) -> NDArray[np.uint8]:
-        """Returns the blocks of some rows as [blocks, bytes], with nothing in them but the phase of their row."""
+    def blocks(self, rows: Array, fields: Collection[Field]) -> NDArray[np.uint8]:
+        """Returns the blocks of some rows as [blocks, bytes], with just these fields and the phase of their row."""
         format, row_blocks = self.format, self.k // self.format.block
         data = np.zeros((len(rows) * row_blocks, format.block_bytes), np.uint8)
         if format.row:
             entries(data, format.row)[:, 0] = np.repeat(rows % format.period, row_blocks)
+        for field, part in zip(format.fields, format.parts, strict=False):
+            if field in fields:
+                entries(data, field)[...] = self._bits(part)[self._index(part, rows)].reshape(-1, field.count)
         return data
+
+    def set_greatest(self, field: Field, offers: Iterable[tuple[Array, Array]]) -> None:
+        """Gives each entry of a field the greatest of its blocks' values, which come with their rows. NaN wins."""
+        part = self.format.parts[self.format.fields.index(field)]
+        greatest = np.full(part.shape(self.n, self.k), -np.inf, np.float32)
+        for rows, values in offers:
+            with np.errstate(invalid="ignore"):
+                np.maximum.at(greatest, self._index(part, rows), values.reshape(len(rows), -1, field.count))
+        self._bits(part)[...] = scalar_bits(field.scalar, greatest)
 
     def store(self, rows: Array, data: NDArray[np.uint8], *, merge: bool) -> None:
         """Writes rows of blocks.
 
-        An entry that rows share gets the bits of them all if `merge`, and else those of one.
+        An integer entry that rows share gets the bits of them all if `merge`, and else those of one.
         """
         for field, part in zip(self.format.fields, self.format.parts, strict=False):
             values = entries(data, field).reshape(len(rows), self.k // self.format.block, field.count)
-            bits, sharing = self._bits(part), axis.per if merge and (axis := part.along(ROWS)) else 1
+            merges = merge and not field.scalar.is_float
+            bits, sharing = self._bits(part), axis.per if merges and (axis := part.along(ROWS)) else 1
             for first in range(sharing):
                 index = self._index(part, rows[first::sharing])
-                bits[index] = bits[index] | values[first::sharing] if merge else values
+                bits[index] = bits[index] | values[first::sharing] if merges else values
 
     def slabs(self) -> Iterator[Array]:
         step = max(_SLAB // max(self.k * self.format.rows, 1), 1)
@@ -134,16 +145,6 @@ def decode(tensors: Tensors) -> NDArray[np.float32]:
         for rows in matrix.slabs():
             own[rows] = matrix.values(rows)
     return values.reshape(tensors.shape)
-
-
-def encode(format: Format, array: ArrayLike) -> dict[str, Array]:
-    values = np.asarray(array)
-    tensors = Tensors.zeros(format, values.shape)
-    for matrix, own in zip(tensors.matrices(), values if tensors.experts else [values], strict=True):
-        for rows in matrix.slabs():
-            data = codec.encode(format, own[rows], first_row=rows[0])
-            matrix.store(rows, data.reshape(-1, format.block_bytes), merge=True)
-    return tensors.arrays
 
 
 def random_tensors(format: Format, shape: Sequence[int], rng: np.random.Generator) -> dict[str, Array]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 from wavesmith import targets
 from wavesmith.formats.encoding.shared_blocks import can_share_blocks
@@ -21,6 +22,10 @@ _WIDE = 8
 _REDUCTION_THREADS, _ENCODING_THREADS = 512, 256
 _GROUP_THREADS = 128
 _ANY_LENGTH_THREADS = 256
+# No wave has fewer lanes.
+_MOST_SHARERS = 32
+# One lane encodes a smaller block in its registers, and takes no longer than several would through LDS.
+_BLOCKS_IN_LDS = (128, 256)
 # A lane of a convolution keeps up to so many weights in registers, and as many elements of its window.
 _MOST_WEIGHTS = 32
 _STRIP_TOKENS = 8
@@ -34,7 +39,7 @@ def least_width(launch: Launch) -> int:
     shared = _sharing_blocks(launch)
     for node in launch.nodes:
         if node in shared:
-            width = math.lcm(width, _WIDE)
+            width = math.lcm(width, _WIDE, _shared_block(shared) // _MOST_SHARERS or 1)
             continue
         layout = node.require("layout", StageLayout) if node.kind == "stage" else None
         if node.type.format and (layout is None or layout.run):
@@ -43,7 +48,7 @@ def least_width(launch: Launch) -> int:
             width = math.lcm(width, MAX_GROUP)
         width = math.lcm(width, node.definition.lane_multiple(k))
     # Lanes can share a group only in powers of two.
-    return math.lcm(width, _lane_group(launch)) if width & (width - 1) else width
+    return math.lcm(width, _lane_group(launch), _shared_block(shared)) if width & (width - 1) else width
 
 
 def _length(launch: Launch) -> int | None:
@@ -56,23 +61,43 @@ def _lane_group(launch: Launch) -> int:
 
 
 def _sharing_blocks(launch: Launch) -> list[Node]:
-    """Returns a quantize with its users, if lanes can share a block. Storing part of one takes unaligned accesses."""
+    """Returns a quantize with its users, if lanes can share a block: in their registers, or else in LDS."""
     node = next((node for node in launch.nodes if node.kind == "quantize"), None)
-    may_store = targets.load(launch.function.graph.target).unaligned_loads
-    if node is None or (node.result in launch.yielded and not may_store) or not (format := node.type.format):
+    if node is None or not (format := node.type.format) or node.encodes_losslessly or format.block & (format.block - 1):
         return []
     users = [user for user in launch.nodes if node.result in user.operands]
     layouts = [user.require("layout", StageLayout) for user in users if user.kind == "stage"]
-    kinds = ("stage", "expand", "store") if may_store else ("stage", "expand")
-    suits = all(user.kind in kinds for user in users) and all(each.suits_pieces for each in layouts)
-    return [node, *users] if suits and format.block == MAX_GROUP and can_share_blocks(format) else []
+    if not all(user.kind in ("stage", "expand", "store") for user in users):
+        return []
+    if can_share_blocks(format):
+        # Storing part of a block takes unaligned accesses, unless each field is a tensor of its own.
+        is_stored = node.result in launch.yielded or any(user.kind == "store" for user in users)
+        may_store = bool(format.tensors) or targets.load(launch.function.graph.target).unaligned_loads
+        may_store |= format.block > MAX_GROUP
+        suits = format.block >= MAX_GROUP and (may_store or not is_stored) and all(x.suits_pieces for x in layouts)
+    else:
+        # Wider lanes would have more blocks in a workgroup than LDS holds.
+        is_narrow = all(_WIDE % each.definition.lane_multiple(int(node.type.shape[-1])) == 0 for each in launch.nodes)
+        is_plain = all(each.run or each.order == NATURAL_ORDER for each in layouts)
+        suits = format.block in _BLOCKS_IN_LDS and is_narrow and is_plain
+    return [node, *users] if suits else []
+
+
+def _shared_block(shared: Sequence[Node]) -> int:
+    """Returns the size of the block that lanes share, or 1."""
+    format = shared[0].type.format if shared else None
+    return format.block if format else 1
+
+
+def _is_in_lds(shared: Sequence[Node]) -> bool:
+    return bool(shared and (format := shared[0].type.format) and not can_share_blocks(format))
 
 
 def plan(launch: Launch, target: Target) -> MapPlan:
     """Chooses the tile. Lanes that quantize are few and run long, so small workgroups spread them over the chip."""
     if launch.nodes[0].kind == "route":
         return MapPlan(_ENCODING_THREADS // target.wave_size, 1)
-    if launch.nodes[0].writes_tensors:
+    if launch.nodes[0].encodes_losslessly:
         return MapPlan(powers_of_two(_GROUP_THREADS, _bases(launch))[-1] // target.wave_size, least_width(launch))
     least, k = least_width(launch), _length(launch)
     if sorts(launch.nodes):
@@ -86,16 +111,17 @@ def plan(launch: Launch, target: Target) -> MapPlan:
         return MapPlan(target.simds_per_cu, math.gcd(k, widest))
     encodes = least > _WIDE
     waves, width = (1, least) if encodes else (target.simds_per_cu, math.lcm(least, math.gcd(k, _WIDE)))
-    if any(node.kind == "store" for node in _sharing_blocks(launch)):
+    shared = _sharing_blocks(launch)
+    if _shared_block(shared) == MAX_GROUP and any(node.kind == "store" for node in shared):
         # Each lane repeats the work of the block's scale and of the cache's address, so only two share a block.
         width = math.lcm(width, MAX_GROUP // 2)
-    if any(
-        node.kind in ("dequantize", "gather") and has_patterns(node.operands[0].type.format) for node in launch.nodes
-    ):
+    readers = (node for node in launch.nodes if node.kind in ("dequantize", "gather"))
+    if not _is_in_lds(shared) and any(has_patterns(node.operands[0].type.format) for node in readers):
         width = math.lcm(width, math.gcd(k, MAX_GROUP))
     if not any(node.reduces for node in launch.nodes):
         return MapPlan(waves, width)
-    lanes = min(powers_of_two(1, k // width)[-1], _ENCODING_THREADS if encodes else _REDUCTION_THREADS)
+    most = _ENCODING_THREADS if encodes or _is_in_lds(shared) else _REDUCTION_THREADS
+    lanes = min(powers_of_two(1, k // width)[-1], most)
     return MapPlan(lanes // target.wave_size if lanes > target.wave_size else waves, width, lanes)
 
 
@@ -106,11 +132,11 @@ def strip_tokens(convolution: Node) -> int:
 
 def _bases(launch: Launch) -> int:
     format = launch.nodes[0].type.format
-    return len(patterns_of(format).bases) if format and launch.nodes[0].writes_tensors else 1
+    return len(patterns_of(format).bases) if format and launch.nodes[0].encodes_losslessly else 1
 
 
 def reasons(launch: Launch, plan: MapPlan) -> list[str]:
-    if launch.nodes[0].writes_tensors:
+    if launch.nodes[0].encodes_losslessly:
         choosing = [f"earlier launches count the escapes under each of {_bases(launch)} bases, and choose one"]
         return ["a workgroup for each row of blocks, and a lane for each group", *choosing * (_bases(launch) > 1)]
     if launch.nodes[0].kind == "route":
@@ -124,8 +150,9 @@ def reasons(launch: Launch, plan: MapPlan) -> list[str]:
         return ["each lane takes one element, since the length of a row is known only at run time", *sharing]
     has_blocks = any(node.type.format or node.kind == "stage" for node in launch.nodes) and least_width(launch) > 2
     why = "whole blocks, so that their reductions need no other lane" if has_blocks else "one wide access"
-    if plan.width < MAX_GROUP and _sharing_blocks(launch):
-        why = f"{MAX_GROUP // plan.width} lanes share a block, and its reductions"
+    if plan.width < (block := _shared_block(shared := _sharing_blocks(launch))):
+        how = "each field's entries, through LDS" if _is_in_lds(shared) else "its reductions"
+        why = f"{block // plan.width} lanes share a block, and {how}"
     lines = [f"each lane takes {plan.width} elements: {why}"]
     if lanes := plan.lanes_per_row:
         iterations = math.ceil(k / (lanes * plan.width))
@@ -146,8 +173,11 @@ def refuse_malformed(launch: Launch, target: Target, plan: MapPlan) -> Refusal |
     if sorts(launch.nodes):
         is_whole = lanes == plan.waves * target.wave_size
         return None if is_whole else Refusal("lanes_per_row must be the whole workgroup, since that sorts the row")
-    if _sharing_blocks(launch) and plan.width % MAX_GROUP and MAX_GROUP % plan.width:
-        return Refusal(f"the width must be whole blocks of {MAX_GROUP}, or divide one")
+    block = _shared_block(_sharing_blocks(launch))
+    if plan.width % block and block % plan.width:
+        return Refusal(f"the width must be whole blocks of {block}, or divide one")
+    if lanes and lanes * plan.width < block:
+        return Refusal(f"a row's lanes must hold a whole block of {block}")
     if plan.waves * target.wave_size < _bases(launch):
         return Refusal(f"a workgroup needs a thread for each of {_bases(launch)} bases")
     if any(node.reduces for node in launch.nodes) != (lanes is not None):

@@ -33,7 +33,7 @@ CODES = "q: i8[N, K]; "
         (CODES + "gguf_type 7; value(i) = q[i]", "GGUF cannot hold"),
         (CODES + "assume g[k] = k % 2; value(i) = q[i]", "as in g[k] = k / 128"),
         (CODES + "assume q[k] = k / 32; value(i) = q[i]", "'q' is already declared"),
-        (CODES + "s: f32[N]; value(i) = s * q[i]; encode { s = 1; q[j] = int(x[j]) }", "share an entry of 's'"),
+        (CODES + "s: u8[N]; value(i) = s * q[i]; encode { s = 1; q[j] = int(x[j]) }", "share an entry of 's'"),
     ],
 )
 def test_declarations(items, message):

@@ -11,6 +11,7 @@ import numpy as np
 
 from wavesmith.errors import ArgumentError
 from wavesmith.formats.encoding.lossless import Coder, coder_of
+from wavesmith.formats.encoding.shared_entries import shared_in_kernel
 from wavesmith.formats.expr import Field
 from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.symbolic import IrregularError
@@ -39,7 +40,8 @@ def check_writable(format: Format, elements: int) -> None:
     """Raises ArgumentError unless a kernel can quantize matrices of `elements` to this format of several tensors."""
     try:
         if format.encode:
-            raise IrregularError("it has an encode clause")
+            shared_in_kernel(format)
+            return
         group_bytes(coder := coder_of(format))
         if not coder.takes_all:
             raise IrregularError("it has no side table for the values that do not fit")

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from wavesmith.errors import ArgumentError
-from wavesmith.formats import tensors
+from wavesmith.formats import codec, tensors
+from wavesmith.formats.arithmetic import entries, scalar_value
 from wavesmith.formats.encoding import lossless
 from wavesmith.formats.encoding.derive import with_encoder
+from wavesmith.formats.encoding.limits import nan_block
+from wavesmith.formats.encoding.shared_entries import shared_entries
+from wavesmith.formats.expr import Field
 from wavesmith.formats.format import Format
 from wavesmith.formats.tensors import Tensors
 from wavesmith.formats.unpack.patterns import has_patterns
@@ -41,7 +46,44 @@ def require_encoder(format: Format) -> None:
 def encode(format: Format, values: Array) -> Argument:
     require_encoder(format)
     coder = None if format.encode else coder_for(format)
-    return _as_argument(format, lossless.encode(coder, values) if coder else tensors.encode(format, values))
+    return _as_argument(format, lossless.encode(coder, values) if coder else by_clause(format, values).arrays)
+
+
+def by_clause(format: Format, values: Array) -> Tensors:
+    """Settles the entries that blocks share, and then encodes the rest. A block that is not finite becomes NaN."""
+    encoded, shared = Tensors.zeros(format, values.shape), [entry.field for entry in shared_entries(format)]
+    for matrix, own in zip(encoded.matrices(), values if encoded.experts else [values], strict=True):
+        for count, field in enumerate(shared):
+            blocks = ((rows, _blocks(matrix, own, rows, shared[:count], field)) for rows in matrix.slabs())
+            matrix.set_greatest(field, ((rows, _floats(data, field)) for rows, data in blocks))
+        for rows in matrix.slabs():
+            matrix.store(rows, _blocks(matrix, own, rows, shared), merge=True)
+    return encoded
+
+
+def offers(format: Format, values: Array) -> Array:
+    """Returns for each block [..., blocks] the value that it gives to the first entry that it shares."""
+    rows = values.reshape(-1, values.shape[-1])
+    matrix, field = Tensors.zeros(format, rows.shape), shared_entries(format)[0].field
+    return _floats(_blocks(matrix, rows, np.arange(len(rows)), [], field), field).reshape(*values.shape[:-1], -1)
+
+
+def _blocks(matrix: Tensors, values: Array, rows: Array, settled: Sequence[Field], last: Field | None = None) -> Array:
+    """Runs the encode clause on some rows, up to the field `last`, and returns [blocks, bytes]."""
+    format, clause = matrix.format, [each for each in matrix.format.encode or () if each.field not in settled]
+    count = [each.field for each in clause].index(last) + 1 if last else len(clause)
+    with np.errstate(over="ignore"):
+        own = values[rows].astype(np.float32, copy=False).reshape(-1, format.block)
+    data = codec.encode(replace(format, encode=tuple(clause[:count])), own, matrix.blocks(rows, settled))
+    is_bad = ~np.isfinite(own).all(axis=1)
+    for field in settled:
+        is_bad |= np.isnan(_floats(data, field)).any(axis=1)
+    data[is_bad] = nan_block(format)
+    return data
+
+
+def _floats(data: Array, field: Field) -> Array:
+    return np.asarray(scalar_value(field.scalar, entries(data, field)))
 
 
 def decode(stored: Tensors) -> Array:

@@ -11,12 +11,14 @@ from wavesmith.formats.format import Format
 @functools.cache
 def can_share_blocks(format: Format) -> bool:
     """Whether all elements are treated alike, and meet only in reductions whose order does not matter."""
-    if format.encode is None or format.tensors or any(field.count not in (1, format.block) for field in format.fields):
+    if format.encode is None or any(field.count not in (1, format.block) for field in format.fields):
         return False
     exprs = [format.value, *(encoding.value for encoding in format.encode)]
-    return all(
-        not isinstance(expr, Var) and all(_is_alike(part, format.block) for part in walk(expr)) for expr in exprs
-    )
+    return all(treats_alike(expr, format.block) for expr in exprs)
+
+
+def treats_alike(expr: Expr, block: int) -> bool:
+    return not isinstance(expr, Var) and all(_is_alike(part, block) for part in walk(expr))
 
 
 def _is_alike(expr: Expr, block: int) -> bool:

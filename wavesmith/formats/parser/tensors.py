@@ -89,9 +89,11 @@ class TensorChecker:
     def check_encodable(self, name: Token, part: Part, scalar: Scalar) -> None:
         """Refuses an entry that blocks would have to agree on, since each is encoded alone.
 
-        One may set its own bits.
+        A float gets the greatest that its blocks give it, and in an integer each row may set its own bits.
         """
         rows, columns = part.along(ROWS), part.along(COLUMNS)
+        if scalar.is_float and self.rows == 1:
+            return
         if rows is None or columns is None or columns.per > self.block or (rows.per > 1 and scalar.is_float):
             raise self.error(name, f"several blocks share an entry of '{name}', so no block can encode it")
 

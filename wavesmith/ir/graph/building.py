@@ -158,7 +158,7 @@ class Builder:
         deferred = {name: data.value for name, data in attributes.items() if isinstance(data, Deferred)}
         attributes = {name: float(data) if name in deferred else data for name, data in attributes.items()}
         attributes = {name: data for name, data in attributes.items() if data is not None}
-        if op.optional_operands:
+        if len(op.optional_operands) > 1:
             absent = len(op.operands + op.optional_operands) - len(operands)
             attributes[SEGMENTS] = (*(int(operand is not None) for operand in operands), *[0] * absent)
         with self.checking():

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SEGMENTS = "operandSegmentSizes"
-"""MLIR's attribute that says which optional operands are given."""
+"""MLIR's attribute that says which optional operands are given, if an op has several."""
 OPS: dict[str, type[Op]] = {}
 """Every op, by its name in the `ws` dialect. Defining a class adds it."""
 
@@ -184,8 +184,8 @@ class Op:
     @classmethod
     def named(cls, operands: Sequence[T], attributes: Attributes) -> dict[str, T]:
         """Gives each operand of a use its name."""
-        names: Iterable[str] = cls.operands
-        if cls.optional_operands:
+        names: Iterable[str] = (cls.operands + cls.optional_operands)[: max(len(operands), len(cls.operands))]
+        if len(cls.optional_operands) > 1:
             names = itertools.compress(cls.operands + cls.optional_operands, attributes[SEGMENTS])
         return dict(zip(names, operands, strict=True))
 

@@ -186,9 +186,8 @@ class Node(Attributed):
         return self.has(Trait.REDUCES)
 
     @property
-    def writes_tensors(self) -> bool:
-        """Whether it quantizes to a format that is made of several tensors."""
-        return self.kind == "quantize" and self.type.has_tensors
+    def encodes_losslessly(self) -> bool:
+        return self.kind == "quantize" and self.type.needs_coder
 
     @property
     def updated(self) -> Tensor | None:

@@ -31,6 +31,8 @@ class Stored:
     def values(self, rows: slice | Array | EllipsisType = ...) -> Array:
         """Returns some rows, or all of them, as float64. Ids stay integers."""
         if isinstance(self.data, Tensors):
+            if self.data.experts:
+                return np.stack([each.values() for each in self.matrices()])[rows]
             return self.data.values(slice(None) if rows is ... else rows).astype(np.float64)
         own, format = np.asarray(self.data[rows]), self.type.format
         if self.type.holds_ids:
@@ -52,7 +54,7 @@ class Stored:
 def quantized(format: Format, x: Array) -> Any:
     """Encodes floats as a kernel does: a block that holds a NaN or an infinity becomes NaN."""
     if format.tensors:
-        return several.encode(format, x)
+        return several.by_clause(format, x) if format.encode else several.encode(format, x)
     stored = encode(with_encoder(format), x).astype(np.uint16)
     non_finite = ~np.isfinite(x.astype(np.float32)).reshape(-1, format.block).all(axis=1)
     stored.reshape(-1, format.block_bytes)[non_finite] = nan_block(format).astype(np.uint16) | _NON_FINITE

@@ -62,6 +62,11 @@ class TensorType:
         """Whether its format is made of several tensors."""
         return bool(self.format and self.format.tensors)
 
+    @property
+    def needs_coder(self) -> bool:
+        """Whether its format has several tensors and no encode clause, so that only a lossless coder can write it."""
+        return bool(self.format and self.format.tensors and not self.format.encode)
+
     def bytes_of(self, count: int) -> int:
         """Returns the bytes that so many consecutive elements are stored in."""
         format = self.format

@@ -75,6 +75,10 @@ class Lane(Builder):
         """Waits for the workgroup, whose LDS writes are then visible. Global loads stay in flight."""
         self.emit("gpu.barrier", [])
 
+    def wave_barrier(self) -> None:
+        """Makes the LDS writes of a wave's lanes visible to each other."""
+        self.emit("lane.wave_barrier", [])
+
     def sched_barrier(self, *, whole: bool = False) -> None:
         """Stops the instruction scheduler from moving loads across this point, or with `whole` all that it can."""
         if whole and self.target.has("sched_barrier_whole"):

@@ -66,6 +66,8 @@ def _evaluated(op: Op, operands: Mapping[str, Stored]) -> Any:
 
 def _result(value: Any, type: TensorType) -> Any:
     """Converts a value to what the caller gets. A format of several tensors stays a dict of them."""
+    if isinstance(value, Tensors):
+        return value.arrays
     return (
         value
         if isinstance(value, dict)

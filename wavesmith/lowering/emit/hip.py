@@ -58,6 +58,11 @@ DEVICE void lds_barrier() {
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup", "local");
 }""",
+    "wave_barrier": """DEVICE void wave_barrier() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}""",
 }
 
 
@@ -176,6 +181,8 @@ class _Printer:
                 )
             case "gpu.barrier":
                 self._line("lds_barrier();")
+            case "lane.wave_barrier":
+                self._line("wave_barrier();")
             case "lane.shared":
                 name, size = self._declare(op.result, op.attributes[NAME].value), op.attributes["bytes"].value
                 self._line(f"static __attribute__((shared, aligned(16))) u8 {name}[{size}];")

@@ -117,6 +117,11 @@ def _convert(op: Any, module_body: Any, target: Target) -> None:
             results = [warpgroup_mma.wait(op)]
         elif name == "lane.table":
             results = [_table(op, module_body)]
+        elif name == "lane.wave_barrier" and target.platform == "hip":
+            # The intrinsic alone does not keep LLVM from moving accesses across it.
+            llvm.FenceOp(llvm.AtomicOrdering.release, syncscope="wavefront")
+            results = _call(op, instruction_for(op, target))
+            llvm.FenceOp(llvm.AtomicOrdering.acquire, syncscope="wavefront")
         elif name != "gpu.barrier":
             results = _call(op, instruction_for(op, target))
         elif target.platform == "hip":

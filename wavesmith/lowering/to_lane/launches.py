@@ -36,7 +36,7 @@ def lower_launch(
     launch: Launch, program: Program | None, target: Target, buffers: Mapping[Tensor, Buffer]
 ) -> list[Lowered]:
     """Returns the launch, in order with any that prepares for it or follows it. A map launch has no program."""
-    if program is None and launch.nodes[0].writes_tensors:
+    if program is None and launch.nodes[0].encodes_losslessly:
         return LosslessEncoder(launch, target, _map_plan(launch, target).waves, buffers).lower()
     if program is None:
         return [_lower_map(launch, target, buffers)]

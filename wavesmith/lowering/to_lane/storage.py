@@ -17,7 +17,7 @@ from wavesmith.planning.plans import route_header_bytes
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 from wavesmith.runtime.manifest import ELEMENT_BYTES, SCRATCH_ALIGNMENT, ScratchBuffer
-from wavesmith.runtime.parts import OFFSET, Part
+from wavesmith.runtime.parts import COLUMNS, OFFSET, ROWS, Part
 
 
 def buffers_of(function: Function) -> dict[Tensor, Buffer]:
@@ -50,7 +50,7 @@ def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
         header = route_header_bytes(route.require("experts", int)) if route else 0
         return Buffer(name, type.shape, ELEMENT_BYTES[type.element], is_scratch, of_elements=True, header_bytes=header)
     if type.format and type.format.tensors and not stage_layout(tensor):
-        parts = [_part(name, part, type) for part in type.format.parts]
+        parts = [_part(name, part, type, is_scratch=is_scratch) for part in type.format.parts]
         if side := type.format.tensors.side:
             parts.append(Buffer(f"{name}.{side.name}", (), side.width * side.entry.size, is_scratch=False))
             parts += [Buffer(f"{name}.{side.offsets}", (), OFFSET.size, is_scratch=False)] * (len(type.shape) > 2)
@@ -77,10 +77,13 @@ def _view(placement: Placement, owner: Buffer) -> Buffer:
     return Buffer(owner.name, type.shape[:-1], type.bytes_of(int(type.shape[-1])), owner.is_scratch, view=view)
 
 
-def _part(name: str, part: Part, type: TensorType) -> Buffer:
+def _part(name: str, part: Part, type: TensorType, *, is_scratch: bool) -> Buffer:
     """Describes one tensor of a format. `row_bytes` only gives its alignment, and an unknown N counts as one row."""
     n, k = (size if isinstance(size, int) else 1 for size in type.shape[-2:])
-    return Buffer(f"{name}.{part.name}", (), part.shape(n, k)[-1] * part.entry.size, is_scratch=False)
+    counts = {ROWS: type.shape[-2], COLUMNS: k, None: 1}
+    lengths = (expression.mul(expression.ceildiv(counts[axis.dim], axis.per), axis.entries) for axis in part.axes)
+    size = expression.mul(*type.shape[:-2], *lengths, part.entry.size) if is_scratch else None
+    return Buffer(f"{name}.{part.name}", (), part.shape(n, k)[-1] * part.entry.size, is_scratch, size=size)
 
 
 def plan_scratch(touched: Sequence[Sequence[Buffer]]) -> tuple[tuple[ScratchBuffer, ...], Expression]:
@@ -90,7 +93,7 @@ def plan_scratch(touched: Sequence[Sequence[Buffer]]) -> tuple[tuple[ScratchBuff
     """
     lifetimes: dict[Buffer, tuple[int, int]] = {}
     for time, buffers in enumerate(touched):
-        for buffer in buffers:
+        for buffer in (array for each in buffers for array in each.parts or (each,)):
             if buffer.is_scratch:
                 lifetimes[buffer] = lifetimes.get(buffer, (time, time))[0], time
     scratch = list(lifetimes)

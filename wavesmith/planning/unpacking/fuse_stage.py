@@ -66,7 +66,7 @@ def check_fused_stage(unpacked: Unpacked) -> None:
 def lone_quantize(matmul: Matmul) -> Node | None:
     """Returns the quantize of the activations, if the matmul can do it and no other launch has it beside other work."""
     x, function = matmul.node.operands[0], matmul.launch.function
-    if not (node := matmul.quantize) or not node.launch or not node.type.format:
+    if not (node := matmul.quantize) or not node.launch or not node.type.format or node.type.has_tensors:
         return None
     (source,), placed = node.operands, placements(function)
     is_plain = source not in placed or ((placement := placed[source]) is not None and placement.is_plain)

@@ -12,10 +12,12 @@ from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.functions import Argument, Function, declare, function
 from wavesmith.ir.graph.ops.constant import ConstantOp, IntegerOp, constant, dtype_of, whole_of
 from wavesmith.ir.graph.rules import Array, RuleError
-from wavesmith.ir.graph.types import ELEMENTS, FLOATS, Shape, TensorType, require_floats, require_numbers
+from wavesmith.ir.graph.types import ELEMENTS, FLOATS, Shape, TensorType, broadcasts, require_floats, require_numbers
 from wavesmith.lazy import np
 
 if TYPE_CHECKING:
+    from wavesmith.formats.encoding.shared_entries import SharedEntry
+    from wavesmith.formats.format import Format
     from wavesmith.ir.graph.stored import Stored
 
 
@@ -39,49 +41,62 @@ class CastOp(Op):
 
 
 class QuantizeOp(Op):
-    """Encodes floats as blocks of the result's format, by its `encode` clause or a derived one."""
+    """Encodes floats as blocks of the result's format, by its `encode` clause or a derived one.
 
+    Where blocks share an entry, `shared` gives each element its value.
+    """
+
+    optional_operands = ("shared",)
     traits = Trait.ONCE_A_LAUNCH
 
     @classmethod
     def traits_of(cls, node: Application) -> Trait:
-        """The encoder of a format of several tensors looks at the whole matrix."""
-        return cls.traits | Trait.READS_MEMORY | Trait.OWN_LAUNCH if node.type.has_tensors else cls.traits
+        """A lossless encoder looks at the whole matrix."""
+        return cls.traits | Trait.READS_MEMORY | Trait.OWN_LAUNCH if node.type.needs_coder else cls.traits
 
-    def infer(self, x: TensorType) -> TensorType:
-        require_floats([x])
+    def infer(self, x: TensorType, shared: TensorType | None = None) -> TensorType:
+        require_floats([x, shared] if shared else [x])
         if (format := self.result.format) is None:
             raise RuleError("quantize yields a block format")
-        # The encoders are slow to import, and most kernels need none.
-        try:
-            if format.tensors:
-                from wavesmith.formats.encoding.groups import check_writable
-
-                check_writable(format, math.prod(size for size in x.shape[-2:] if isinstance(size, int)))
-            elif format.encode is None:
-                from wavesmith.formats.encoding.derive import with_encoder
-
-                with_encoder(format)
-        except ArgumentError as refusal:
-            raise RuleError(str(refusal), *["ws.quantize makes them on the CPU"] * bool(format.tensors)) from None
+        if bool(shared) != bool(_require_encoder(format, x)) or (shared and not broadcasts(shared.shape, x.shape)):
+            raise RuleError(f"quantize takes a value for each element of {x} just if the blocks share an entry")
         return TensorType("f32", x.shape, format)
 
-    def evaluate(self, x: Stored) -> Any:
+    def evaluate(self, x: Stored, shared: Stored | None = None) -> Any:
         from wavesmith.ir.graph.stored import quantized
 
         assert self.result.format is not None
         return quantized(self.result.format, x.data)
 
     def specialised(self) -> Shape:
-        return self.result.shape if self.result.has_tensors else ()
+        return self.result.shape if self.result.needs_coder else ()
 
     def check_use(self, user: Op, operand: str) -> None:
-        if self.result.has_tensors:
+        if self.result.needs_coder:
             raise RuleError(f"a kernel can only return the {self.result} that it makes", "pass it to another kernel")
 
     def describe(self) -> str:
         assert self.result.format is not None
         return f"quantize to {self.result.format.name}"
+
+
+def _require_encoder(format: Format, x: TensorType) -> SharedEntry | None:
+    """Refuses a format that a kernel cannot write. Returns the entry that its blocks share, if there is one."""
+    # The encoders are slow to import, and most kernels need none.
+    try:
+        if format.tensors:
+            from wavesmith.formats.encoding.groups import check_writable
+            from wavesmith.formats.encoding.shared_entries import shared_in_kernel
+
+            check_writable(format, math.prod(size for size in x.shape[-2:] if isinstance(size, int)))
+            return shared_in_kernel(format) if format.encode else None
+        if format.encode is None:
+            from wavesmith.formats.encoding.derive import with_encoder
+
+            with_encoder(format)
+    except ArgumentError as refusal:
+        raise RuleError(str(refusal), *["ws.quantize makes them on the CPU"] * bool(format.tensors)) from None
+    return None
 
 
 @function
@@ -124,7 +139,7 @@ def converted(builder: Builder, x: Value, like: TensorType) -> Value:
             require_numbers([x.type])
     if like.format is None:
         return cast(builder, x, like.element)
-    return x if x.type.format else builder.op(QuantizeOp, x, result=like)
+    return x if x.type.format else _quantized(builder, x, like)
 
 
 def conversion_to(type: TensorType) -> Function:
@@ -133,7 +148,19 @@ def conversion_to(type: TensorType) -> Function:
 
 
 def _convert(type: TensorType, builder: Builder, x: Argument) -> Value:
-    return builder.op(QuantizeOp, x.value(), result=type) if type.format else cast(builder, x.value(), type.element)
+    return _quantized(builder, x.value(), type) if type.format else cast(builder, x.value(), type.element)
+
+
+def _quantized(builder: Builder, x: Value, type: TensorType) -> Value:
+    assert type.format is not None
+    shared = None
+    with builder.checking():
+        entry = _require_encoder(type.format, x.type)
+    if entry:
+        from wavesmith.ir.graph.ops.shared_scales import shared_scale
+
+        shared = shared_scale(builder, x, type.format, entry)
+    return builder.op(QuantizeOp, x, shared, result=type)
 
 
 for _element in ELEMENTS:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from wavesmith.formats.encoding.derive import with_encoder
 from wavesmith.formats.encoding.limits import nan_block
 from wavesmith.formats.expr import Field
-from wavesmith.formats.format import INDEX, Format
+from wavesmith.formats.format import INDEX, Encoding, Format
 from wavesmith.formats.unpack.chunks import sums
 from wavesmith.formats.unpack.operands import INTEGERS, LOW_BIT, OPERAND_BYTES
 from wavesmith.formats.unpack.program import Program, activation_programs
@@ -94,20 +95,38 @@ class Blocks:
         return pick([extract(self.words, offset, size) for offset in range(first, first + field.size, size)], index)
 
 
-def encode(lane: Lane, format: Format, values: Sequence[Value]) -> Blocks:
+class Settled(NamedTuple):
+    """What is known of a block before it is encoded: the bits of some fields, and perhaps whether it is not finite."""
+
+    fields: Mapping[Field, Value] = {}
+    is_bad: Value | None = None
+
+
+def encode(lane: Lane, format: Format, values: Sequence[Value], settled: Sequence[Settled] = ()) -> Blocks:
     """Encodes whole blocks, or a part of one whose other parts the neighbouring lanes have."""
     format, sharers = with_encoder(format), max(1, format.block // len(values))
     blocks = [values[first : first + format.block] for first in range(0, len(values), format.block)]
-    non_finite = [numbers.any_non_finite(lane, block, sharers) for block in blocks]
-    parts = [part for block in blocks for part in _encode_block(lane, format, [*block] * sharers, sharers)]
+    pairs = list(zip(blocks, settled or [Settled()] * len(blocks), strict=True))
+    non_finite = [known.is_bad or numbers.any_non_finite(lane, block, sharers) for block, known in pairs]
+    parts = [part for block, known in pairs for part in _encode_block(lane, format, [*block] * sharers, sharers, known)]
     return Blocks(lane, format, len(values) * sharers, pack(parts), non_finite, sharers)
 
 
-def _encode_block(lane: Lane, format: Format, values: Sequence[Value], sharers: int) -> list[tuple[Value, int]]:
+def offer(lane: Lane, format: Format, encoding: Encoding, values: Sequence[Value]) -> Value:
+    """Returns what a block gives to an entry that it shares, rounded to its type, or NaN if the block is not finite."""
+    sharers, scalar = format.block // len(values), encoding.field.scalar
+    expressions = Expressions(lane, lambda field, index: index, [*values] * sharers, sharers)
+    value = numbers.from_bits(scalar, numbers.to_bits(lane, scalar, expressions.evaluate(encoding.value)))
+    return numbers.any_non_finite(lane, values, sharers).select(value.like(math.nan), value)
+
+
+def _encode_block(
+    lane: Lane, format: Format, values: Sequence[Value], sharers: int, settled: Settled
+) -> list[tuple[Value, int]]:
     assert format.encode is not None
-    stored: dict[int, list[Value]] = {}
+    stored = {field.offset: [bits] for field, bits in settled.fields.items()}
     expressions = Expressions(lane, lambda field, index: pick(stored[field.offset], index), values, sharers)
-    for encoding in format.encode:
+    for encoding in (each for each in format.encode if each.field not in settled.fields):
         field = encoding.field
         indices = ((INDEX.name, lane.constant(index), field.count) for index in range(field.count))
         entries = [expressions.evaluate(encoding.value, index) for index in indices]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -16,11 +17,13 @@ from wavesmith.ir.lane.value import F32, I32, I64, Value
 from wavesmith.lowering.to_lane import numbers, subnormals
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel
 from wavesmith.lowering.to_lane.maps import blocks
+from wavesmith.lowering.to_lane.maps.block_parts import read_blocks, write_blocks
 from wavesmith.lowering.to_lane.maps.blocks import Blocks
+from wavesmith.lowering.to_lane.maps.lds_blocks import LdsBlock
 from wavesmith.lowering.to_lane.maps.ops import elements
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.bit_patterns import pattern_words
-from wavesmith.lowering.to_lane.unpack.parts import PartRows
+from wavesmith.lowering.to_lane.unpack.parts import PartRow, PartRows
 from wavesmith.lowering.to_lane.unpack.rows import BlockRow, Row
 from wavesmith.lowering.to_lane.unpack.weights import declared_values
 from wavesmith.planning.checks import stage_layout
@@ -110,14 +113,14 @@ class Elements:
     column: Value
     width: int
     floats: dict[Tensor, Sequence[Value]]
-    blocks: dict[Tensor, Blocks]
+    blocks: dict[Tensor, Blocks | LdsBlock]
     patterns: dict[tuple[Tensor, str], Sequence[Value]] = field(default_factory=dict)
     """The words of values that were stored as patterns of a type. Narrowing them again would change a NaN."""
 
     def compute(self, node: Node, operands: Sequence[Tensor]) -> None:
         result = node.result
         made = elements.emit(node, self.launch.definitions[node], self, result, *operands)
-        if isinstance(made, Blocks):
+        if isinstance(made, Blocks | LdsBlock):
             self.blocks[result] = made
         else:
             self.floats[result] = made
@@ -127,7 +130,9 @@ class Elements:
         if (layout := stage_layout(inner)) and inner.producer:
             row, (source,) = self.address(output), inner.producer.operands
             if layout.run:
-                blocks.stage_codes(self.blocks_of(source), layout, row, self.column, int(type.shape[-1]))
+                codes = self.blocks_of(source)
+                with codes.in_first_lane() if isinstance(codes, LdsBlock) else contextlib.nullcontext(codes) as own:
+                    blocks.stage_codes(own, layout, row, self.column, int(type.shape[-1]))
             elif layout.gain:
                 (gain,) = self.launch.statistics[inner]
                 blocks.stage_floats([value * gain for value in self.values(source)], layout, row, self.column)
@@ -135,6 +140,8 @@ class Elements:
                     row.plus(layout.entries_offset(int(type.shape[-1]))).write([subnormals.inverse(gain).bitcast(I32)])
             else:
                 blocks.stage_floats(self.values(source), layout, row, self.column)
+        elif type.has_tensors:
+            write_blocks(self.blocks[inner], self.part_row(output), self.column)
         else:
             self._write(inner, self.address(output))
 
@@ -181,6 +188,14 @@ class Elements:
         buffer = self.launch.buffers[tensor]
         return self.launch.kernel.row(buffer, index, (*among, 1) if buffer.of_elements else among)
 
+    def part_row(self, tensor: Tensor) -> PartRow:
+        """Returns this lane's row of a tensor whose format is made of several."""
+        type, buffer = tensor.type, self.launch.buffers[tensor]
+        assert type.format is not None
+        *matrix, index = self.coordinates()
+        rows = PartRows(self.launch.kernel, buffer, type.format, int(type.shape[-1]), index, *matrix)
+        return PartRow(rows, self.lane.constant(0), 1, 0)
+
     def coordinates(self) -> list[Value]:
         """Returns those of this lane's row, along the leading axes."""
         leading = self.launch.shape[:-1]
@@ -206,11 +221,13 @@ class Elements:
         size = type.bytes_of(self.width)
         return row.at(self.column // self.width, size).read(size)
 
-    def blocks_of(self, tensor: Tensor) -> Blocks:
+    def blocks_of(self, tensor: Tensor) -> Blocks | LdsBlock:
         type = self.launch.types[tensor]
         assert type.format is not None
         if tensor in self.blocks:
             return self.blocks[tensor]
+        if type.has_tensors:
+            return read_blocks(self.part_row(tensor), self.column, self.width)
         return Blocks(self.lane, type.format, self.width, self._words(type, self.address(tensor)))
 
     def values(self, tensor: Tensor) -> Sequence[Value]:
@@ -231,7 +248,9 @@ class Elements:
         if format := type.format:
             k, zero = int(type.shape[-1]), self.lane.constant(0)
             stored: Row
-            if format.tensors:
+            if format.tensors and len(type.shape) > 2:
+                stored = self.part_row(tensor)
+            elif format.tensors:
                 (stored,) = PartRows(kernel, buffer, format, k, index).group(zero, 1)
             else:
                 stored = BlockRow(kernel.row(buffer, index, among), zero, format.block_bytes)

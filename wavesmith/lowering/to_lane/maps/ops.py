@@ -8,6 +8,8 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from wavesmith.formats.encoding.shared_blocks import can_share_blocks
+from wavesmith.formats.encoding.shared_entries import shared_entries
 from wavesmith.ir.graph.definition import Op
 from wavesmith.ir.graph.module import Node, Tensor
 from wavesmith.ir.graph.ops import formulas
@@ -22,10 +24,11 @@ from wavesmith.ir.graph.ops.norms import LayerNormOp, RmsNormOp, SoftmaxOp
 from wavesmith.ir.graph.ops.reductions import ArgmaxOp, CumsumOp, ExtremeOp, RowExtremeOp, RowSumOp, SumOp
 from wavesmith.ir.graph.ops.rope import RopeOp
 from wavesmith.ir.graph.ops.sequences import Stateful
+from wavesmith.ir.graph.ops.shared_scales import BlockScaleOp
 from wavesmith.ir.graph.ops.staging import CopyOp, ExpandOp, StageOp
 from wavesmith.ir.graph.ops.store import StoreOp
 from wavesmith.ir.graph.ops.top_k import Search, TopIdsOp
-from wavesmith.ir.lane.ops import Lane
+from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.locations import error_at
 from wavesmith.lowering.to_lane import numbers
@@ -33,6 +36,7 @@ from wavesmith.lowering.to_lane.maps import angles, blocks, indexing, keys
 from wavesmith.lowering.to_lane.maps.arithmetic import LaneArithmetic
 from wavesmith.lowering.to_lane.maps.blocks import Blocks
 from wavesmith.lowering.to_lane.maps.hadamard import transformed
+from wavesmith.lowering.to_lane.maps.lds_blocks import LdsBlock
 from wavesmith.lowering.to_lane.maps.rotations import phase_from_base, rotate
 from wavesmith.lowering.to_lane.subnormals import gain_for
 
@@ -131,9 +135,33 @@ def _cast(op: CastOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Val
 
 
 @elements(QuantizeOp)
-def _quantize(op: QuantizeOp, here: Elements, result: Tensor, x: Tensor) -> Blocks:
-    assert op.result.format is not None
-    return blocks.encode(here.lane, op.result.format, here.values(x))
+def _quantize(op: QuantizeOp, here: Elements, result: Tensor, x: Tensor, *shared: Tensor) -> Blocks | LdsBlock:
+    format, values = op.result.format, here.values(x)
+    assert format is not None
+    phase = {format.row: here.coordinates()[-1] % format.period} if format.row else {}
+    settled = [blocks.Settled(phase)] * max(1, here.width // format.block)
+    for entry, given in zip(shared_entries(format), shared, strict=True):
+        settled = [
+            blocks.Settled({**phase, entry.field: numbers.to_bits(here.lane, entry.field.scalar, value)}, is_nan)
+            for value in here.values(given)[:: format.block]
+            for is_nan in [value.compare("!=", value)]
+        ]
+    if here.width < format.block and not can_share_blocks(format):
+        return LdsBlock(here.launch.kernel, format, values, *settled[0])
+    return blocks.encode(here.lane, format, values, settled)
+
+
+@elements(BlockScaleOp)
+def _block_scale(op: BlockScaleOp, here: Elements, result: Tensor, x: Tensor) -> list[Value]:
+    lane, values, format = here.lane, here.values(x), op.format
+    greater, scales = functools.partial(formulas.max_, LaneArithmetic(lane)), []
+    for first in range(0, here.width, op.span):
+        own = values[first : first + op.span]
+        pieces = (own[start : start + format.block] for start in range(0, len(own), format.block))
+        scale = functools.reduce(greater, (blocks.offer(lane, format, op.entry.encoding, each) for each in pieces))
+        across = (each for each in distances_within(op.span // len(own)) if each * len(own) >= format.block)
+        scales += [lane.combine(scale, across, greater)] * len(own)
+    return scales
 
 
 @elements(DequantizeOp)
@@ -249,12 +277,12 @@ def _across_rows(
 
 
 @elements(CopyOp)
-def _copy(op: CopyOp, here: Elements, result: Tensor, x: Tensor) -> Blocks | Sequence[Value]:
+def _copy(op: CopyOp, here: Elements, result: Tensor, x: Tensor) -> Blocks | LdsBlock | Sequence[Value]:
     return here.blocks_of(x) if op.result.format else here.values(x)
 
 
 @elements(StoreOp)
-def _store(op: StoreOp, here: Elements, result: Tensor, *operands: Tensor) -> Blocks | Sequence[Value]:
+def _store(op: StoreOp, here: Elements, result: Tensor, *operands: Tensor) -> Blocks | LdsBlock | Sequence[Value]:
     """The write itself comes after all of the launch's reads, in `Elements.store_in_cache`."""
     return here.blocks_of(operands[-1]) if op.result.format else here.values(operands[-1])
 

@@ -243,6 +243,50 @@ class Expressions:
         return high << 32 | low
 
 
+class SharedExpressions(Expressions):
+    """Evaluates an encode clause in lanes that can all read the whole block. `member` is a lane's place among them."""
+
+    def __init__(
+        self, lane: Lane, read: ReadField, input: Callable[[Value], Value], block: int, member: Value, members: int
+    ) -> None:
+        super().__init__(lane, read)
+        self._input, self._block, self._member, self._members = input, block, member, members
+
+    def _compute(self, expr: Expr, scope: _Scope) -> Value:
+        if isinstance(expr, Input):
+            return self._input(self._within(expr.index, scope, self._block))
+        return super()._compute(expr, scope)
+
+    def reduce_together(self, expr: Expr) -> None:
+        """Divides among the lanes each reduction that is the same for all entries, and that may be regrouped."""
+        for part in reversed([part for part in walk(expr) if isinstance(part, Reduce)]):
+            is_closed = all(each.name == part.index.name for each in walk(part) if isinstance(each, Var))
+            is_associative = part.op != "sum" or not part.is_float
+            if is_closed and is_associative and part.count % self._members == 0 and (id(part),) not in self._reductions:
+                self._reductions[id(part),] = self._together(part)
+
+    def _together(self, expr: Reduce) -> Value:
+        each, fold = expr.count // self._members, functools.partial(_fold, expr.op)
+        indices = ((expr.index.name, self._member * each + step, expr.count) for step in range(each))
+        terms = [self.evaluate(expr.body, index) for index in indices]
+        if not expr.is_float:
+            type = max(self._type(_Scope({}, ranges.Scope({})), expr), terms[0].type, key=lambda type: type.bits)
+            terms = [term.to(type, signed=True) for term in terms]
+        total = functools.reduce(fold, terms)
+        for distance in distances_within(self._members):
+            # The earlier half goes first, since `extreme` keeps the first of equals.
+            other, is_later = self._across(total, distance), (self._member & distance).compare("!=", 0)
+            total = fold(is_later.select(other, total), is_later.select(total, other))
+        return total
+
+    def _reduce(self, expr: Reduce, scope: _Scope) -> Value:
+        """Keeps nothing else that it computes, since that lies in the branch of one field."""
+        known = dict(self._reductions)
+        value = super()._reduce(expr, scope)
+        self._reductions = known
+        return value
+
+
 def pick(values: Sequence[Value], index: Value) -> Value:
     """Selects one of some values in registers by an index."""
     if index.constant is not None or len(values) == 1:

@@ -17,7 +17,7 @@ from wavesmith.lowering.to_lane.memory import Address, extract
 from wavesmith.lowering.to_lane.unpack.places import Place
 from wavesmith.lowering.to_lane.unpack.rows import ReadBlock, Row, WindowLoad
 from wavesmith.lowering.to_lane.unpack.words import RowPhase
-from wavesmith.runtime.parts import COLUMNS, OFFSET, ROWS, Part
+from wavesmith.runtime.parts import COLUMNS, OFFSET, ROWS, Axis, Part
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,18 @@ class PartRows:
         self.lane, self.format, self.origin = kernel.lane, format, origin
         self.tensors: dict[Field, _Tensor] = {}
         n = kernel.size(buffer.leading[-1]).to(I64)
+
+        def length(axis: Axis) -> Value | int:
+            return (n + (axis.per - 1)) // axis.per * axis.entries if axis.dim == ROWS else axis.size(0, k)
+
         for field, part, stored in zip(format.fields, format.parts, buffer.parts, strict=False):
             strides = [self.lane.constant(field.scalar.size, I64)]
             for axis in reversed(part.axes[1:]):
-                size = (n + (axis.per - 1)) // axis.per * axis.entries if axis.dim == ROWS else axis.size(0, k)
-                strides.insert(0, strides[0] * size)
+                strides.insert(0, strides[0] * length(axis))
             base = kernel.start(stored)
             if expert:
-                size = math.prod(part.shape(int(buffer.leading[-1]), k)) * field.scalar.size
-                base = base.plus(expert.to(I64) * size, size)
+                size = strides[0] * length(part.axes[0])
+                base = base.plus(expert.to(I64) * size, size.constant or strides[0].constant or field.scalar.size)
             self.tensors[field] = _Tensor(field, part, base, strides)
         if format.escape:
             table, *offsets = map(kernel.start, buffer.parts[len(format.parts) :])
@@ -82,6 +85,10 @@ class PartRows:
     def whole(self, field: Field) -> Value:
         """Loads the bits of a value that the whole matrix shares."""
         return self.tensors[field].base.read(field.size)[0]
+
+    def is_dense(self, field: Field) -> bool:
+        """Whether a block's entries of a tensor follow one another."""
+        return self.tensors[field].entry_stride.constant == field.scalar.size
 
     def side_row(self, index: Value) -> Address:
         assert self.format.escape is not None
@@ -115,14 +122,16 @@ class PartRow:
         return lambda block: functools.partial(self._entry, block)
 
     def _entry(self, block: Value, field: Field, entry: Value) -> Value:
-        format = self.rows.format
-        if field == format.row:
+        if field == self.rows.format.row:
             return self.phase.value
         if isinstance(field, Side):
             return (
                 self.rows.side_row(self.rows.lane.constant(0)).at(entry, field.scalar.size).read(field.scalar.size)[0]
             )
-        tensor = self.rows.tensors[field]
+        return self.address(block, field, entry).read(field.scalar.size)[0]
+
+    def address(self, block: Value, field: Field, entry: Value) -> Address:
+        format, tensor = self.rows.format, self.rows.tensors[field]
         address = tensor.base
         slices = {
             ROWS: (self.rows.origin + self.first + self.member) // tensor.per(ROWS),
@@ -131,7 +140,7 @@ class PartRow:
         for axis, stride in zip(tensor.part.axes, tensor.strides, strict=True):
             if axis.dim:
                 address = tensor.moved(address, slices[axis.dim], stride * axis.entries)
-        return tensor.moved(address, entry, tensor.entry_stride).read(field.scalar.size)[0]
+        return tensor.moved(address, entry, tensor.entry_stride)
 
 
 class _PartWindow:

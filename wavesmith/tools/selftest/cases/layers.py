@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wavesmith.formats.builtins import builtin_names
+from wavesmith.formats.builtins import builtin, builtin_names
 from wavesmith.runtime.views import Array
 from wavesmith.tools.selftest.cases.common import Case, expert_layer
 
@@ -48,9 +48,9 @@ def cases() -> Iterator[Case]:
 
 
 def _maps() -> Iterator[Case]:
-    for name in ("q8_1", "q4_0", "mxfp4", "f8e4m3"):
+    for name in ("q8_1", "q4_0", "mxfp4", "f8e4m3", "q4_k", "tq2_0"):
         source = f"kernel blocks(x: f32[M, K]) -> {name}[M, K] {{ return x }}"
-        yield Case(f"quantize-{name}", source, {"M": 11, "K": 160})
+        yield Case(f"quantize-{name}", source, {"M": 11, "K": 5 * builtin(name).block})
     functions = """kernel functions(x: f32[B, M, K], y: f32[K]) -> (f32[B, M, K], f32[B, M, K], f32[B, M, K]) {
       return gelu(8 * x) + relu(y), tanh(8 * x) / exp(y), silu(8 * x) - sigmoid(y)
     }"""
