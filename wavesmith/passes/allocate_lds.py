@@ -60,7 +60,7 @@ def _hosts(program: Program) -> dict[TileOp, TileOp]:
     uses: dict[TileOp, list[int]] = {}
     for time, top in enumerate(op for each in program.walk("for_each") for op in each.body):
         for op in (top, *top.walk()):
-            for value in (*op.lds_read, *op.lds_written):
+            for value in (*op.stages_read, *op.lds_written) if op.kind != "write_codebook" else ():
                 uses.setdefault(buffer_of(value), []).append(time)
     hosts: dict[TileOp, TileOp] = {}
     for buffer, times in uses.items():

@@ -36,7 +36,10 @@ class ScheduleTiles(TilePass):
             each = ir.Operation.create("tile.for_each", attributes=given, regions=1)
         body = ir.Block.create_at_start(each.regions[0], [program.block.arguments[0].type])
         last = ir.Operation.create("gpu.yield", ip=ir.InsertionPoint(body))
-        for op in (op for op in ops if op.kind != "alloc"):
+        # A codebook too serves every item, and is no result of an earlier launch.
+        is_early = schedule.kind in ("persistent", "stream_k") or target.has("grid_dependency_wait")
+        outside = ("alloc", "load_codebook", "write_codebook") if is_early else ("alloc",)
+        for op in (op for op in ops if op.kind not in outside):
             op.op.move_before(last)
         program.block.arguments[0].replace_all_uses_with(body.arguments[0])
         program.block.erase_argument(0)

@@ -201,7 +201,7 @@ def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     if not is_pinned and matmul.tokens == 1 and not is_paired:
         return None
     sizes = {field: pin.value for field, pin in pins.items()}
-    if not is_pinned and not ring.suits(unpacked.problem, ring_weights(matmul), sizes):
+    if not is_pinned and not ring.suits(unpacked.problem, ring_weights(matmul, unpacked.program), sizes):
         return None
     why = "as the schedule pins" if is_pinned else "the matrix instruction reads the activations from LDS itself"
     if unpacked.pattern_unpack:

@@ -40,7 +40,7 @@ def checked_plan(unpacked: Unpacked) -> MatmulPlan:
         refusal = decode.refuse_malformed(unpacked.problem, plan := launch.require("tile", DecodePlan))
     elif unpacked.plan.regime == "ring":
         plan = launch.require("tile", RingPlan)
-        refusal = ring.refuse_malformed(unpacked.problem, ring_weights(matmul), plan)
+        refusal = ring.refuse_malformed(unpacked.problem, ring_weights(matmul, unpacked.program), plan)
     else:
         refusal = prefill_limits.refuse_malformed(unpacked.problem, plan := launch.require("tile", PrefillPlan))
     if refusal:

@@ -79,6 +79,10 @@ class Problem:
         line = self.target.rates.line_bytes
         return run_bytes + line - math.gcd(math.ceil(run_bytes), line)
 
+    def lookup_cycles(self, weights: float) -> float:
+        """Returns the cycles of LDS in which a wave looks so many weights of each lane up in their codebook."""
+        return weights * self.target.wave_size * self.cost.lookup_bytes / self.target.lds.bytes_per_cycle
+
     def resident(self, waves: int, registers: int, lds_bytes: int) -> int:
         room = resident_workgroups(self.target, waves, registers, lds_bytes)
         return min(room, self.most_resident or room)

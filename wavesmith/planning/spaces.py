@@ -113,7 +113,7 @@ class MatmulSpace(_Estimating):
     def verdicts(self, pins: Pins) -> list[Estimate | Refusal]:
         """Estimates or refuses each tile. Split-K is tried only while all its workgroups would be resident at once."""
         if self.regime == "ring":
-            problem, weights = self._problem, ring_weights(self.contraction)
+            problem, weights = self._problem, ring_weights(self.contraction, self._unpacked.program)
             return [ring_estimates.estimate(problem, weights, plan) for plan in ring.plans(problem, weights, pins)]
         for allowance in _LOOP_ALLOWANCES:
             problem = replace(self._problem, loop_allowance=allowance)
@@ -140,7 +140,7 @@ class MatmulSpace(_Estimating):
 
     def estimate(self, plan: Plan) -> Estimate | Refusal:
         if isinstance(plan, RingPlan):
-            return ring_estimates.estimate(self._problem, ring_weights(self.contraction), plan)
+            return ring_estimates.estimate(self._problem, ring_weights(self.contraction, self._unpacked.program), plan)
         if isinstance(plan, DecodePlan):
             return decode.estimate(self._problem, plan)
         assert isinstance(plan, PrefillPlan)

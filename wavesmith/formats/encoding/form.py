@@ -14,7 +14,7 @@ from wavesmith.formats.codec import Blocks, evaluate
 from wavesmith.formats.encoding.quantizers import FloatQuantizer, Quantizer, TableQuantizer, quantizer_for_codes
 from wavesmith.formats.expr import SCALARS, Binary, Const, Expr, Field, Load, Unary, walk
 from wavesmith.formats.format import Format
-from wavesmith.formats.unpack.levels import Bits, Codebook, Digits, Floats, Integers
+from wavesmith.formats.unpack.levels import Bits, Codebook, Digits, Floats, Integers, Vectors
 from wavesmith.formats.unpack.structure import Structure, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
 
@@ -93,6 +93,8 @@ def form_of(format: Format) -> Form:
 def _level_quantizer(structure: Structure) -> tuple[Quantizer, float, float]:
     """Returns the quantizer of the codes, with the unit and the rest that turn its values into levels."""
     match structure.levels:
+        case Vectors():
+            raise IrregularError("its levels are vectors from a codebook")
         case Integers(flip, shift, zero):
             codes = range(1 << len(structure.codes[0]))
             return TableQuantizer([((code ^ flip) << shift) - zero for code in codes]), 1.0, 0.0

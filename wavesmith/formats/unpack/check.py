@@ -4,12 +4,14 @@ The numbers that feed an element are swept one at a time, while the others hold 
 
 - every element takes every value of its code, and every scale group every value of its scale's and offset's inputs;
 - a number wider than a byte does so a byte at a time, which shows that its bits are gathered rightly;
+- every entry of a vector codebook is looked up;
 - a wide input then takes every value of its top 16 bits in the first scale group, whose arithmetic all share.
 """
 
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,7 +20,7 @@ from numpy.typing import NDArray
 
 from wavesmith.formats import codec
 from wavesmith.formats.format import INDEX, Format
-from wavesmith.formats.unpack.levels import Bits
+from wavesmith.formats.unpack.levels import Bits, Vectors
 from wavesmith.formats.unpack.program import Program
 from wavesmith.formats.unpack.simulate import Floats, Simulator, Spans
 from wavesmith.formats.unpack.structure import Structure
@@ -31,6 +33,7 @@ _MODERATE = 2.0**64
 _LARGE_OPERAND = 2.0**32
 # An offset within these multiples of a piece's largest product hides neither itself nor a step of the code.
 _TELLING_OFFSETS = (2.0**-8, 2.0)
+_ROUNDING = {"f16": 2**-10, "bf16": 2**-7}
 
 
 @functools.lru_cache(maxsize=1024)
@@ -53,6 +56,9 @@ class _Check:
     def faults(self) -> Iterator[str | None]:
         pieces, starts = self.simulator.pieces, self._telling_spans()
         data = np.concatenate([each for start in starts for each in _sweeps(start, self.structure.codes, least=256)])
+        if isinstance(levels := self.structure.levels, Vectors):
+            indices = [code[: levels.index_bits] for code in self.structure.codes]
+            data = np.concatenate([data, *(_every_index(start, indices) for start in starts)])
         yield self._compare(data, pieces, self.simulator.operands(data), *self.simulator.factors(data))
         if not self.structure.inputs:
             return
@@ -110,7 +116,8 @@ class _Check:
         declared, products = self._declared(data, elements), scales * operands
         found, sizes = products + offsets, np.abs(products) + np.abs(offsets)
         reach = np.where(np.isfinite(sizes), sizes, 0).max(axis=-1, keepdims=True)
-        slack = reach * (2**-10 if self.simulator.program.operands.rounded else 2**-20) + 2.0**-148
+        made = self.simulator.program.operands
+        slack = reach * (_ROUNDING[made.type] if made.rounded else 2**-20) + 2.0**-148
         is_wrong = ~(np.abs(found - declared) <= slack) & (np.isfinite(declared) | np.isfinite(sizes))
         is_wrong &= ~(np.isinf(declared) & (np.abs(operands) > _LARGE_OPERAND))
         is_wrong &= (np.abs(scales) < _MODERATE) & (np.abs(offsets) < _MODERATE)
@@ -137,6 +144,16 @@ def _sweeps(start: NDArray[np.uint8], numbers: Sequence[Bits], least: int = 1) -
         bits = np.tile(np.unpackbits(start, bitorder="little")[:, None], len(values))
         bits[places] = shuffled[:, None] >> np.arange(places.shape[1], dtype=np.uint8)[:, None] & 1
         yield np.packbits(np.ascontiguousarray(bits.T), axis=1, bitorder="little")
+
+
+def _every_index(start: NDArray[np.uint8], indices: Sequence[Bits]) -> Spans:
+    """Returns copies of a span among whose vectors every entry of the codebook comes up."""
+    places = np.array(list(dict.fromkeys(indices)))
+    count, width = places.shape
+    values = np.arange(math.ceil((1 << width) / count) * count).reshape(-1, count, 1)
+    bits = np.tile(np.unpackbits(start, bitorder="little"), (len(values), 1))
+    bits[:, places] = values >> np.arange(width) & 1
+    return np.packbits(bits, axis=1, bitorder="little")
 
 
 def _every_value(start: NDArray[np.uint8], bits: Bits) -> Iterator[Spans]:

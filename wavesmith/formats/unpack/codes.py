@@ -5,9 +5,10 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.gather import Gatherer
@@ -128,12 +129,12 @@ def look_up(codes: Codes, quad: int, table: Sequence[int]) -> Word:
         return constant(table[0] % 256 * EVERY_BYTE)
     if bits == 4 and codes.selector_bits == 8:
         selectors, (low, high) = codes.gather(quad, {bit: bit for bit in range(bits)}), _cancelling_halves(table)
-        return apply("xor", _pick(low, selectors), _pick(high, apply("xor", selectors, 8 * EVERY_BYTE)))
+        return apply("xor", pick(low, selectors), pick(high, apply("xor", selectors, 8 * EVERY_BYTE)))
     if bits > 3:
         halves = (look_up(codes, quad, half) for half in (table[: len(table) // 2], table[len(table) // 2 :]))
         top = codes.gather(quad, {2: bits - 1}, codes.selector_bits)
         return apply("permute", *halves, apply("or", top, codes.selectors(range(4))))
-    return _pick(table, codes.gather(quad, {bit: bit for bit in range(bits)}, codes.selector_bits))
+    return pick(table, codes.gather(quad, {bit: bit for bit in range(bits)}, codes.selector_bits))
 
 
 def _cancelling_halves(table: Sequence[int]) -> list[list[int]]:
@@ -148,6 +149,11 @@ def _cancelling_halves(table: Sequence[int]) -> list[list[int]]:
     return [half.tolist() for half in halves]
 
 
-def _pick(table: Sequence[int], selectors: Word) -> Word:
+def has_subnormals(halves: NDArray[np.floating[Any]]) -> bool:
+    return bool(((halves != 0) & (np.abs(halves) < np.finfo(np.float16).smallest_normal)).any())
+
+
+def pick(table: Sequence[int], selectors: Word) -> Word:
+    """Picks four bytes of a table of up to eight."""
     packed = sum(entry % 256 << 8 * index for index, entry in enumerate(table))
     return apply("permute", packed % 2**32, packed >> 32, selectors)

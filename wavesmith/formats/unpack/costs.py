@@ -11,7 +11,7 @@ from wavesmith.formats.unpack.chunks import ELEMENTWISE
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.program import Program
 from wavesmith.formats.unpack.structure import Structure
-from wavesmith.formats.unpack.words import Window, operations
+from wavesmith.formats.unpack.words import Entries, Window, operations
 from wavesmith.runtime.parts import ROWS
 from wavesmith.targets.target import Target
 
@@ -22,6 +22,14 @@ _NARROWING = {"f16": 1.0, "bf16": 2.0, "f32": 0.0}
 # A wave's load costs about one operation more for every 32 bytes between neighbouring lanes.
 _BYTES_PER_OPERATION = 32
 _LOAD_BYTES, _USUAL_ROWS = 16, 8
+# Lanes that read a table at random take about this many times as long as with no bank conflicts.
+_CONFLICTS = 3
+# LDS works beside the vector unit, so only this share of its time counts.
+_LDS_SHARE = 0.4
+# To fill all of a workgroup's LDS with a codebook, and to do without it for tiles, would cost this much a weight.
+_FILLING = 2.0
+# The wait for even the smallest codebook costs this much.
+_AWAITING = 0.05
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,12 @@ class Cost:
     team: int = 1
     rows_per_block: int = 1
     """A lane's rows must be whole teams, which are unpacked together, and a tile's rows must be whole blocks."""
+    codebook_bytes: int = 0
+    """The LDS that a vector codebook takes."""
+    lookup_bytes: float = 0.0
+    """What reading it takes of the LDS's bandwidth for each weight, with the bank conflicts."""
+    lookups: float = 0.0
+    """What filling and reading it cost, as operations a weight."""
 
     @property
     def operations(self) -> float:
@@ -49,7 +63,7 @@ class Cost:
     @property
     def total(self) -> float:
         loads = self.loads / min(self.rows_per_load, _USUAL_ROWS)
-        return self.operations + loads * (1 + self.chunk_bytes / _BYTES_PER_OPERATION) / self.chunk_size
+        return self.operations + self.lookups + loads * (1 + self.chunk_bytes / _BYTES_PER_OPERATION) / self.chunk_size
 
     def registers_for(self, rows: int) -> int:
         return math.ceil(rows / self.rows_per_word) * self.registers
@@ -80,6 +94,7 @@ def cost_of(program: Program, operand: str, target: Target, regime: str = "prefi
     loads = [_loads(window, program.structure, target) for window in windows]
     part = program.structure.extent_at(program.structure.codes[0][0] // 8).part
     rows_per_word = part.axes[-1].per if part and part.axes[-1].dim == ROWS else 0
+    lookup_bytes = sum(_read_bytes(table, target) for table in program.reads) / size
     return Cost(
         unpack=unpack + sum(shifts for _, shifts in loads) / size,
         scales=(gathering + distinct_inputs + arithmetic) / size,
@@ -89,7 +104,24 @@ def cost_of(program: Program, operand: str, target: Target, regime: str = "prefi
         chunk_bytes=program.structure.bytes_per_weight * size,
         rows_per_word=rows_per_word or 1,
         rows_per_load=rows_per_word * _LOAD_BYTES // part.entry.size if part and rows_per_word else 1,
+        codebook_bytes=program.codebook_bytes,
+        lookup_bytes=lookup_bytes,
+        lookups=_lookups(program.codebook_bytes, lookup_bytes, target),
     )
+
+
+def _read_bytes(table: Entries, target: Target) -> int:
+    """A table in registers, or one with no two words in a bank, has no conflicts."""
+    return table.size * (1 if table.in_registers or len(table.data) <= 4 * target.lds.banks else _CONFLICTS)
+
+
+def _lookups(codebook_bytes: int, lookup_bytes: float, target: Target) -> float:
+    """Prices a codebook. One that would take over half of a workgroup's LDS cannot be used."""
+    if 2 * codebook_bytes > target.lds.per_workgroup:
+        return math.inf
+    operations_per_cycle = target.simds_per_cu * target.wave_size / target.rates.vector_cycles
+    reading = _LDS_SHARE * lookup_bytes / target.lds.bytes_per_cycle * operations_per_cycle
+    return reading + _AWAITING * bool(codebook_bytes) + _FILLING * codebook_bytes / target.lds.per_workgroup
 
 
 def general_cost(format: Format, operand: str) -> Cost:

@@ -1,14 +1,20 @@
-"""Unpacking for the ring. Activations keep their order, so a lane takes the elements that the MMA gives it."""
+"""Unpacking for the ring. Activations keep their order, so a lane takes the elements that the MMA gives it.
+
+Only the vectors of a codebook are taken whole, and for those an earlier launch reorders the activations.
+"""
 
 from __future__ import annotations
 
 import functools
 
 from wavesmith.formats.format import Format
+from wavesmith.formats.unpack.chunks import NATURAL_ORDER, Chunking
+from wavesmith.formats.unpack.levels import Vectors
 from wavesmith.formats.unpack.pieces import rank_whole_values
 from wavesmith.formats.unpack.search import Ranking
-from wavesmith.formats.unpack.structure import structure_of
+from wavesmith.formats.unpack.structure import MAX_GROUP, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
+from wavesmith.formats.unpack.vector_table import IN_ORDER
 from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
 
@@ -18,6 +24,8 @@ def strides_for(matrix: Matrix, format: Format) -> tuple[int, ...]:
     structure = structure_of(format)
     if structure.span.bit_count() > 1:
         raise IrregularError(f"its blocks line up with MMAs only every {structure.span} elements")
+    if isinstance(structure.levels, Vectors):
+        return _whole_vectors(matrix, structure.span)
     if structure.group_size < matrix.k:
         raise IrregularError(f"its scale changes within an MMA of {matrix.k} elements")
     return lane_strides(matrix, structure.span)
@@ -26,6 +34,20 @@ def strides_for(matrix: Matrix, format: Format) -> tuple[int, ...]:
 def lane_strides(matrix: Matrix, span: int) -> tuple[int, ...]:
     own = sorted(int(step[1:]) for step in matrix.weights.element if step[0] == "k")
     return (*own, *(1 << bit for bit in range(matrix.k.bit_length() - 1, span.bit_length() - 1)))
+
+
+def _whole_vectors(matrix: Matrix, span: int) -> tuple[int, ...]:
+    if sum(stride < MAX_GROUP for stride in lane_strides(matrix, span)) != len(IN_ORDER):
+        raise IrregularError(f"{matrix.name} does not take one vector from a lane in each {MAX_GROUP} elements")
+    return (*IN_ORDER, *lane_strides(matrix, span)[len(IN_ORDER) :])
+
+
+def activation_order(matrix: Matrix, chunking: Chunking) -> tuple[int, ...]:
+    """Returns the order of activations in which the MMA pairs them with the elements of these chunks."""
+    taken = [stride for stride in lane_strides(matrix, MAX_GROUP) if stride < MAX_GROUP]
+    own = [stride for stride in chunking.strides if stride < MAX_GROUP]
+    others = iter(stride for stride in NATURAL_ORDER if stride not in own)
+    return tuple(own[taken.index(stride)] if stride in taken else next(others) for stride in NATURAL_ORDER)
 
 
 @functools.lru_cache(maxsize=256)

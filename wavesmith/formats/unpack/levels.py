@@ -17,6 +17,12 @@ from wavesmith.formats.unpack.symbolic import IrregularError
 
 Bits = tuple[int, ...]
 """Bits of a span, lowest first."""
+Coded = tuple[tuple[Expr | None, ...], tuple[Bits, ...]]
+"""An element as a function of some fields, with the bits of each field."""
+Shape = tuple[Expr | None, tuple[Bits, ...]]
+"""The same function, with the places in the element's code that make up each field."""
+OCTET = 8
+"""The consecutive elements that may share the bits of their signs, and the longest vector."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,37 @@ class Floats:
     type: str
 
 
-Levels = Integers | Codebook | Digits | Floats
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """A vector codebook. Element j of an octet is `entries[index, j % size]`, negated if `negated[sign bits, j]`.
+
+    An element's code is its vector's index, followed by all the sign bits of its octet.
+    """
+
+    entries: NDArray[np.float64]
+    """[indices, size], where the size is 4 or 8."""
+    signs: tuple[int, ...]
+    """For each element of an octet, a mask of the sign bits. It is negated if an odd count of those is set."""
+
+    @property
+    def index_bits(self) -> int:
+        return len(self.entries).bit_length() - 1
+
+    @property
+    def sign_bits(self) -> int:
+        return max(self.signs).bit_length()
+
+    @functools.cached_property
+    def negated(self) -> NDArray[np.int64]:
+        """[values of the sign bits, OCTET]: 1 where an element is negated."""
+        return np.array([[(bits & mask).bit_count() & 1 for mask in self.signs] for bits in range(1 << self.sign_bits)])
+
+    @functools.cached_property
+    def fits_int8(self) -> bool:
+        return bool((self.entries == np.rint(self.entries)).all() and np.abs(self.entries).max() <= 127)
+
+
+Levels = Integers | Codebook | Digits | Floats | Vectors
 
 
 class Classified(NamedTuple):
@@ -67,22 +103,25 @@ class Classified(NamedTuple):
     rest: float = 0.0
 
 
-def classify(elements: Sequence[tuple[tuple[Expr | None, ...], tuple[Bits, ...]]]) -> Classified:
-    """Finds the kind of levels. Each element comes as a function of some fields, with the bits of each field."""
-    codes = tuple(_joined(fields) for _, fields in elements)
-    shapes = [
-        (shape, tuple(tuple(map(code.index, bits)) for bits in fields))
-        for ((shape,), fields), code in zip(elements, codes, strict=True)
-    ]
+def classify(elements: Sequence[Coded]) -> Classified:
+    """Finds the kind of levels, where each element has a code of its own."""
+    codes, shapes = zip(*map(shape_of, elements), strict=True)
     first = shapes[0][0]
     if isinstance(first, Load) and first.field.size > 1 and all(shape == shapes[0] for shape in shapes):
         return Classified(codes, Floats(first.field.scalar.name))
     if (width := max(map(len, codes))) > 8:
         raise IrregularError(f"an element has {width} bits of its own, and codes of more than 8 are not tabulated")
-    tables = [_tabulate(*shape) for shape in shapes]
+    tables = [tabulate(*shape) for shape in shapes]
     if any(table.tobytes() != tables[0].tobytes() for table in tables):
         return _digits(codes, tables)
     return _integers(codes, tables[0]) or _codebook(codes, tables[0])
+
+
+def shape_of(element: Coded) -> tuple[Bits, Shape]:
+    """Returns an element's code, and the element as a function of that."""
+    (function,), fields = element
+    code = _joined(fields)
+    return code, (function, tuple(tuple(map(code.index, bits)) for bits in fields))
 
 
 def _joined(fields: Sequence[Bits]) -> Bits:
@@ -92,7 +131,7 @@ def _joined(fields: Sequence[Bits]) -> Bits:
 
 
 @functools.cache
-def _tabulate(shape: Expr, places: tuple[Bits, ...]) -> NDArray[np.float64]:
+def tabulate(shape: Expr, places: tuple[Bits, ...]) -> NDArray[np.float64]:
     """Evaluates an element for every code. `places` says which bits of the code make up each field."""
     fields = sorted({part.field for part in walk(shape) if isinstance(part, Load)}, key=lambda field: field.offset)
     code = np.arange(2 << max(map(max, places)))

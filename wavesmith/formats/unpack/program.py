@@ -16,11 +16,11 @@ from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.codes import Codes, Operands
 from wavesmith.formats.unpack.gather import Gatherer
-from wavesmith.formats.unpack.levels import Bits
+from wavesmith.formats.unpack.levels import Bits, Vectors
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import MAX_GROUP, Structure, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.formats.unpack.words import Window, Word, joined, windows
+from wavesmith.formats.unpack.words import Entries, Window, Word, joined, table_reads, windows
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,21 @@ class Program:
         return [*self.operands.words, *(each.word for group in self.inputs for each in group)]
 
     @functools.cached_property
+    def reads(self) -> list[Entries]:
+        """The table of each of a chunk's reads of an entry."""
+        return table_reads(self.operands.words) if isinstance(self.structure.levels, Vectors) else []
+
+    @property
+    def codebook(self) -> list[Entries]:
+        """The tables that must be in LDS, where they lie back to back."""
+        return sorted(dict.fromkeys(each for each in self.reads if not each.in_registers), key=lambda each: -each.size)
+
+    @property
+    def codebook_bytes(self) -> int:
+        size = sum(len(table.data) for table in self.codebook)
+        return size + -size % 16
+
+    @functools.cached_property
     def windows(self) -> list[Window]:
         return windows(self.words, {extent.offset for extent in self.structure.fields if extent.part})
 
@@ -95,13 +110,15 @@ def programs(format: Format, strategy: str, strides: tuple[int, ...], selector_b
 def activation_programs(format: Format, order: tuple[int, ...], selector_bits: int) -> Mapping[str, Program]:
     """Returns, by type, the programs that give a whole span's levels exactly and in the given order.
 
-    There are none unless every MAX_GROUP elements have one scale and no offset.
+    There are none unless every MAX_GROUP elements have one scale and no offset, and need no codebook in LDS.
     """
     try:
         structure = structure_of(format)
     except IrregularError:
         return {}
     if format.tensors or structure.group_size < MAX_GROUP or structure.span.bit_count() > 1:
+        return {}
+    if isinstance(structure.levels, Vectors):
         return {}
     strides = (*order, *(1 << bit for bit in range(len(order), structure.span.bit_length() - 1)))
     found: dict[str, Program] = {}

@@ -13,12 +13,14 @@ from wavesmith.formats.unpack.chunks import NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.codes import Codes, Operands
 from wavesmith.formats.unpack.costs import Cost, cost_of, multiply_cost, quad_cost
 from wavesmith.formats.unpack.gather import Gatherer
+from wavesmith.formats.unpack.levels import Vectors
 from wavesmith.formats.unpack.operands import LOW_BIT, bytes_of
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.formats.unpack.program import Program, programs
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import MAX_GROUP, Structure, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
+from wavesmith.formats.unpack.vector_table import IN_ORDER, INTERLEAVED, vector_table
 from wavesmith.formats.unpack.words import operations, packed_operations
 from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
@@ -104,6 +106,8 @@ def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
         return activations if matrices and not any(matrix.flushes for matrix in matrices) else None
     if held in ("i8", *LOW_BIT) and (activations != CODES or held not in use.code_types):
         return None
+    if operands.rounded and held == "bf16" and activations != held:
+        return None
     if (operands.rounded and activations == "f32") or (held in LOW_BIT and use.regime == "decode"):
         return None
     if activations == CODES and held not in use.code_types:
@@ -163,9 +167,10 @@ class _Search:
 
     def best(self, strategy: str) -> Candidate:
         """Fixes the order within a scale group, and then lets a chunk take in other groups for as long as that pays."""
-        starts = [
-            found for strides in self._groups(self._quad(strategy)) for found in self._candidates(strategy, strides)
-        ]
+        groups = (strides for quad in self._quads(strategy) for strides in self._groups(quad))
+        starts = [found for strides in groups for found in self._candidates(strategy, strides)]
+        if not starts and isinstance(self.structure.levels, Vectors):
+            raise IrregularError(f"no table that fits LDS suits {self.use.regime} with {self.use.activations} here")
         if not starts:
             raise IrregularError(f"no matrix instruction keeps within its scale groups of {self.structure.group_size}")
         # Where scattered copies cost, a small part of each of several groups can beat the best part of one.
@@ -218,6 +223,12 @@ class _Search:
         taken = [firsts[chunk * lanes + lane] + chunking.elements[at] for chunk, at in own for lane in range(lanes)]
         return _SCATTERING * (len({element // _LINE for element in taken}) - 1)
 
+    def _quads(self, strategy: str) -> list[tuple[int, ...]]:
+        """Returns the strides that a chunk may start with. A lane takes the vectors of a codebook whole."""
+        if strategy == vector_table.__name__ and isinstance(self.structure.levels, Vectors):
+            return [IN_ORDER[:2], INTERLEAVED[:2]]
+        return [self._quad(strategy)]
+
     def _quad(self, strategy: str) -> tuple[int, ...]:
         """Returns the two strides that make the cheapest sets of four elements, judged on the first scale group."""
         costs: dict[tuple[int, ...], float] = {}
@@ -256,7 +267,7 @@ class _Search:
                 continue
             cost = cost_of(program, operand, self.target, self.use.regime)
             using = self._using(program, operand) + self._copies * _HOLDING * cost.registers / chunking.size
-            if math.isfinite(using):
+            if math.isfinite(using + cost.total):
                 plan = UnpackPlan(self.use.regime, operand, strategy, alternative, strides)
                 plan = replace(plan, fuse_stage=self.use.fuse_stage or None, quads=self.use.quads or None)
                 yield Candidate(plan, program, cost, cost.total + using + self._reordering(chunking))

@@ -14,7 +14,7 @@ from wavesmith.formats.unpack.convert import WIDENINGS, floats_of
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.program import Input, Program
 from wavesmith.formats.unpack.structure import MAX_GROUP
-from wavesmith.formats.unpack.words import Constant, Fetch, Word, in_row, reachable, spare_bytes
+from wavesmith.formats.unpack.words import Constant, Entries, Fetch, Word, in_row, reachable, spare_bytes
 
 Words = NDArray[np.uint32]
 """A word's values, as [spans, chunks]."""
@@ -27,6 +27,7 @@ _BINARY = {
     "or": np.bitwise_or,
     "xor": np.bitwise_xor,
     "add": np.add,
+    "sub": np.subtract,
     "mul": np.multiply,
     "shl": np.left_shift,
     "shr": np.right_shift,
@@ -90,12 +91,16 @@ def run_words(
 ) -> dict[Word, Words]:
     values: dict[Word, Words] = {}
     for word in reachable(wanted):
+        if isinstance(word, Entries):
+            continue
         if isinstance(word, Constant):
             value = np.array(in_row(word.values, row, period)[:chunks], np.uint32)
         elif isinstance(word, Fetch):
             offsets = in_row(word.offsets, row, period)[:chunks]
             fetched = data.take(np.add.outer(offsets, range(word.size)), axis=1)
             value = fetched.view(f"<u{word.size}")[..., 0].astype(np.uint32)
+        elif isinstance(table := word.operands[0], Entries):
+            value = table.words[values[word.operands[1]] >> table.index_shift, values[word.operands[2]]]
         else:
             value = _apply(word.op, [values[operand] for operand in word.operands], selector_bits)
         values[word] = np.ascontiguousarray(np.broadcast_to(value, (len(data), chunks)))
@@ -108,6 +113,8 @@ def _apply(op: str, operands: list[Words], selector_bits: int) -> Any:
             return word >> amount | word << (32 - amount) % 32
         case "choose", [condition, then, otherwise]:
             return np.where(condition, then, otherwise)
+        case "count_ones", [word]:
+            return np.bitwise_count(word).astype(np.uint32)
         case "sub_f16", [left, right]:
             return (left.view(np.float16) - right.view(np.float16)).view(np.uint32)
         case _, [word, pair] if width := WIDENINGS.get(op):

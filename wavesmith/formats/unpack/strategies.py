@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wavesmith.formats.unpack.codes import LARGEST_TABLE, SIGN_BITS, Codes, Operands, look_up
+from wavesmith.formats.unpack.codes import LARGEST_TABLE, SIGN_BITS, Codes, Operands, has_subnormals, look_up
 from wavesmith.formats.unpack.convert import convert
 from wavesmith.formats.unpack.levels import Codebook, Digits, Floats, Integers
 from wavesmith.formats.unpack.low_bit import fp8, native
 from wavesmith.formats.unpack.subnormal import subnormal
 from wavesmith.formats.unpack.symbolic import IrregularError
+from wavesmith.formats.unpack.vector_table import vector_table
 from wavesmith.formats.unpack.words import EVERY_BYTE, Word, apply, constant, operations
 
 _BOTH_HALVES = 0x00010001
@@ -137,12 +136,8 @@ def byte_table(codes: Codes) -> Iterator[Operands]:
         tuple(word for pair in pairs for word in pair),
         unit=unit,
         rounded=rounded,
-        subnormal=_has_subnormals(halves),
+        subnormal=has_subnormals(halves),
     )
-
-
-def _has_subnormals(halves: NDArray[np.floating[Any]]) -> bool:
-    return bool(((halves != 0) & (np.abs(halves) < np.finfo(np.float16).smallest_normal)).any())
 
 
 def _looked_up_pairs(codes: Codes, grouped: Codes, table: Sequence[int]) -> tuple[Word, ...]:
@@ -188,7 +183,7 @@ def embed(codes: Codes) -> Iterator[Operands]:
             carried = apply("shr", apply("add", aligned, (1 << 7 - top) * EVERY_BYTE), 1)
             high = apply("or", apply("and", carried, 0x40 * EVERY_BYTE), high)
         pairs += codes.interleave(low, high)
-    yield Operands("f16", tuple(pairs), unit=float(unit), subnormal=_has_subnormals(embedded))
+    yield Operands("f16", tuple(pairs), unit=float(unit), subnormal=has_subnormals(embedded))
 
 
 def direct(codes: Codes) -> Iterator[Operands]:
@@ -208,6 +203,7 @@ STRATEGIES: Mapping[str, Callable[[Codes], Iterator[Operands]]] = {
         mantissa,
         subnormal,
         byte_table,
+        vector_table,
         embed,
         convert,
         fp8,

@@ -5,19 +5,22 @@ from __future__ import annotations
 import functools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from wavesmith.formats.expr import Binary, Call, Const, Expr, Field, Load, Select, Unary, children, walk
+from wavesmith.formats.expr import Binary, Call, Const, Expr, Field, Load, Lookup, Select, Unary, children, walk
 from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.extents import Extent, extents_of
-from wavesmith.formats.unpack.levels import Bits, Levels, classify
+from wavesmith.formats.unpack.levels import OCTET, Bits, Classified, Coded, Levels, classify
 from wavesmith.formats.unpack.symbolic import ZERO, Gathered, IrregularError, specialize, with_children
+from wavesmith.formats.unpack.vectors import classify_vectors
 
 MAX_GROUP = 32
 """The most elements that a lane multiplies before it applies a scale. A longer scale group counts as several."""
 # A bit that feeds this many elements belongs to their scale or offset, not to a code.
 _SHARED_BY = 8
+# The index of a vector codebook feeds up to an octet, so there a scale or offset must feed more.
+_SHARED_BESIDE_VECTORS = 2 * OCTET
 _LARGEST_SPAN = 1024
 _ONE = Const(1.0, is_float=True)
 
@@ -70,15 +73,35 @@ def structure_of(format: Format) -> Structure:
         raise IrregularError(f"its blocks line up with groups of {MAX_GROUP} only every {span:,} elements")
     if format.tensors and span != format.block:
         raise IrregularError(f"it is made of several tensors, and its block is not a multiple of {MAX_GROUP} elements")
-    blocks = span // format.block
-    parts = [part for row in range(format.period) for part in _elements(format, blocks, row)]
+    rows = [_elements(format, span // format.block, row) for row in range(format.period)]
+    try:
+        return _structure(format, rows, _SHARED_BY, classify)
+    except IrregularError as reason:
+        try:
+            return _structure(format, rows, _SHARED_BESIDE_VECTORS, classify_vectors)
+        except IrregularError as as_vectors:
+            raise (as_vectors if _share_an_index(*rows[0][:2]) else reason) from None
+
+
+def _share_an_index(*values: Expr) -> bool:
+    """Whether elements take their levels from a table by the same bits, which shows that vectors were meant."""
+    tables = ([part for part in walk(value) if isinstance(part, Lookup)] for value in values)
+    first, second = ({frozenset(_bits(part.index)) for part in own} for own in tables)
+    return bool(first & second)
+
+
+def _structure(
+    format: Format, rows: Sequence[Sequence[Expr]], shared_by: int, classifier: Callable[[Sequence[Coded]], Classified]
+) -> Structure:
+    span, blocks = len(rows[0]), len(rows[0]) // format.block
+    parts = [part for values in rows for part in _split_all(values, shared_by)]
     if any(part.code is None for part in parts):
         raise IrregularError("an element has no bits of its own")
     coded = [_abstract([part.code]) for part in parts]
     if any(any(addends) for *_, addends in coded):
         raise IrregularError("its codes are taken from a sum")
 
-    codes, levels, unit, rest = classify([each[:2] for each in coded])
+    codes, levels, unit, rest = classifier([each[:2] for each in coded])
     factors = [_abstract([part.scale, part.offset]) for part in parts]
     (scale, offset), _, inputs, addends = factors[0]
     if any((shapes, own) != ((scale, offset), addends) for shapes, _, _, own in factors):
@@ -122,12 +145,15 @@ class _Affine:
         )
 
 
-def _elements(format: Format, blocks: int, row: int) -> list[_Affine]:
+def _elements(format: Format, blocks: int, row: int) -> list[Expr]:
     given = {format.row: row} if format.row else {}
     firsts = (8 * format.block_bytes * block for block in range(blocks))
-    values = [specialize(format.value, i, first, given) for first in firsts for i in range(format.block)]
+    return [specialize(format.value, i, first, given) for first in firsts for i in range(format.block)]
+
+
+def _split_all(values: Sequence[Expr], shared_by: int) -> list[_Affine]:
     users = Counter(bit for value in values for bit in _bits(value))
-    shared = frozenset(bit for bit, count in users.items() if count >= _SHARED_BY)
+    shared = frozenset(bit for bit, count in users.items() if count >= shared_by)
     return [_split(value, shared) for value in values]
 
 

@@ -15,12 +15,12 @@ from wavesmith.formats.unpack.levels import Codebook, Integers
 from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.formats.unpack.words import EVERY_BYTE, Word, apply
 
-_UNIT, _LARGEST_SCALE = 2.0**24, 2.0**100
+UNIT, _LARGEST_SCALE = 2.0**24, 2.0**100
 
 
 def subnormal(codes: Codes) -> Iterator[Operands]:
     """Takes the four codes that a word's bytes hold, whichever elements they are, and spreads them over halves."""
-    if codes.scale and _bound(codes.scale) > _LARGEST_SCALE:
+    if not bears_subnormals(codes):
         raise IrregularError("its scale could overflow in making up for a subnormal")
     grouped, words, factors = codes.spaced(8, 16) or codes, list[Word](), list[float]()
     for quad in grouped.quads:
@@ -30,7 +30,12 @@ def subnormal(codes: Codes) -> Iterator[Operands]:
         factors += [factor] * 4
     halves = (grouped.chunking.elements.index(element) for element in codes.chunking.elements)
     picks = tuple(Pick(half, factors[half]) for half in halves)
-    yield Operands("f16", tuple(words), unit=_UNIT, rest=-zero, subnormal=True, picks=picks)
+    yield Operands("f16", tuple(words), unit=UNIT, rest=-zero, subnormal=True, picks=picks)
+
+
+def bears_subnormals(codes: Codes) -> bool:
+    """Whether the scale stays finite when it is multiplied by UNIT."""
+    return not codes.scale or _bound(codes.scale) <= _LARGEST_SCALE
 
 
 def _bytes(codes: Codes, quad: int) -> tuple[Word, float, int]:
@@ -51,6 +56,8 @@ def _bound(expr: Expr) -> float:
             return abs(value)
         case _ if not expr.is_float:
             return 2.0**32
+        case Call("as_f16"):
+            return 2.0**16
         case Load(field) if field.scalar.name not in ("bf16", "f32", "e8m0"):
             return 2.0**16
         case Unary("-", operand) | Call("float", (operand,)):

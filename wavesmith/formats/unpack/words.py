@@ -8,6 +8,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,11 +34,39 @@ class Fetch:
 
 
 @dataclass(frozen=True)
+class Entries:
+    """A table of constants, in LDS or with an entry in each lane's registers. Only an `entry` takes it."""
+
+    data: bytes
+    size: int
+    """The bytes of an entry: 4, 8 or 16."""
+    in_registers: bool = False
+
+    @staticmethod
+    def of(rows: NDArray[Any], *, in_registers: bool = False) -> Entries:
+        return Entries(rows.tobytes(), rows[0].nbytes, in_registers)
+
+    @property
+    def words(self) -> NDArray[np.uint32]:
+        """The table as [entries, words]."""
+        return np.frombuffer(self.data, "<u4").reshape(-1, self.size // 4)
+
+    @property
+    def index_shift(self) -> int:
+        """An index, shifted left by this, is an entry's offset in LDS, or the address of the lane that holds it."""
+        return 2 if self.in_registers else self.size.bit_length() - 1
+
+    def read(self, address: Word) -> list[Word]:
+        return [Apply("entry", (self, address, constant(word))) for word in range(self.size // 4)]
+
+
+@dataclass(frozen=True)
 class Apply:
     """An operation on words.
 
-    `op` is `and`, `or`, `xor`, `add`, `mul`, `shl`, `shr`, `rotate` (right), `choose` (condition, then, otherwise),
-    `permute` (low, high, selectors), `sub_f16` (on both halves), or one of `convert.WIDENINGS`.
+    `op` is `and`, `or`, `xor`, `add`, `sub`, `mul`, `shl`, `shr`, `rotate` (right), `choose` (condition, then,
+    otherwise), `permute` (low, high, selectors), `sub_f16` (on both halves), `count_ones`, `entry` (table, address,
+    which of its words), or one of `convert.WIDENINGS`.
     """
 
     op: str
@@ -52,7 +81,7 @@ class Apply:
         return self._hash
 
 
-Word = Constant | Fetch | Apply
+Word = Constant | Fetch | Entries | Apply
 
 
 def by_chunk(values: Iterable[int]) -> tuple[int, ...]:
@@ -103,9 +132,17 @@ def reachable(words: Sequence[Word]) -> list[Word]:
 
 def operations(words: Sequence[Word]) -> int:
     """Counts the vector instructions that compute the words. Every target can mask and merge in one."""
-    applied = [word for word in reachable(words) if isinstance(word, Apply)]
+    applied = [word for word in reachable(words) if isinstance(word, Apply) and word.op != "entry"]
     merges = [word for word in applied if word.op == "or"]
     return len(applied) - sum(any(isinstance(x, Apply) and x.op == "and" for x in word.operands) for word in merges)
+
+
+def table_reads(words: Sequence[Word]) -> list[Entries]:
+    """Lists the table of each read of an entry."""
+    reads = dict.fromkeys(
+        word.operands[:2] for word in reachable(words) if isinstance(word, Apply) and word.op == "entry"
+    )
+    return [table for table, _ in reads if isinstance(table, Entries)]
 
 
 def packed_operations(words: Sequence[Word]) -> int:

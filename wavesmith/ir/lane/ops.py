@@ -65,8 +65,12 @@ class Lane(Builder):
 
     def read_table(self, table: Sequence[int], index: Value) -> Value:
         """Reads `table[index]` from constant memory, which suits a long table of 32-bit integers."""
+        return self.read(self.table(table) + (index * 4).to(I64), I32, 4)
+
+    def table(self, table: Sequence[int]) -> Value:
+        """Returns the address of 32-bit integers in constant memory, which is a multiple of 16."""
         words = ir.DenseI32ArrayAttr.get([(word + 2**31) % 2**32 - 2**31 for word in table])
-        return self.read(self.pure("lane.table", GLOBAL, words=words) + (index * 4).to(I64), I32, 4)
+        return self.pure("lane.table", GLOBAL, words=words)
 
     def load_transposed(self, pointer: Value) -> list[Value]:
         return self.effect("lane.load_transposed", I16.times(4), pointer).bitcast(I32.times(2)).entries()

@@ -91,6 +91,24 @@ OPS: dict[str, Op] = {
     "write": Op(
         "Writes registers into LDS", _COMPUTE, "value:registers to:lds", writes=("to",), phase="Write {value} into LDS"
     ),
+    "load_codebook": Op(
+        "Loads each thread's part of the tables of the launch's vector codebook, which are constants",
+        _SETUP,
+        "",
+        "words:registers",
+        phase="Load the codebook",
+    ),
+    "write_codebook": Op(
+        "Writes those into LDS", _SETUP, "words:registers to:lds", writes=("to",), phase="Write the codebook into LDS"
+    ),
+    "look_up": Op(
+        "Gives stored weights the codebook that their indices point into",
+        _COMPUTE,
+        "stored:registers codebook:lds",
+        "weights:registers",
+        reads=("codebook",),
+        is_lazy=True,
+    ),
     "unpack": Op(
         "Turns stored weights, keys or values into operands, by the launch's `unpack`",
         _COMPUTE,

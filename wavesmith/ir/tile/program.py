@@ -140,6 +140,11 @@ class TileOp(Attributed):
         return self._in_lds(self.definition.reads)
 
     @property
+    def stages_read(self) -> list[ir.Value]:
+        """What it reads of the LDS that a loop fills. A codebook is written once, before that."""
+        return [] if self.kind == "look_up" else self.lds_read
+
+    @property
     def lds_written(self) -> list[ir.Value]:
         return self._in_lds(self.definition.writes)
 

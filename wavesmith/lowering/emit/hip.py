@@ -189,7 +189,7 @@ class _Printer:
             case "lane.table":
                 name, words = self._declare(op.result, "table"), ", ".join(map(str, op.attributes["words"]))
                 self._read_only.add(op.result)
-                self._line(f"static const int {name}_words[] = {{{words}}};")
+                self._line(f"alignas(16) static const int {name}_words[] = {{{words}}};")
                 self._line(f"const u8* {name} = reinterpret_cast<const u8*>({name}_words);")
             case "llvm.load":
                 function = f"load<{type_name(op.result.type)}, {op.attributes['alignment'].value}>"

@@ -47,6 +47,7 @@ _OPERATORS = {
 _RELATIONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _FUNCTIONS = {
     "math.fma": "__builtin_elementwise_fma",
+    "math.ctpop": "__builtin_popcount",
     "math.absf": "__builtin_fabsf",
     "math.copysign": "__builtin_copysignf",
     "math.trunc": "__builtin_truncf",

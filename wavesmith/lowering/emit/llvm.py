@@ -33,6 +33,7 @@ _BY_VALUE = "{llvm.byval = !llvm.array<128 x i8>, llvm.align = 64 : i64, nvvm.gr
 # The upstream conversions would turn these into calls of a device library, which we do not link.
 _INTRINSICS = {
     "math.fma": "llvm.fma",
+    "math.ctpop": "llvm.ctpop",
     "math.absf": "llvm.fabs",
     "math.copysign": "llvm.copysign",
     "math.trunc": "llvm.trunc",
@@ -165,7 +166,7 @@ def _table(op: Any, module_body: Any) -> Any:
                 ir.Attribute.parse("#llvm.linkage<internal>"),
             )
             value = ir.DenseElementsAttr.get(words)
-            llvm.GlobalOp(array, name, linked, constant=True, value=value, alignment=4, addr_space=1)
+            llvm.GlobalOp(array, name, linked, constant=True, value=value, alignment=16, addr_space=1)
     return llvm.AddressOfOp(op.result.type, name).result
 
 

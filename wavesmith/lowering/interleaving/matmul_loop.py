@@ -127,6 +127,8 @@ class _Gaps:
         """Goes backwards, so that every op's users have their gaps before it gets its own."""
         names, count = self._names, len(self.mmas)
         is_pinned = self._reached(self._fetches)
+        # No barrier holds back the reads of a codebook, which the loop does not write.
+        written = [region_of(op) for op, name in zip(self.body, names, strict=True) if name == "llvm.store"]
         self.vector_operations = sum(map(bool, costs))
         share, used, due = _CROWDING * self.vector_operations / count, Counter[int](), dict[int, int]()
         for place in reversed(range(len(names))):
@@ -138,7 +140,7 @@ class _Gaps:
             if names[place] in _FREE or not (costs[place] or names[place] in LOADS):
                 gap = min((self.of[user] for user in users), default=count)
             elif place in self._reads:
-                start, end = self._bounds(place)
+                start, end = self._bounds(place) if region_of(self.body[place]) in written else (-count, count)
                 gap = due[place] = min(max(gap + 1 - self.lead, start), end)
             elif place in self._fetches:
                 gap = due[place] = gap - (self._slice if self._feeds_lds(users) else 2 * self.lead)

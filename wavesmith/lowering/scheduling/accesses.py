@@ -115,7 +115,7 @@ def _nodes(ops: list[TileOp], *, in_loop: bool) -> list[_Node]:
             node.body = _nodes(op.body, in_loop=in_loop or op.kind == "scf.for")
             node.repeats = 2 if op.kind == "for_each" and op.require("schedule", Schedule).kind != "grid" else 1
         nodes.append(node)
-        was_fetch, has_accessed = op.is_fetch, has_accessed or any(not use.writes for use in uses)
+        was_fetch, has_accessed = op.is_fetch, has_accessed or bool(op.stages_read)
     return nodes
 
 

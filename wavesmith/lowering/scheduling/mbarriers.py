@@ -37,7 +37,8 @@ def insert_mbarriers(program: Program, roles: Roles, wave_size: int) -> list[str
     routes = {buffer_of(copy.lds_written[0]): copy.route for copy in copies}
     has_tma, has_async = ("tma" in routes.values()), ("async" in routes.values())
     arrivals = [has_tma + has_async * roles.producers * wave_size, roles.consumers]
-    with tile.after(program.buffers[-1]):
+    # The barrier that shows every wave the mbarriers does so for a codebook too.
+    with tile.after([*program.buffers, *program.walk("write_codebook")][-1]):
         tile.create("mbarrier_init", ring.full.result, ring.empty.result, arrivals=arrivals)
         tile.create("barrier")
     _guard_copies(ring, loops[0], copies, set(routes.values()), roles.producers * wave_size)
@@ -100,7 +101,7 @@ def _guard_copies(ring: _Ring, loop: TileOp, copies: list[TileOp], routes: set[s
 
 def _guard_reads(ring: _Ring, loop: TileOp, routes: dict[TileOp, str]) -> str:
     """Waits for each stage and releases it, and returns when it does that."""
-    readers = [op for op in loop.body if op.lds_read]
+    readers = [op for op in loop.body if op.stages_read]
     if not readers or readers[-1].kind != "mma":
         raise error_at(loop, "consumer waves must end each slice with a tile.mma")
     is_async = readers[-1].flag("async")

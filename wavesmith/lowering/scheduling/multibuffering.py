@@ -46,6 +46,9 @@ def multibuffer(loop: TileOp, sched_barriers: str | None) -> list[str]:
         zero = loop.op.operands[0]
         first = [tile.recreated(load, load.op.operands[0], zero, stages=None).result for load in early]
         queues = _prologue(slices, zero)
+    for write in (op for op in TileOp(loop.op.parent.operation).body if op.kind == "write_codebook"):
+        # Behind the first loads, it does not make them wait for the codebook.
+        write.op.move_before(loop.op)
     entering = [loaded for queue in queues.values() for loaded in queue]
     for step in steps:
         _issue_ahead(step, index, queues)
@@ -131,7 +134,7 @@ def _prologue(slices: list[Slice], zero: ir.Value) -> _Queues:
 
 def _issue_ahead(step: _Step, index: ir.Value, queues: _Queues) -> None:
     """A step with several matmuls and stages to spare copies after its first, so its barrier can stand anywhere."""
-    readers, ending = [op for op in step.ops if op.lds_read], tile.after(step.closing)
+    readers, ending = [op for op in step.ops if op.stages_read], tile.after(step.closing)
     middle = None
     if len(readers) > 1 and all(_distance(each) > 1 for each in step.slices):
         with tile.after(readers[0]):

@@ -39,7 +39,7 @@ def slices_of(loop: TileOp) -> list[Slice]:
     counts = Counter(buffer_of(to) for op in body if op.kind == "copy" for to in op.lds_written)
     slices: list[Slice] = []
     for op in body:
-        for value in (each for each in op.lds_read if buffer_of(each) in counts or each == buffer_of(each).result):
+        for value in (each for each in op.stages_read if buffer_of(each) in counts or each == buffer_of(each).result):
             if (latest := _latest(slices, buffer_of(value))) is None or value != latest.buffer.result:
                 raise error_at(op, f"this reads {name_of(value)}, which the plain loop must copy before")
             latest.readers.append(op)

@@ -14,6 +14,7 @@ from wavesmith.lowering.to_lane.memory import Address
 
 if TYPE_CHECKING:
     from wavesmith.lowering.to_lane.synchronization import Synchronization
+    from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Workgroup(ABC):
 
     kernel: Kernel
     synchronization: Synchronization
+    codebook: Codebook | None = None
 
     @property
     @abstractmethod

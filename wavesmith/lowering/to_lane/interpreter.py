@@ -85,9 +85,10 @@ class Interpreter:
                 return self._workgroup.prefetch()
             case kind if kind in OPS and hasattr(self._synchronization, kind):
                 return getattr(self._synchronization, kind)(op, *given)
-            case kind if kind in OPS and hasattr(self._own_emitter(op), kind):
-                names = op.definition.operand_names
-                return getattr(self._emitter, kind)(op, *map(self._as_operand, names, given))
+            case kind if kind in OPS:
+                lowerer = self._workgroup.codebook if hasattr(self._workgroup.codebook, kind) else self._own_emitter(op)
+                if hasattr(lowerer, kind):
+                    return getattr(lowerer, kind)(op, *map(self._as_operand, op.definition.operand_names, given))
         raise error_at(op, f"{op.op.name} cannot be lowered in this launch")
 
     def _own_emitter(self, op: TileOp) -> Emitter:

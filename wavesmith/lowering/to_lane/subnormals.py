@@ -11,7 +11,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from wavesmith.formats.unpack.levels import Codebook, Floats
+from wavesmith.formats.unpack.levels import Codebook, Floats, Vectors
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import F16, F32, I32, Value
 from wavesmith.lowering.to_lane.unpack.weights import Chunk, PackedChunk
@@ -83,6 +83,8 @@ def _largest_level(chunk: PackedChunk) -> float | None:
     program, levels = chunk.program, chunk.program.structure.levels
     if program.scale is None or isinstance(levels, Floats):
         return None
+    if isinstance(levels, Vectors):
+        return max(1.0, float(abs(levels.entries).max()) / program.operands.unit)
     if not isinstance(levels, Codebook):
         return _LARGEST_INTEGER_LEVEL
     return max(1.0, *(abs(level) / program.operands.unit for level in levels.values if math.isfinite(level)))

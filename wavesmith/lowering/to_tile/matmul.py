@@ -22,7 +22,7 @@ def lower_matmul(matmul: Matmul) -> Program:
     unpacked = Unpacked.of(matmul)
     plan = checked_plan(unpacked)
     if isinstance(plan, RingPlan):
-        return _ring(unpacked, RingTile(plan, matmul.target, ring_weights(matmul)))
+        return _ring(unpacked, RingTile(plan, matmul.target, ring_weights(matmul, unpacked.program)))
     return lower_decode(unpacked, plan) if isinstance(plan, DecodePlan) else _prefill(unpacked, plan)
 
 

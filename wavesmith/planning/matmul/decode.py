@@ -51,7 +51,8 @@ _PREFETCH = 384
 def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
     wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", _PREFETCH * problem.can_prefetch))
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.experts_per_workgroup or 1)) + 1)[-2])
-    usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage else [most_waves]
+    fills_codebook = problem.cost.codebook_bytes and not problem.experts_per_workgroup
+    usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage or fills_codebook else [most_waves]
     usual_waves += [most_waves // 2] * (_together(problem) > 1)
     longest = _LONGEST_ITERATION * problem.loop_allowance
     for waves, tile_m, lanes, unroll in itertools.product(
@@ -114,7 +115,8 @@ def refuse_malformed(problem: Problem, plan: DecodePlan) -> Refusal | None:
             f"{plan.waves} waves with {lanes} lanes a row take {groups} rows, more than tile_n = {plan.tile_n}",
             (TOO_SMALL, groups),
         )
-    if (slice := slice_of(problem, plan)) and (size := STAGES * slice.stage_bytes) > (most := target.lds.per_workgroup):
+    size = problem.cost.codebook_bytes + (STAGES * slice.stage_bytes if (slice := slice_of(problem, plan)) else 0)
+    if size > (most := target.lds.per_workgroup):
         message = f"this tile needs {size:,} bytes of LDS; {target.name} allows a workgroup {most:,}"
         return Refusal(message, (LDS, size / most))
     return refuse_rows(problem.cost, plan.tile_n, plan.rows_per_lane(target.wave_size))
@@ -162,7 +164,7 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
         per_step += chunking.size * plan.tile_m * (1 + _GAIN / chunking.lane_group_size)
     operations = _PROLOGUE + steps * per_step + rows * plan.tile_m * (lanes.bit_length() + _EPILOGUE)
     workgroups = problem.workgroups(plan)
-    resident = problem.resident(plan.waves, registers, 0)
+    resident = problem.resident(plan.waves, registers, cost.codebook_bytes)
     per_cu, rates = math.ceil(workgroups / target.rates.cu_count), target.rates
     waves_per_simd = math.ceil(per_cu * plan.waves / target.simds_per_cu)
     activation_bytes = plan.tile_m * chunking.size * problem.activation_bytes
@@ -180,5 +182,8 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
         "first-level cache": per_cu * plan.waves * steps * (weight_lines + 2 * activation_lines) / _LINES_PER_CYCLE,
         "latency": max(1, per_cu / resident) * math.ceil(steps / plan.unroll) * iteration_cycles,
     }
+    if cost.lookup_bytes:
+        limits["LDS"] = per_cu * problem.lookup_cycles(plan.waves * steps * rows * chunking.size)
+        limits["memory"] += per_cu * cost.codebook_bytes / rates.cache_bytes_per_cycle
     may_spill, combining = registers > register_limit(target, plan.waves), problem.combining_cycles(plan.splits)
-    return Estimate(plan, registers, 0, resident, may_spill, False, limits, afterwards=combining)
+    return Estimate(plan, registers, cost.codebook_bytes, resident, may_spill, False, limits, afterwards=combining)

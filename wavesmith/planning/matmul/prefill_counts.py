@@ -118,4 +118,5 @@ def lds_cycles(problem: Problem, tile: PrefillTile) -> tuple[float, bool]:
     reads = tile.token_steps * tile.lane_k // tile.piece * (1 + tile.swaps) * read
     reads += 2 * tile.swaps * tile.rows_per_lane * problem.weights * tile.lane_k // PER_WORD[problem.operand]
     accesses = plan.waves * (reads + tile.copies_per_thread * tile.copiers / tile.threads * write)
-    return accesses * 4 * lds.banks / lds.bytes_per_cycle, conflicts
+    lookups = problem.lookup_cycles(plan.waves * tile.rows_per_lane * problem.weights * tile.lane_k)
+    return accesses * 4 * lds.banks / lds.bytes_per_cycle + lookups, conflicts

@@ -60,6 +60,7 @@ class PrefillTile:
     has_offset: bool
     direct_load_bytes: int = 0
     """The bytes of a lane's direct-to-LDS load, or 0. A wave's loads land side by side, so rows cannot be padded."""
+    codebook_bytes: int = 0
 
     @functools.cached_property
     def threads(self) -> int:
@@ -205,7 +206,7 @@ class PrefillTile:
 
     @functools.cached_property
     def lds_bytes(self) -> int:
-        return max(self.plan.stages * self.stage_bytes, self.sums_stages * self.sums_bytes)
+        return max(self.plan.stages * self.stage_bytes, self.sums_stages * self.sums_bytes) + self.codebook_bytes
 
     def read_ahead(self, rates: Rates, weights: int) -> int:
         """Counts the MMAs that an LDS read starts before its use. Two bursts leave fewer registers for it."""

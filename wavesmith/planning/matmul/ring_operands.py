@@ -55,8 +55,10 @@ def _require_block_rows(pattern_unpack: PatternUnpack, matrix: Matrix) -> None:
         raise IrregularError(f"its loads do not hold the elements that {matrix.name} takes from a lane")
 
 
-def ring_weights(matmul: Matmul) -> RingWeights:
-    return replace(_as_stored(matmul), may_share=matmul.has_one_matrix and not matmul.node.is_batch_invariant)
+def ring_weights(matmul: Matmul, program: Program | None = None) -> RingWeights:
+    """Describes the weights. Only with their unpack `program` does that include the LDS of a codebook."""
+    may_share = matmul.has_one_matrix and not matmul.node.is_batch_invariant
+    return replace(_as_stored(matmul), may_share=may_share, codebook_bytes=program.codebook_bytes if program else 0)
 
 
 def _as_stored(matmul: Matmul) -> RingWeights:

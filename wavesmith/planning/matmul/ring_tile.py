@@ -47,6 +47,8 @@ class RingWeights:
     """Whether they pass through LDS. A row that is not in one piece of whole words goes straight to registers."""
     may_share: bool = False
     """Whether workgroups may share a tile as the call's tokens require: there are no experts and no batch_invariant."""
+    codebook_bytes: int = 0
+    """The LDS that their vector codebook takes."""
 
 
 @dataclass(frozen=True)
@@ -180,7 +182,8 @@ class RingTile:
 
     @property
     def lds_bytes(self) -> int:
-        return self.plan.stages * (self.stage_bytes + 2 * MBARRIER_BYTES) + self.weight_stages * self.weight_stage_bytes
+        stages = self.plan.stages * (self.stage_bytes + 2 * MBARRIER_BYTES)
+        return stages + self.weight_stages * self.weight_stage_bytes + self.weights.codebook_bytes
 
     @property
     def copies(self) -> bool:

@@ -30,7 +30,7 @@ _READ_AHEAD, _LOAD_BYTES = 3, 16
 def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
     target, chunking, cost, plan, stage = problem.target, problem.chunking, problem.cost, slice.plan, slice.stage
     rates, own_rows = target.rates, plan.rows_per_lane(target.wave_size)
-    rows, lds_bytes = own_rows * problem.weights, STAGES * slice.stage_bytes
+    rows, lds_bytes = own_rows * problem.weights, STAGES * slice.stage_bytes + cost.codebook_bytes
     iterations = math.ceil(problem.chunks / (slice.per_iteration * plan.splits))
     loaded = min(STAGES, iterations) * plan.unroll * problem.weights * cost.registers_for(own_rows)
     if refusal := refuse_registers(target, plan.waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
@@ -53,7 +53,7 @@ def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
 
     burst = slice.per_iteration * cost.chunk_bytes / rates.burst_bytes if cost.rows_per_load == 1 else 1
     waste = 1 + _SHORT_BURST * max(0.0, 1 - burst)
-    activations = per_cu * iterations * 4 * pieces * slice.threads
+    activations = per_cu * (iterations * 4 * pieces * slice.threads + cost.codebook_bytes)
     waste += _CROWDING * activations * rates.cu_count / problem.weight_bytes
     streaming = problem.memory_cycles / _STREAMING * waste * math.ceil(problem.tokens / plan.tile_m) ** 0.5
     # When the last weights arrive, their iteration is still to be multiplied.
@@ -69,7 +69,8 @@ def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
     limits = {
         "memory": start + streaming + tail + _INTERFERENCE * vector,
         "vector": start + vector,
-        "LDS": steps * read * target.wave_size / target.lds.bytes_per_cycle,
+        "LDS": steps * read * target.wave_size / target.lds.bytes_per_cycle
+        + problem.lookup_cycles(steps * rows * chunking.size),
         "first-level cache": max(lines, fetched / (1024 * rates.first_cache_kib) * rates.memory_latency_cycles),
         "latency": max(1, per_cu / resident) * alone,
     }

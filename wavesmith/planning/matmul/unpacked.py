@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from wavesmith.formats.unpack.bit_patterns import SPLICE, PatternUnpack
 from wavesmith.formats.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.costs import cost_of, general_cost
+from wavesmith.formats.unpack.in_place import activation_order
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.patterns import patterns_of
 from wavesmith.formats.unpack.plan import GENERAL, UnpackPlan
@@ -72,7 +73,9 @@ class Unpacked:
         if (self.matmul.activations == CODES and self.program) or self.plan.fuse_stage:
             group_size = chunking.lane_group_size if self.plan.regime == "decode" else chunking.group_size
             return StageLayout(self.plan.operand, chunking.order, group_size)
-        order = NATURAL_ORDER if self.plan.regime == "ring" else chunking.order
+        order = chunking.order
+        if self.plan.regime == "ring":
+            order = activation_order(ring_matrix(self.matmul), chunking) if self.program else NATURAL_ORDER
         flushes = any(matrix.flushes for matrix in matrices_for(self.matmul.target, self.plan.operand, None))
         needs_gain = flushes and (self.plan.regime, self.plan.operand) == ("prefill", "f16")
         return StageLayout(self.matmul.x.element, order, 0, needs_gain or None)

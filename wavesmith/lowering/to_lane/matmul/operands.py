@@ -11,6 +11,7 @@ from wavesmith.lowering.to_lane.kernel import Buffer, Kernel
 from wavesmith.lowering.to_lane.matmul.routing import TokenRange, batched_tile, one_choice, routed_tile
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.bit_patterns import PatternWeights, TeamRows
+from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 from wavesmith.lowering.to_lane.unpack.parts import PartRows
 from wavesmith.lowering.to_lane.unpack.rows import BlockRows, Rows
 from wavesmith.lowering.to_lane.unpack.weights import DeclaredWeights, PackedWeights, Weights
@@ -57,11 +58,11 @@ def max_strides(kernel: Kernel, matmul: Matmul, weights: Sequence[Buffer], tile_
     return {buffer: max_stride for buffer in weights if not buffer.parts}
 
 
-def unpacker(kernel: Kernel, unpacked: Unpacked) -> Weights:
+def unpacker(kernel: Kernel, unpacked: Unpacked, codebook: Codebook | None) -> Weights:
     if unpacked.pattern_unpack:
         return PatternWeights(unpacked.pattern_unpack)
     if unpacked.program:
-        return PackedWeights(kernel.lane, unpacked.program)
+        return PackedWeights(kernel.lane, unpacked.program, codebook)
     return DeclaredWeights(kernel.lane, unpacked.matmul.format, unpacked.chunking, unpacked.matmul.k)
 
 

@@ -12,6 +12,7 @@ from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import I1, Value
 from wavesmith.lowering.to_lane.matmul.activations import Activations
 from wavesmith.lowering.to_lane.memory import Address
+from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 from wavesmith.lowering.to_lane.unpack.places import Walk
 from wavesmith.lowering.to_lane.unpack.rows import Row, Rows
 from wavesmith.lowering.to_lane.unpack.weights import Weights
@@ -60,6 +61,7 @@ class MatmulWork:
     """Loads the epilogue's other inputs for a token, a first column and a width, if they are to be read ahead."""
     has_all_tokens: bool = False
     """Whether the tile is known not to reach past the last token."""
+    codebook: Codebook | None = None
 
     @property
     def _has_ragged_tokens(self) -> bool:

@@ -29,6 +29,7 @@ from wavesmith.lowering.to_lane.matmul.tail_partials import TailPartials
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.synchronization import Synchronization
 from wavesmith.lowering.to_lane.tile_scheduler import Assignment, TileScheduler
+from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 from wavesmith.planning.checks import checked_plan
 from wavesmith.planning.matmul import decode
 from wavesmith.planning.matmul.prefill_limits import tile_of
@@ -53,7 +54,11 @@ class MatmulWorkgroup(Workgroup):
         scheduled = schedule.splits, schedule.kind == "stream_k", schedule.kind == "split_tail", bool(schedule.fixup)
         if scheduled != (plan.splits, is_streamed, has_tail, has_fixup):
             raise error_at(launch, "the splits and the streaming of a schedule must be those of the launch's plan")
-        self._ring = RingTile(plan, matmul.target, ring_weights(matmul)) if isinstance(plan, RingPlan) else None
+        self._ring = (
+            RingTile(plan, matmul.target, ring_weights(matmul, self._unpacked.program))
+            if isinstance(plan, RingPlan)
+            else None
+        )
         self._prefill = tile_of(self._unpacked.problem, plan) if isinstance(plan, PrefillPlan) else None
         self._slice = decode.slice_of(self._unpacked.problem, plan) if isinstance(plan, DecodePlan) else None
         self._weights = [buffers[node.operands[1]] for node in launch.matmuls]
@@ -73,6 +78,8 @@ class MatmulWorkgroup(Workgroup):
             scratch = [self._tail.buffer] if self._tail else self._shared
             self.kernel = self._kernel(launch.name, waves, read, written + scratch)
         self.synchronization = Synchronization(self.kernel.lane)
+        if (program := self._unpacked.program) and program.reads:
+            self.codebook = Codebook(self.kernel.lane, self.kernel.threads, program.codebook)
         total = choice_sum(launch.nodes)
         self._choices = ChoiceSum(self.kernel, matmul, total, plan.tile_n, buffers) if total else None
         self._epilogue = None if total or self._partials else Elementwise(self.kernel, launch, buffers)
@@ -224,12 +231,13 @@ class MatmulWorkgroup(Workgroup):
             has_work=has_work,
             first_token=token_range.first,
             first_row=first_row,
-            weights=[unpacker(kernel, unpacked)] * len(self._weights),
+            weights=[unpacker(kernel, unpacked, self.codebook)] * len(self._weights),
             stored=[stored_rows(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights],
             activations=Activations(lane, unpacked.layout, unpacked.chunking, matmul.k),
             activation_row=lambda token: activation_row(kernel, matmul, buffers, token_range.row(token)),
             epilogue=epilogue,
             row_order=unpacked.pattern_unpack.row_order if unpacked.pattern_unpack else (),
+            codebook=self.codebook,
             has_branches=unpacked.has_escapes,
             read_inputs=self._epilogue.read_inputs if self._epilogue and reads_ahead else None,
         )

@@ -16,6 +16,7 @@ from wavesmith.formats.unpack.words import Word
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import F16, F32, I32, Value
 from wavesmith.lowering.to_lane import numbers
+from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 from wavesmith.lowering.to_lane.unpack.expressions import Expressions
 from wavesmith.lowering.to_lane.unpack.half_factors import half_factor
 from wavesmith.lowering.to_lane.unpack.places import Place
@@ -51,8 +52,8 @@ class Weights(Protocol):
 class PackedWeights:
     """Weights that an unpack program turns into operands, a word at a time."""
 
-    def __init__(self, lane: Lane, program: Program) -> None:
-        self.lane, self.program = lane, program
+    def __init__(self, lane: Lane, program: Program, codebook: Codebook | None = None) -> None:
+        self.lane, self.program, self.codebook = lane, program, codebook
         self.chunking, self.bias = program.chunking, program.operands.bias
 
     def load(self, row: Row, place: Place) -> list[Value]:
@@ -63,7 +64,7 @@ class PackedWeights:
         for each in self._loads(row):
             fetched |= each.fetched(loaded[: each.registers], place)
             loaded = loaded[each.registers :]
-        return PackedChunk(self.lane, self.program, Words(self.lane, place.phase, fetched, row.phase))
+        return PackedChunk(self.lane, self.program, Words(self.lane, place.phase, fetched, row.phase, self.codebook))
 
     def _loads(self, row: Row) -> list[WindowLoad]:
         windows = self.program.loaded_windows(unaligned=self.lane.target.unaligned_loads)
@@ -89,7 +90,8 @@ class PackedChunk:
         scale, offset = self.scale(first), self.offset(first)
         if scale is None and offset is None:
             return self.operands(first, count, type)
-        if type == "bf16" and not self.lane.target.converts_bf16 and len(self.program.structure.codes[0]) <= 8:
+        is_coded = len(self.program.structure.codes[0]) <= 8 or self.program.reads
+        if type == "bf16" and not self.lane.target.converts_bf16 and is_coded:
             return numbers.truncated(self.lane, self._singly(first, count, numbers.BEFORE_TRUNCATION))
         if is_mixed(self.program, type, self.lane.target):
             return numbers.narrow_singly(self.lane, self._singly(first, count), type)

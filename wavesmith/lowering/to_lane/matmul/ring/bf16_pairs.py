@@ -25,9 +25,9 @@ class PairedChunk(PackedChunk):
 
     def values(self, first: int, count: int, type: str) -> list[Value]:
         program, lane = self.program, self.lane
-        levels = [
-            word.bitcast(_PAIR) + (program.operands.bias - self._centre) for word in self.operands(first, count, type)
-        ]
+        levels = [word.bitcast(_PAIR) for word in self.operands(first, count, type)]
+        if added := program.operands.bias - self._centre:
+            levels = [each + added for each in levels]
         if program.scale or program.offset:
             factors = self._factors(first // program.chunking.lane_group_size).bitcast(_PAIR).entries()
             scale, offset = (lane.vector([each] * 2) for each in factors)
@@ -37,14 +37,17 @@ class PairedChunk(PackedChunk):
     @property
     def _centre(self) -> int:
         structure, levels = self.program.structure, self.program.structure.levels
-        assert isinstance(levels, Integers)
-        return (1 << len(structure.codes[0]) + levels.shift - 1) - levels.zero if self.program.offset else 0
+        if not (isinstance(levels, Integers) and self.program.offset):
+            return 0
+        return (1 << len(structure.codes[0]) + levels.shift - 1) - levels.zero
 
     def _factors(self, group: int) -> Value:
         """Returns a scale group's scale and offset in one word. A quad works out four groups' at once, if it can."""
         inputs, first = self.program.inputs, group - group % _QUAD
         four = inputs[first : first + _QUAD]
-        if len(four) == _QUAD and self.lane.target.has("exchange_quad_0") and self._can_share(four):
+        # The lanes of a quad may hold different scale groups, if each takes whole vectors.
+        is_shared = len(four) == _QUAD and self.program.chunking.lanes_per_group == _QUAD
+        if is_shared and self.lane.target.has("exchange_quad_0") and self._can_share(four):
             return self.lane.exchange(self._computed(four), f"quad_{group % _QUAD}")
         return self._computed(inputs[group : group + 1])
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mlir import ir
 
+from wavesmith.formats.unpack.pieces import are_bf16_pairs
 from wavesmith.formats.unpack.program import Program
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.ir.lane.value import F32, I32, Value
@@ -76,7 +77,10 @@ class Consumer:
             for row in range(tile.rows_per_lane):
                 start = own.plus(row * tile.plan.tile_n // tile.rows_per_lane * tile.pitch)
                 spans = range(0, tile.iteration_bytes, tile.weights.span_bytes)
-                words = (StagedWords(self.program.windows, start, first, self._part) for first in spans)
+                words = (
+                    StagedWords(self.program.windows, start, first, self._part, codebook=self.work.codebook)
+                    for first in spans
+                )
                 rows.append([self._paired(PackedChunk(self.lane, self.program, each)) for each in words])
         return [list(row) for row in rows]
 
@@ -94,8 +98,8 @@ class Consumer:
         ]
 
     def _paired(self, chunk: Chunk) -> Chunk:
-        """Codes that still have their bias are scaled in bf16."""
-        if isinstance(chunk, PackedChunk) and chunk.program.operands.bias:
+        """Codes that still have their bias are scaled in bf16, and so are a codebook's levels of that type."""
+        if isinstance(chunk, PackedChunk) and are_bf16_pairs(chunk.program, self.tile.matrix.operand):
             return PairedChunk(chunk.lane, chunk.program, chunk.words)
         return chunk
 

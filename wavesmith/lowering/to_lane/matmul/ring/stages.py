@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from wavesmith.formats.unpack.words import Fetch, Window, Word, reachable
 from wavesmith.ir.lane.value import Value
 from wavesmith.lowering.to_lane.memory import Address
+from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 from wavesmith.lowering.to_lane.unpack.words import RowPhase, Words
 from wavesmith.planning.matmul.ring_tile import RingTile
 
@@ -33,9 +34,10 @@ class StagedWords(Words):
         part: Value,
         known: Mapping[Word, Value] | None = None,
         row: RowPhase | None = None,
+        codebook: Codebook | None = None,
     ) -> None:
         """The windows' offsets count from `first` bytes after `start`."""
-        super().__init__(start.lane, part, known or {}, row)
+        super().__init__(start.lane, part, known or {}, row, codebook)
         self._windows, self._start, self._first = windows, start, first
 
     def __getitem__(self, word: Word) -> Value:
