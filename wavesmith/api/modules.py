@@ -18,6 +18,7 @@ from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.empty import require_sizes
 from wavesmith.runtime.function import CompiledFunction, Function
 from wavesmith.runtime.module import Module, check_choice
+from wavesmith.runtime.signature import check_bounds
 
 
 def compile(
@@ -96,6 +97,7 @@ def _function(
 
     def code_for(dims: Mapping[str, int]) -> Bundle:
         require_sizes(signature, {name: dims[name] for name in kernel.static_dims})
+        check_bounds(signature, dims)
         return variants.serving(dims)
 
     return CompiledFunction(

@@ -49,6 +49,7 @@ class ReferenceFunction(Function):
         if signature.is_empty_call(kernel, dims):
             return [np.zeros(storage.shape) for storage in signature.result_storages(kernel, dims)]
         require_sizes(kernel, {name: dims[name] for name in self._program.kernel(kernel.name).static_dims})
+        signature.check_bounds(kernel, dims)
         with MLIR_LOCK:
             # What a graph means is the same for every target.
             graph = Graph(build_variant(self._program, kernel.name, targets.names()[0], dims))

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import math
-
 from wavesmith import frontend
+from wavesmith.ir.graph.bounds import bounds_of
 from wavesmith.ir.graph.error_bounds import error_bound
 from wavesmith.ir.graph.ops.store import stored_rows
-from wavesmith.ir.graph.sizes import Size, terms_of
+from wavesmith.ir.graph.sizes import as_expression
 from wavesmith.ir.graph.types import TensorType
-from wavesmith.runtime import expression
-from wavesmith.runtime.expression import Expression
 from wavesmith.runtime.manifest import Kernel, Tensor
 
 
@@ -23,21 +20,12 @@ def signature_of(kernel: frontend.Kernel) -> Kernel:
     results = tuple(_tensor(f"result {index}", type, []) for index, type in enumerate(kernel.results))
     ops = ((op.kind, [operand.type for operand in op.operands], op.type) for op in kernel.ops)
     bound = error_bound(ops, sums_in_f16=any(op.attributes.get("accumulate") == "f16" for op in kernel.ops))
-    return Kernel(kernel.name, arguments, results, variants=(), error_bound=bound, fixed_types=kernel.types)
+    bounds = bounds_of((op.definition for op in kernel.ops), kernel.runtime_dims)
+    return Kernel(kernel.name, arguments, results, (), error_bound=bound, fixed_types=kernel.types, bounds=bounds)
 
 
 def _tensor(name: str, type: TensorType, stored: list[TensorType]) -> Tensor:
-    shape = tuple(map(_expression, type.shape))
+    shape = tuple(map(as_expression, type.shape))
     if type.format is None:
         return Tensor(name, type.element, shape, written_if=stored_rows(stored))
     return Tensor(name, type.format.name, shape, type.format.storage, stored_rows(stored))
-
-
-def _expression(size: Size) -> Expression:
-    terms = terms_of(size)
-    divisor = math.lcm(*(factor.denominator for factor in terms.values()))
-    sides: tuple[list[Expression], list[Expression]] = [], []
-    for powers, factor in terms.items():
-        names = (name for name, power in powers for _ in range(power))
-        sides[factor < 0].append(expression.mul(int(abs(factor) * divisor), *names))
-    return expression.ceildiv(expression.sub(*(expression.add(*side) for side in sides)), divisor)

@@ -14,6 +14,7 @@ import numpy as np
 from wavesmith.ir.graph.module import Function, Node, Tensor
 from wavesmith.ir.graph.ops.attention import Operands
 from wavesmith.ir.graph.ops.sequences import Stateful
+from wavesmith.ir.graph.sizes import bound
 from wavesmith.lowering.to_lane.storage import buffers_of
 from wavesmith.runtime.views import Array
 
@@ -32,7 +33,7 @@ def steering_values(variant: Function, sizes: Mapping[str, int]) -> dict[str, Ar
         for tensor, make in _steered(node, shape_of):
             if tensor in buffers:
                 owner = buffers[tensor].owner
-                shape = tuple(size if isinstance(size, int) else sizes[size] for size in owner.leading)
+                shape = tuple(int(bound(size, sizes)) for size in owner.leading)
                 values.setdefault(owner.name, np.ascontiguousarray(make(shape), np.int32))
     return values
 

@@ -11,7 +11,7 @@ from wavesmith import targets
 from wavesmith.frontend.kernels import Kernel
 from wavesmith.frontend.program import Program
 from wavesmith.frontend.schedules import Setting, check_invariance, parse_override, pinned
-from wavesmith.frontend.variants import Bindings, Variant, split_bindings, variants
+from wavesmith.frontend.variants import Bindings, Variant, split_bindings, variants, within_margins
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.context import new_context
 from wavesmith.ir.graph.building import Value
@@ -42,6 +42,7 @@ def build_module(
     target = targets.load(target_name)
     sizes, limits = split_bindings(kernel, bindings)
     kernel.check_sizes(sizes)
+    limits = within_margins(kernel, sizes, limits, holding or {})
     settings = parse_override(override)
     schedules = [schedule for schedule in program.schedules if schedule.applies_to(kernel.name, target.processor)]
     chosen = variants(kernel, schedules, sizes, limits, breaks)

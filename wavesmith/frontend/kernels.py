@@ -56,7 +56,7 @@ class Kernel:
         """The dimensions that code is specialised for: those that ops ask for, and the lengths of the parameters' rows.
 
         A length that also counts the rows of a parameter, as that of a mask counts keys, is specialised only if an op
-        reduces along it.
+        reduces along it, or if it is a product.
         """
         uses = [(op, *use) for op in self.ops for use in OPS[op.kind].named(op.operands, op.attributes).items()]
         open_rows = {operand for op, name, operand in uses if name in OPS[op.kind].run_time_rows}
@@ -65,9 +65,11 @@ class Kernel:
         counts = {size for type in self.parameters.values() for size in type.shape[:-1]}
         counts -= {op.operands[0].type.shape[-1] for op in self.ops if op.has(Trait.REDUCES)}
         rows = [type for type in parameters if type.shape and not type.holds_ids]
-        rows = [type for type in rows if type.format or type.shape[-1] not in counts]
+        rows = [type for type in rows if type.format or not counts.issuperset(sizes.names_in(type.shape[-1]))]
         fixed = [type.shape[-1] for type in (*rows, *(each for op in self.ops for each in OPS[op.kind].known_rows(op)))]
-        fixed += [size for value in self.values for size in value.type.shape if isinstance(size, sizes.Formula)]
+        fixed += [size for value in self.values for size in value.type.shape if not sizes.is_whole(size)]
+        lengths = (value.type.shape[-1] for value in self.values if value.type.shape and not value.type.holds_ids)
+        fixed += [length for length in lengths if _multiplies(length)]
         fixed += [size for op in self.ops for size in op.definition.specialised()]
         fixed += [name for op in self.ops for name in op.deferred_dims]
         names = {name for size in fixed for name in sizes.names_in(size)}
@@ -89,6 +91,11 @@ class Kernel:
                 message, *notes = error.args
                 bound = ", ".join(f"{name} = {known[name]}" for name in dict.fromkeys(value.dims) if name in known)
                 raise value.span.error(message, f"this is {value.type} with {bound}", *notes) from None
+
+
+def _multiplies(size: sizes.Size) -> bool:
+    terms = sizes.terms_of(size).items()
+    return any(abs(factor) != 1 or len(sizes.factors_of(powers)) > 1 for powers, factor in terms if powers)
 
 
 def check_kernel(

@@ -13,7 +13,9 @@ from wavesmith.errors import suggestion
 from wavesmith.frontend.conditions import comparisons
 from wavesmith.frontend.kernels import Kernel
 from wavesmith.frontend.schedules import Schedule
-from wavesmith.ir.graph.types import MAX_DIMENSION, Guard, product_range, split_shape
+from wavesmith.ir.graph.bounds import margins
+from wavesmith.ir.graph.sizes import terms_of
+from wavesmith.ir.graph.types import MAX_DIMENSION, Guard, intersection, positive_terms, product_range
 
 Bindings: TypeAlias = Mapping[str, int | tuple[int, int]]
 # For each product of run-time dimensions, the values at which a new variant starts.
@@ -62,6 +64,27 @@ def split_bindings(kernel: Kernel, bindings: Bindings) -> tuple[dict[str, int], 
     return sizes, guards
 
 
+def within_margins(
+    kernel: Kernel, sizes: Mapping[str, int], limits: Sequence[Guard], call: Mapping[str, int]
+) -> list[Guard]:
+    """Narrows each range to the sizes at which the kernel's slices fit, where one dimension alone decides that."""
+    narrowed = {guard.dims[0]: guard for guard in limits}
+    if needed := margins(op.bound(sizes) for op in kernel.ops):
+        exact = {name: each.min for name, each in narrowed.items() if each.min == each.max}
+        kernel.check_sizes({**sizes, **exact, **call})
+    for margin in needed:
+        terms = dict(terms_of(margin))
+        constant = terms.pop((), 0)
+        match [*terms.items()]:
+            case [(((name, 1),), factor)]:
+                end, own = -constant / factor, narrowed[name]
+                low, high = intersection([(own.min, own.max), (math.ceil(end), None) if factor > 0 else (1, int(end))])
+                if high is not None and low > high:
+                    raise kernel.span.error(f"no size of {name} in its range keeps {margin} from being negative")
+                narrowed[name] = Guard((name,), low, high)
+    return list(narrowed.values())
+
+
 def variants(
     kernel: Kernel,
     schedules: Sequence[Schedule],
@@ -72,8 +95,7 @@ def variants(
     """Covers `limits`, with a new variant wherever a token count reaches a break or a schedule starts or stops."""
     required: Cuts = {guard.dims: set() for guard in limits}
     for shape, counts in (found for op in kernel.ops for found in op.bound(sizes).variant_breaks(breaks)):
-        factor, dims = split_shape(shape)
-        if dims:
+        for factor, dims in positive_terms(shape):
             required.setdefault(dims, set()).update(-(-tokens // factor) for tokens in counts)
     cuts = {dims: set(points) for dims, points in required.items()}
     for comparison in (found for schedule in schedules for found in comparisons(schedule.condition)):

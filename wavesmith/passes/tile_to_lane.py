@@ -10,11 +10,14 @@ from typing import ClassVar
 from mlir import ir
 
 from wavesmith import targets
+from wavesmith.ir.graph.bounds import bounds_of
 from wavesmith.ir.graph.error_bounds import error_bound
 from wavesmith.ir.graph.id_uses import id_uses
 from wavesmith.ir.graph.module import Function, Graph, Launch, Tensor, error_at, operations
+from wavesmith.ir.graph.sizes import is_formula
 from wavesmith.ir.tile.program import Program, all_programs, programs
 from wavesmith.lowering import reuse
+from wavesmith.lowering.to_lane.formulas import expanded
 from wavesmith.lowering.to_lane.kernel import Buffer
 from wavesmith.lowering.to_lane.launches import lower_launch
 from wavesmith.lowering.to_lane.storage import buffers_of, plan_scratch
@@ -80,18 +83,21 @@ def _lower_variant(function: Function, own: Mapping[Launch, Program], target: Ta
         scratch=scratch,
         scratch_bytes=scratch_bytes,
     )
+    dims = {name for tensor in function.arguments for name in tensor.type.dims}
+    sized = (node for node in function.nodes if node.is_view or any(map(is_formula, node.type.shape)))
     return manifest.Kernel(
         name=function.kernel,
-        arguments=tuple(_described(tensor, buffers[tensor]) for tensor in function.arguments),
-        results=tuple(_described(tensor, buffers[tensor]) for tensor in function.results),
-        variants=(variant,),
+        arguments=tuple(expanded(_described(tensor, buffers[tensor])) for tensor in function.arguments),
+        results=tuple(expanded(_described(tensor, buffers[tensor])) for tensor in function.results),
+        variants=(expanded(variant),),
         fixed_dims=function.graph.get("ws.sizes", dict[str, int]) or {},
         error_bound=error_bound(
             ((node.kind, node.operand_types, node.type) for node in function.nodes),
             sums_in_f16=any(node.accumulate == "f16" for node in function.nodes),
         ),
-        id_uses=id_uses(function),
+        id_uses=expanded(id_uses(function)),
         fixed_types=dict(function.graph.get("ws.types", list[tuple[str, str]]) or []),
+        bounds=bounds_of((node.definition for node in sized), dims),
     )
 
 

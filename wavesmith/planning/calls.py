@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from wavesmith.ir.graph.module import Function
+from wavesmith.ir.graph.sizes import bound
 from wavesmith.ir.graph.types import Shape
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.matmul.view import Matmul
@@ -24,7 +25,7 @@ def sizes_of(function: Function) -> dict[str, int]:
 
 def count(shape: Shape, sizes: Mapping[str, int]) -> int | None:
     """Multiplies some dimensions, or returns None if one is unknown."""
-    known = [size if isinstance(size, int) else sizes.get(size, 0) for size in shape]
+    known = [size if isinstance(size, int) else 0 for size in (bound(each, sizes) for each in shape)]
     return math.prod(known) or None
 
 

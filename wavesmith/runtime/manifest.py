@@ -272,6 +272,17 @@ class IdUse:
 
 
 @dataclass(frozen=True)
+class Bound:
+    """A call in which `least` is greater than `most` is refused: a slice would not fit, or a size not be positive."""
+
+    least: Expression
+    most: Expression
+
+    def __str__(self) -> str:
+        return f"{self.most} >= {self.least}"
+
+
+@dataclass(frozen=True)
 class Kernel:
     """A kernel's signature and variants. A call takes the first variant whose guards hold.
 
@@ -288,16 +299,14 @@ class Kernel:
     error_bound: float | None = None
     id_uses: tuple[IdUse, ...] = ()
     fixed_types: Mapping[str, str] = field(default_factory=dict)
+    bounds: tuple[Bound, ...] = ()
 
     def __post_init__(self) -> None:
         _require(bool(self.results or self.written), f"kernel '{self.name}' has no result")
         _require(all(result.shape for result in self.results), f"a result of '{self.name}' has no axes")
         _require(any(argument.shape for argument in self.arguments), f"kernel '{self.name}' takes no tensor")
-        for argument in self.arguments:
-            # A source's signature has no variants, and its sizes become integers when it is compiled.
-            plain = not self.variants or all(isinstance(size, int | str) for size in argument.shape)
-            _require(plain, f"the shape of argument '{argument.name}' can hold only integers and names")
-        self._require_bound(size for result in self.results for size in result.shape)
+        self._require_bound(size for tensor in self.tensors for size in tensor.shape)
+        self._require_bound(size for bound in self.bounds for size in (bound.least, bound.most))
         self._require_bound(argument.written_if or 0 for argument in self.written)
         self._require_bound(use.limit for use in self.id_uses)
         ids = [argument.name for argument in self.arguments if argument.type == "i32"]

@@ -26,6 +26,7 @@ from wavesmith.runtime.manifest import (
     Variant,
 )
 from wavesmith.runtime.scalars import stored_bits
+from wavesmith.runtime.signature import check_bounds
 from wavesmith.runtime.views import Array
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ class Plan:
 
 
 def plan_call(bundle: Bundle, kernel: Kernel, dims: Mapping[str, int]) -> Plan:
+    check_bounds(kernel, dims)
     variant = select_variant(kernel, dims)
     if variant is None:
         shape = ", ".join(f"{name} = {dims[name]}" for name in kernel.dims)

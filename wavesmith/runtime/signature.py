@@ -205,6 +205,13 @@ def check_disjoint(read: Sequence[tuple[str, View]], written: Sequence[tuple[str
                 raise ArgumentError(f"'{name}' shares memory with '{other_name}'; a kernel would read what it wrote")
 
 
+def check_bounds(kernel: Kernel, dims: Mapping[str, int]) -> None:
+    for bound in kernel.bounds:
+        if evaluate(bound.least, dims) > evaluate(bound.most, dims):
+            given = ", ".join(f"{name} = {dims[name]}" for name in sorted(dims_in(bound.least) | dims_in(bound.most)))
+            raise ArgumentError(f"{kernel.name} needs {bound}, and this call has {given}")
+
+
 def is_empty_call(kernel: Kernel, dims: Mapping[str, int]) -> bool:
     """Whether there is nothing to compute."""
     has_stores = any(evaluate(argument.written_if or 0, dims) for argument in kernel.written)

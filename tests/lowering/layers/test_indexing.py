@@ -64,7 +64,7 @@ def test_concat(place):
     exact = -np.concatenate([a, b.repeat(2, 1), a], -1), np.concatenate([a] * 9 + [-a], 1), np.c_[ids, range(3)]
     for result, wanted in zip(kernel(source, place)(a, b, ids), exact, strict=True):
         np.testing.assert_array_equal(result, wanted)
-    assert open_dims(source) == "M"
+    assert open_dims(source) == "MH"
 
 
 def test_computed_ids_steer_other_ops():

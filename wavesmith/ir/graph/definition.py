@@ -141,6 +141,10 @@ class Op:
         """Returns the sizes that its code must know, besides the lengths of rows."""
         return ()
 
+    def margins(self) -> Iterable[Size]:
+        """Yields sizes that a call must not make negative."""
+        return ()
+
     def variant_breaks(self, usual: Sequence[int]) -> list[tuple[Shape, Sequence[int]]]:
         """Returns products of dimensions, each with the values at which other code becomes the best."""
         return []

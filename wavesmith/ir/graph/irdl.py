@@ -15,7 +15,7 @@ from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.sizes import Size
 
 _BASES: Mapping[Any, str] = {
-    **dict.fromkeys((bool, int, Size), "integer"),
+    **dict.fromkeys((bool, int), "integer"),
     **dict.fromkeys((str, Literal), "string"),
     float: "float",
     tuple: "array",
@@ -39,10 +39,15 @@ def _definition(op: type[Op]) -> str:
 
 
 def _attributes(annotations: Mapping[str, Any]) -> list[str]:
-    bases = {name: _BASES.get(each) or _BASES[typing.get_origin(each)] for name, each in annotations.items()}
-    lines = [f'%{name} = irdl.base "#builtin.{base}"' for name, base in bases.items()]
-    entries = ", ".join(f'"{name}" = %{name}' for name in bases)
-    return lines + [f"irdl.attributes {{{entries}}}"] * bool(bases)
+    lines = [f"%{name} = {_constraint(each)}" for name, each in annotations.items()]
+    entries = ", ".join(f'"{name}" = %{name}' for name in annotations)
+    return lines + [f"irdl.attributes {{{entries}}}"] * bool(annotations)
+
+
+def _constraint(annotation: Any) -> str:
+    if annotation == Size:
+        return "irdl.any"
+    return f'irdl.base "#builtin.{_BASES.get(annotation) or _BASES[typing.get_origin(annotation)]}"'
 
 
 def _operation(name: str, lines: Sequence[str]) -> str:

@@ -10,6 +10,8 @@ from mlir import ir
 from wavesmith.errors import suggestion
 from wavesmith.formats.format import Format
 from wavesmith.ir.attributes import from_attribute, to_attribute
+from wavesmith.ir.graph import sizes
+from wavesmith.ir.graph.rules import RuleError
 from wavesmith.ir.graph.types import ELEMENTS, TensorType
 from wavesmith.runtime.records import MismatchError, conform
 
@@ -23,7 +25,9 @@ class _Encoding:
 def to_mlir(type: TensorType) -> ir.Type:
     """Converts a type, in the current context and location."""
     shape = [ir.ShapedType.get_dynamic_size() if isinstance(size, str) else size for size in type.shape]
-    encoding = _Encoding(type.dims or None, type.format.name if type.format else None)
+    encoding = _Encoding(
+        tuple(size for size in type.shape if isinstance(size, str)) or None, type.format.name if type.format else None
+    )
     attribute = None if encoding == _Encoding() else to_attribute(encoding)
     return ir.RankedTensorType.get(shape, ir.Type.parse(type.element), attribute)
 
@@ -39,5 +43,9 @@ def from_mlir(type: ir.Type, formats: Mapping[str, Format]) -> TensorType:
     if encoding.format is not None and encoding.format not in formats:
         hint = suggestion(encoding.format, formats)
         raise MismatchError(f"no ws.format declares '{encoding.format}'{hint}")
+    try:
+        names = [str(sizes.add(name, 0)) if sizes.is_formula(name) else name for name in names]
+    except RuleError as error:
+        raise MismatchError(error.args[0]) from None
     shape = tuple(names.pop(0) if size < 0 else size for size in type.shape)
     return TensorType(str(type.element_type), shape, None if encoding.format is None else formats[encoding.format])

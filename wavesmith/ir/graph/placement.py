@@ -10,8 +10,10 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.module import Function, Node, Tensor, TensorType
 from wavesmith.ir.graph.ops.views import View
+from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import COPY_BYTES, Shape
 
 OWNS = "owns"
@@ -21,7 +23,7 @@ class Step(NamedTuple):
     """A distance of `factor` entries along an axis of the owner."""
 
     axis: int
-    factor: int
+    factor: Size
 
 
 _STILL = Step(0, 0)
@@ -54,8 +56,8 @@ class Placement:
     def alignment(self) -> int:
         """The alignment in bytes of each row or, where rows are not dense, of each element."""
         axes = list(zip(self.steps, self.type.shape, strict=True))[: -1 if self.has_dense_rows else None]
-        counts = [step.factor for step, size in axes if step.axis == self.last_axis and size != 1]
-        counts += [step.factor * _number(count) for step, count in self.origin if step.axis == self.last_axis]
+        counts = [_number(step.factor) for step, size in axes if step.axis == self.last_axis and size != 1]
+        counts += [_number(step.factor) * _number(count) for step, count in self.origin if step.axis == self.last_axis]
         lengths = (_number(type.shape[-1]) for type in (self.type, self.owner.type))
         return math.gcd(COPY_BYTES, *(self.type.bytes_of(count) for count in (*counts, *lengths)))
 
@@ -72,13 +74,13 @@ class Placement:
         if (user.is_matmul, position) == (True, 1):
             # The distance between rows of weights must have a bound.
             below = self.owner.type.shape[self.steps[-2].axis + 1 :]
-            return self.has_dense_rows and all(isinstance(size, int) for size in below)
+            return self.has_dense_rows and all(isinstance(size, int) for size in (*below, self.steps[-2].factor))
         return self.is_plain or self.type.holds_ids or not user.is_contraction
 
-    def sliced(self, type: TensorType, axis: int, start: int, every: int) -> Placement:
+    def sliced(self, type: TensorType, axis: int, start: Size, every: int) -> Placement:
         step, steps = self.steps[axis], list(self.steps)
-        steps[axis] = Step(step.axis, step.factor * every)
-        origin = ((step, start), *[(step, self.type.shape[axis])] * (start < 0))
+        steps[axis] = Step(step.axis, sizes.multiply(step.factor, every))
+        origin = ((step, start), *[(step, self.type.shape[axis])] * (sizes.sign(start) == -1))
         return replace(self, type=type, steps=tuple(steps), origin=self.origin + origin)
 
     def transposed(self, axes: tuple[int, ...]) -> Placement:
@@ -89,23 +91,30 @@ class Placement:
         """Splits axes from the last one back, merging them only where it must. Returns None if no strides can."""
         left = [(size, step) for size, step in zip(self.type.shape, self.steps, strict=True) if size != 1]
         steps, joined, owned = [], set(self.joined), self.owner.type.shape
-        for wanted in reversed(shape):
-            if wanted == 1 or isinstance(wanted, str):
-                steps.append(_STILL if wanted == 1 else left.pop()[1])
+        for at, wanted in reversed(list(enumerate(shape))):
+            if wanted == 1:
+                steps.append(_STILL)
                 continue
             size, step = left.pop()
-            while int(size) % wanted:
+            while (rest := _quotient(size, shape[: at + 1])) is None:
                 outer_size, outer = left.pop()
-                between = owned[outer.axis + 1 : step.axis + 1]
-                is_fixed = outer.axis <= step.axis and all(isinstance(each, int) for each in between)
-                if not is_fixed or outer.factor * math.prod(map(int, between)) != step.factor * int(size):
+                distance = sizes.multiply(outer.factor, *owned[outer.axis + 1 : step.axis + 1])
+                if outer.axis > step.axis or distance != sizes.multiply(step.factor, size):
                     return None
-                size = int(size) * int(outer_size)
+                size = sizes.multiply(size, outer_size)
                 joined.update(range(outer.axis, step.axis))
             steps.append(step)
-            if size != wanted:
-                left.append((int(size) // wanted, Step(step.axis, step.factor * wanted)))
+            if rest != 1:
+                left.append((rest, Step(step.axis, sizes.multiply(step.factor, wanted))))
         return replace(self, type=replace(self.type, shape=shape), steps=tuple(steps[::-1]), joined=frozenset(joined))
+
+
+def _quotient(size: Size, wanted: Shape) -> Size | None:
+    """Returns what is left of an axis once the last that is wanted is split off it, or None if it cannot be."""
+    if isinstance(size, int):
+        return size // last if isinstance(last := wanted[-1], int) and size % last == 0 else None
+    runs = (wanted[first:] for first in range(len(wanted)) if sizes.multiply(*wanted[first:]) == size)
+    return next((sizes.multiply(*run[:-1]) for run in runs), None)
 
 
 def _view(node: Node) -> View:

@@ -1,18 +1,22 @@
 """Sizes that the source computes from dimensions, such as `H * D` or `N - 4`.
 
-Code is specialised for the dimensions in such a size, so it is a number by the time that there is IR.
+Such a formula is held as its text, which is canonical: two are equal exactly when their values must be.
 """
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
 from wavesmith.ir.graph.rules import RuleError
+from wavesmith.runtime import expression
+from wavesmith.runtime.expression import Expression
 
 Size: TypeAlias = int | str
 Powers: TypeAlias = tuple[tuple[str, int], ...]
@@ -20,18 +24,58 @@ Terms: TypeAlias = Mapping[Powers, Fraction]
 """A sum of products of dimensions, each with its factor."""
 
 _MOST_TERMS = 32
+_FORMULA = re.compile(r"(- )?(?!0)\w+( [-+*/] (?!0)\w+)*", re.ASCII)
 
 
-class Formula(str):
-    """A size computed from dimensions. Its text is canonical, so two are equal exactly when their values must be."""
-
-    terms: Terms
+def is_formula(size: Size) -> bool:
+    return isinstance(size, str) and " " in size
 
 
+@functools.lru_cache(maxsize=4096)
 def terms_of(size: Size) -> Terms:
-    if isinstance(size, Formula):
-        return size.terms
-    return {((size, 1),): Fraction(1)} if isinstance(size, str) else {(): Fraction(size)}
+    if isinstance(size, int):
+        return {(): Fraction(size)}
+    if not is_formula(size):
+        return {((size, 1),): Fraction(1)}
+    if not _FORMULA.fullmatch(size):
+        raise RuleError(f"'{size}' is not a size", "one is written like 2 * S + T - 1")
+    terms: dict[Powers, Fraction] = {}
+    for sign, term in re.findall(r"([+-]) ([^+-]+)", size if size[0] == "-" else f"+ {size}"):
+        powers, factor = Powers(), Fraction(-1 if sign == "-" else 1)
+        for operator, word in re.findall(r"([*/]) (\w+)", f"* {term}"):
+            power = -1 if operator == "/" else 1
+            if word.isdigit():
+                factor *= Fraction(word) ** power
+            else:
+                powers = _joined(powers, ((word, power),))
+        terms[powers] = terms.get(powers, 0) + factor
+    return terms
+
+
+def is_whole(size: Size) -> bool:
+    """Whether it divides by nothing, and so is a whole number whatever its dimensions are."""
+    terms = terms_of(size).items()
+    return all(factor.denominator == 1 and all(power > 0 for _, power in powers) for powers, factor in terms)
+
+
+def sides(size: Size) -> tuple[Expression, Expression]:
+    """Returns the sum of a whole size's positive terms, and that of its negative ones."""
+    found: tuple[list[Expression], list[Expression]] = [], []
+    for powers, factor in terms_of(size).items():
+        found[factor < 0].append(expression.mul(int(abs(factor)), *factors_of(powers)))
+    return expression.add(*found[0]), expression.add(*found[1])
+
+
+def factors_of(powers: Powers) -> tuple[str, ...]:
+    return tuple(name for name, power in powers for _ in range(power))
+
+
+def as_expression(size: Size) -> Expression:
+    """Returns it as the runtime computes it, which takes a negative size for 0."""
+    if not is_formula(size):
+        return size
+    divisor = math.lcm(*(factor.denominator for factor in terms_of(size).values()))
+    return expression.ceildiv(expression.sub(*sides(multiply(size, divisor))), divisor)
 
 
 def names_in(size: Size) -> tuple[str, ...]:
@@ -75,15 +119,19 @@ def sign(size: Size) -> int | None:
 
 
 def bound(size: Size, sizes: Mapping[str, int]) -> Size:
-    """Evaluates a size if all its dimensions are given, and otherwise returns it unchanged."""
-    if not isinstance(size, Formula):
+    """Puts numbers in place of the dimensions that are given."""
+    if not is_formula(size):
         return sizes.get(size, size) if isinstance(size, str) else size
-    if not all(name in sizes for name in names_in(size)):
-        return size
-    value = sum(
-        factor * math.prod(Fraction(sizes[name]) ** power for name, power in powers)
-        for powers, factor in size.terms.items()
-    )
+    terms = [
+        (
+            tuple((name, power) for name, power in powers if name not in sizes),
+            factor * math.prod(Fraction(sizes[name]) ** power for name, power in powers if name in sizes),
+        )
+        for powers, factor in terms_of(size).items()
+    ]
+    if any(powers for powers, _ in terms):
+        return _size(terms)
+    value = sum((factor for _, factor in terms), Fraction())
     if value < 0 or value.denominator > 1:
         raise RuleError(f"{size} is {value}, which is {'negative' if value < 0 else 'not a whole number'}")
     return int(value)
@@ -107,16 +155,11 @@ def _size(terms: Iterable[tuple[Powers, Fraction]]) -> Size:
         return int(number)
     if len(kept) > _MOST_TERMS:
         raise RuleError(f"a size may have at most {_MOST_TERMS} terms")
-    text = " ".join(_term(*each) for each in kept.items()).removeprefix("+ ")
-    if text.isidentifier():
-        return text
-    formula = Formula(text)
-    formula.terms = kept
-    return formula
+    return " ".join(_term(*each) for each in kept.items()).removeprefix("+ ")
 
 
 def _term(powers: Powers, factor: Fraction) -> str:
-    above = [name for name, power in powers for _ in range(power)]
+    above = list(factors_of(powers))
     below = [name for name, power in powers for _ in range(-power)]
     above = [str(abs(factor.numerator))] * (abs(factor.numerator) > 1 or not above) + above
     below = [str(factor.denominator)] * (factor.denominator > 1) + below

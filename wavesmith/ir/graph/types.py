@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from wavesmith.formats.format import Format
 from wavesmith.ir.graph.rules import RuleError
-from wavesmith.ir.graph.sizes import bound, names_in
+from wavesmith.ir.graph.sizes import bound, factors_of, is_formula, multiply, names_in, terms_of
 from wavesmith.runtime.manifest import ELEMENT_BYTES
 
 Shape: TypeAlias = tuple[int | str, ...]
@@ -157,19 +157,39 @@ class Guard:
 
 
 def split_shape(shape: Shape) -> tuple[int, tuple[str, ...]]:
-    """Returns the product of a shape's fixed sizes, and the sorted names of the others."""
-    names = sorted(size for size in shape if isinstance(size, str))
-    return math.prod(size for size in shape if isinstance(size, int)), tuple(names)
+    """Returns the product of a shape's fixed sizes, and the sorted names of the others. A sum counts as one name."""
+    factor, names = 1, list[str]()
+    for size in shape:
+        (powers, own), *others = terms_of(size).items()
+        factor, names = (factor, [*names, str(size)]) if others else (factor * int(own), [*names, *factors_of(powers)])
+    return factor, tuple(sorted(names))
+
+
+def positive_terms(shape: Shape) -> list[tuple[int, tuple[str, ...]]]:
+    """Multiplies out a shape, and returns the factor and the dimensions of each term that makes it grow."""
+    terms = terms_of(multiply(*shape)).items()
+    return [(int(factor), factors_of(powers)) for powers, factor in terms if powers and factor > 0]
 
 
 def product_range(guards: Sequence[Guard], shape: Shape) -> Range:
     """Bounds the product of some dimensions. The lower bound is above the upper if the guards contradict each other."""
     factor, names = split_shape(shape)
+    if any(map(is_formula, names)):
+        return _range_of_sum(guards, shape)
     each = [_bounds(guards, (name,)) for name in names]
     highs = [high for _, high in each if high is not None]
     by_each = math.prod(low for low, _ in each), math.prod(highs) if len(highs) == len(each) else None
     low, high = intersection([by_each, _bounds(guards, names)])
     return factor * low, None if high is None else factor * high
+
+
+def _range_of_sum(guards: Sequence[Guard], shape: Shape) -> Range:
+    low, high = 0.0, 0.0
+    for powers, factor in terms_of(multiply(*shape)).items():
+        least, most = product_range(guards, factors_of(powers))
+        ends = sorted(int(factor) * end for end in (least, math.inf if most is None else most))
+        low, high = low + ends[0], high + ends[1]
+    return int(max(low, 1)), None if high == math.inf else int(max(high, 1))
 
 
 def _bounds(guards: Sequence[Guard], names: tuple[str, ...]) -> Range:

@@ -17,6 +17,7 @@ from wavesmith.ir.graph.placement import placements
 from wavesmith.ir.graph.rules import RuleError
 from wavesmith.ir.graph.schedule import check_pin
 from wavesmith.ir.graph.sharing import clash
+from wavesmith.ir.graph.sizes import is_whole, names_in
 from wavesmith.ir.graph.types import SCALARS, check_type
 from wavesmith.ir.locations import error_at
 
@@ -92,8 +93,12 @@ def _check_signature(function: Function) -> None:
     for name in (name for guard in function.guards for name in guard.dims):
         if name not in dims:
             raise error_at(function, f"a guard names '{name}', which no argument has{suggestion(name, dims)}")
-    for node in (node for node in function.nodes if not node.operands):
-        named = [size for size in OPS[node.kind].sizes_among(node.attributes).values() if isinstance(size, str)]
+    for node in (node for node in function.nodes if not node.operands or node.is_view):
+        given = OPS[node.kind].sizes_among(node.attributes).values()
+        try:
+            named = [name for size in given if isinstance(size, str) for name in names_in(size)]
+        except RuleError as error:
+            raise error_at(node, *error.args) from None
         for name in (name for name in (*named, *node.type.dims) if name not in dims):
             raise error_at(node, f"no argument has the dimension '{name}'{suggestion(name, dims)}")
 
@@ -112,7 +117,8 @@ def _check_node(node: Node, checked: dict[Node, Op]) -> None:
                 checked[producer].check_use(op, name)
     except RuleError as error:
         raise error_at(node, *error.args) from None
-    if unknown := [size for size in op.specialised() if isinstance(size, str)]:
+    divided = (size for size in expected.shape if not is_whole(size))
+    if unknown := [size for size in (*op.specialised(), *divided) if isinstance(size, str)]:
         raise error_at(node, f"this {node.kind} needs a fixed size for {unknown[0]}")
     if not expected.shape and node.operands and not node.is_elementwise:
         raise error_at(node, "only numbers, and elementwise ops on them, may have no dimensions")

@@ -16,6 +16,7 @@ from wavesmith.ir.graph.module import Function, Node, Tensor
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.rules import Array
 from wavesmith.ir.graph.sizes import bound as bound_size
+from wavesmith.ir.graph.sizes import is_formula
 from wavesmith.ir.graph.stored import Stored
 from wavesmith.ir.graph.types import TensorType
 from wavesmith.runtime.views import Argument
@@ -82,8 +83,13 @@ def _bind(
     if len(arguments) != len(names) or (isinstance(arguments, Mapping) and set(arguments) != set(names)):
         raise ArgumentError(f"{function.kernel} takes the arguments {', '.join(names)}")
     given = [arguments[name] for name in names] if isinstance(arguments, Mapping) else arguments
-    triples = zip(names, function.arguments, given, strict=True)
+    # A size that is computed needs those of the other arguments first.
+    triples = sorted(zip(names, function.arguments, given, strict=True), key=lambda each: _has_formula(each[1].type))
     return {tensor: _checked(name, tensor.type, value, sizes) for name, tensor, value in triples}
+
+
+def _has_formula(type: TensorType) -> bool:
+    return any(map(is_formula, type.shape))
 
 
 def _checked(name: str, type: TensorType, value: Argument, sizes: dict[str, int]) -> Array | Tensors:
@@ -92,7 +98,7 @@ def _checked(name: str, type: TensorType, value: Argument, sizes: dict[str, int]
         return np.asarray(value, np.int32 if type.holds_ids else np.float32).reshape(())
     stored = Tensors.of(type.format, value, name) if type.format and type.format.tensors else np.asarray(value)
     for size, actual in zip(type.shape, stored.shape, strict=False):
-        if isinstance(size, str):
+        if isinstance(size, str) and not is_formula(size):
             sizes.setdefault(size, actual)
     *rows, length = type.bound(sizes).shape
     if isinstance(stored, Tensors):

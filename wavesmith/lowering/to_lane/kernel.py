@@ -10,6 +10,7 @@ from typing import Any
 
 from mlir import ir
 
+from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.placement import Step
 from wavesmith.ir.graph.types import Guard, Shape
 from wavesmith.ir.lane.builder import NAME, TENSOR_MAP
@@ -107,9 +108,9 @@ class Kernel:
         for buffer in buffers:
             for axis in buffer.strided_axes:
                 described[Stride(buffer.name, axis)] = f"{buffer.name}_stride{axis}", I64, {}
-        for size in (size for buffer in buffers for size in buffer.leading):
-            if isinstance(size, str) and size not in fixed:
-                described[Scalar(size)] = size, I32, {}
+        for name in (name for buffer in buffers for size in buffer.leading for name in sizes.names_in(size)):
+            if name not in fixed:
+                described[Scalar(name)] = name, I32, {}
 
         types = [ir.Type.parse(str(type)) for _, type, _ in described.values()]
         arguments = [ir.DictAttr.get({NAME: ir.StringAttr.get(name), **rest}) for name, _, rest in described.values()]
@@ -175,6 +176,11 @@ class Kernel:
         return self.parameters[parameter]
 
     def size(self, size: int | str) -> Value:
+        if sizes.is_formula(size):
+            terms = (
+                self.rows(sizes.factors_of(powers)) * int(factor) for powers, factor in sizes.terms_of(size).items()
+            )
+            return functools.reduce(Value.__add__, terms)
         size = self._fixed.get(size, size) if isinstance(size, str) else size
         return self._added(Scalar(size), size, I32) if isinstance(size, str) else self.lane.constant(size)
 
@@ -195,8 +201,9 @@ class Kernel:
 
     def step(self, owner: Buffer, step: Step) -> Value:
         if step.axis == len(owner.leading):
-            return self.lane.constant(step.factor, I64)
-        return self.stride(owner, step.axis) * step.factor
+            return self.lane.constant(int(step.factor), I64)
+        factor = step.factor if isinstance(step.factor, int) else self.size(step.factor).to(I64)
+        return self.stride(owner, step.axis) * factor
 
     def start(self, buffer: Buffer) -> Address:
         pointer = self.parameters[Pointer(buffer.owner.name)]
@@ -248,4 +255,6 @@ def _limit(bound: tuple[Buffer, int]) -> tuple[Stride, int]:
     buffer, most = bound
     owner, (axis, factor) = buffer.owner, buffer.view.steps[-1] if buffer.view else (len(buffer.leading) - 1, 1)
     inner = next((each for each in owner.strided_axes if each >= axis), axis)
-    return Stride(owner.name, inner), most // max(1, factor * math.prod(map(int, owner.leading[axis + 1 : inner + 1])))
+    return Stride(owner.name, inner), most // max(
+        1, math.prod(map(int, (factor, *owner.leading[axis + 1 : inner + 1])))
+    )

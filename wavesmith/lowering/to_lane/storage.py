@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import networkx as nx
 
+from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.module import Function, Tensor, TensorType
 from wavesmith.ir.graph.ops.store import stored_rows
 from wavesmith.ir.graph.placement import Placement, Step, placements
@@ -63,11 +64,13 @@ def _view(placement: Placement, owner: Buffer) -> Buffer:
     type = placement.type
 
     def in_bytes(step: Step) -> Step:
-        return Step(step.axis, type.bytes_of(step.factor)) if step.axis == len(owner.leading) else step
+        return Step(step.axis, type.bytes_of(int(step.factor))) if step.axis == len(owner.leading) else step
 
     *leading, last = map(in_bytes, placement.steps)
     origin: list[tuple[Step, int | str]] = [
-        (in_bytes(Step(step.axis, step.factor * count)), 1) if isinstance(count, int) else (in_bytes(step), count)
+        (in_bytes(Step(step.axis, sizes.multiply(step.factor, count))), 1)
+        if isinstance(count, int)
+        else (in_bytes(step), count)
         for step, count in placement.origin
     ]
     if type.lies_by_element:
@@ -104,13 +107,13 @@ def plan_scratch(touched: Sequence[Sequence[Buffer]]) -> tuple[tuple[ScratchBuff
     # In order of birth, greedy colouring of intervals takes the fewest slots.
     slots = nx.greedy_color(overlaps, strategy=lambda graph, _: iter(graph))
 
-    sizes = [
+    lengths = [
         each.size or expression.add(expression.mul(*each.leading, each.row_bytes), each.header_bytes)
         for each in scratch
     ]
     starts: list[Expression] = [0]
     for slot in range(len(set(slots.values()))):
-        largest = expression.maximum(*(size for at, size in enumerate(sizes) if slots[at] == slot))
+        largest = expression.maximum(*(size for at, size in enumerate(lengths) if slots[at] == slot))
         starts.append(expression.add(starts[-1], expression.round_up(largest, SCRATCH_ALIGNMENT)))
-    placed = (ScratchBuffer(buffer.name, sizes[at], starts[slots[at]]) for at, buffer in enumerate(scratch))
+    placed = (ScratchBuffer(buffer.name, lengths[at], starts[slots[at]]) for at, buffer in enumerate(scratch))
     return tuple(placed), starts[-1]

@@ -38,7 +38,8 @@ def _are_halves(nodes: list[Node]) -> bool:
     if len(nodes) != 2 or any(node.kind != "slice" or node.get("axis") != len(node.type.shape) - 1 for node in nodes):
         return False
     first, second = nodes
-    is_part = 2 * int(first.type.shape[-1]) <= int(first.operand_types[0].shape[-1])
+    length, whole = first.type.shape[-1], first.operand_types[0].shape[-1]
+    is_part = isinstance(length, int) and 2 * length <= int(whole)
     return is_part and first.type == second.type and bool(reached_from(first) & reached_from(second))
 
 

@@ -63,6 +63,7 @@ def _dispatcher(library: Library, index: int) -> Iterator[str]:
     work = expression.add(*stores, *(expression.mul(*result.shape) for result in kernel.results))
     if expression.dims_in(work) or work == 0:
         yield f"  if ({_value(work)} == 0) return true;"
+    yield from (f"  if ({_value(each.least)} > {_value(each.most)}) return false;" for each in kernel.bounds)
     for variant in kernel.variants:
         yield f"  if ({' && '.join(map(_condition, variant.guards)) or 'true'}) {{"
         extents = launch_extents(kernel, variant)

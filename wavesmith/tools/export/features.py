@@ -10,7 +10,8 @@ from wavesmith.errors import CompileError
 # Each record's fields, including those that make no difference to a launch.
 KNOWN: Mapping[str, str] = {
     "Manifest": "target platform kernels",
-    "Kernel": "name arguments results variants fixed_dims error_bound id_uses fixed_types",
+    "Kernel": "name arguments results variants fixed_dims error_bound id_uses fixed_types bounds",
+    "Bound": "least most",
     "IdUse": "argument role limit",
     "Tensor": "name type shape format written_if",
     "BlockFormat": "block block_bytes gguf_type",

@@ -66,7 +66,8 @@ class Build:
                     ranges[index - 1 : index + 1] = [(replace(before, max=after.max),)]
         shapes = ", ".join(map(str, self.arguments.values()))
         conditions = " or ".join(" and ".join(map(str, guards)) for guards in ranges)
-        return f"{shapes} where {conditions}" if conditions else shapes
+        bounds = "".join(f", if {bound}" for bound in self.kernel.bounds)
+        return (f"{shapes} where {conditions}" if conditions else shapes) + bounds
 
 
 @dataclass(frozen=True)

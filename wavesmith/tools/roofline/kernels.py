@@ -42,7 +42,9 @@ def of_variant(variant: Function, card: Card, sizes: Mapping[str, int] | None = 
     shape = ", ".join(f"{name}={size}" for name, size in every_size.items())
     parts = tuple(counter.launch(launch) for launch in variant.launches)
     first = (*variant.results, *(store.result for store in variant.stores))[0]
-    tokens = math.prod(counter.sizes[name] for name in first.type.dims)
+    tokens = math.prod(
+        n for n, size in zip(counter.shape(first), first.type.shape, strict=True) if isinstance(size, str)
+    )
     return Roofline(f"{variant.kernel} ({shape})" if shape else variant.kernel, card, parts, tokens)
 
 

@@ -9,7 +9,7 @@ from wavesmith.formats.parser.syntax import as_f32
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.rules import Array, RuleError
-from wavesmith.ir.graph.sizes import Formula, Size
+from wavesmith.ir.graph.sizes import Size, is_whole
 from wavesmith.ir.graph.types import IDS, MAX_DIMENSION, NUMBER, Shape, TensorType
 from wavesmith.lazy import np
 
@@ -65,7 +65,7 @@ class DimensionOp(Op):
         return np.asarray(self.size, np.int32 if self.result.holds_ids else np.float32)
 
     def specialised(self) -> Shape:
-        return (self.size,) if isinstance(self.size, Formula) else ()
+        return () if self.size is None or is_whole(self.size) else (self.size,)
 
 
 def dimension(builder: Builder, size: Size) -> Value:

@@ -11,7 +11,7 @@ from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.ops.conversions import converted
 from wavesmith.ir.graph.ops.views import ids_for_rows
 from wavesmith.ir.graph.rules import Array, RuleError
-from wavesmith.ir.graph.types import Shape, TensorType, require_row_ids
+from wavesmith.ir.graph.types import Shape, TensorType, require_row_ids, split_shape
 from wavesmith.lazy import np
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
@@ -87,5 +87,5 @@ def store(builder: Builder, cache: Argument, slots: Argument, v: Argument, *, pa
 
 def stored_rows(stored: Sequence[TensorType]) -> Expression | None:
     """Returns a size that is 0 where stores of these types have no rows, or None if there are no stores."""
-    named = ([size for size in type.shape[:-1] if str(size).isidentifier()] for type in stored)
+    named = ([size for size in split_shape(type.shape[:-1])[1] if size.isidentifier()] for type in stored)
     return expression.add(*(expression.mul(*dims) for dims in named)) if stored else None

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -53,26 +55,30 @@ class ReshapeOp(View):
         return np.reshape(x.data, [self._stored(size, axis) for axis, size in enumerate(self.result.shape)])
 
     def specialised(self) -> Shape:
-        """A dimension stays free only if it is carried over whole, with as many elements before or after it."""
+        """An axis stays free if it is carried over, split or merged, with as many elements before or after it."""
         before, after = self.types["x"].shape, self.result.shape
-        kept = [
-            (old, new)
-            for old, size in enumerate(before)
-            for new in range(len(after))
-            if after[new] == size
-            and any(
-                sizes.multiply(*a) == sizes.multiply(*b)
-                for a, b in ((before[:old], after[:new]), (before[old + 1 :], after[new + 1 :]))
-            )
-        ]
+        kept = [*_splits(before, after), *(pair[::-1] for pair in _splits(after, before))]
         sides = enumerate((before, after))
-        return tuple(size for side, shape in sides for at, size in enumerate(shape) if all(at != k[side] for k in kept))
+        return tuple(
+            size for side, shape in sides for at, size in enumerate(shape) if all(at not in k[side] for k in kept)
+        )
 
     def place(self, x: Placement) -> Placement | None:
         return x.reshaped(self.result.shape)
 
     def place_operand(self, result: Placement) -> Placement | None:
         return result.reshaped(self.types["x"].shape)
+
+
+def _splits(shape: Shape, parts: Shape) -> Iterator[tuple[range, range]]:
+    """Yields each named axis of one shape with the axes of another that hold the same elements."""
+    for at, size in enumerate(shape):
+        for first, end in itertools.combinations(range(len(parts) + 1), 2) if isinstance(size, str) else ():
+            around = (shape[:at], parts[:first]), (shape[at + 1 :], parts[end:])
+            if sizes.multiply(*parts[first:end]) == size and any(
+                sizes.multiply(*a) == sizes.multiply(*b) for a, b in around
+            ):
+                yield range(at, at + 1), range(first, end)
 
 
 class TransposeOp(View):
@@ -112,8 +118,7 @@ class SliceOp(View):
         size, count = x.shape[axis], self.result.shape[axis]
         if sizes.sign(count) in (-1, 0):
             raise RuleError(f"this slice of {x} is empty")
-        first = sizes.add(size, self.start) if sizes.sign(self.start) == -1 else self.start
-        last = sizes.add(first, sizes.multiply(sizes.subtract(count, 1), self.step))
+        first, last = self._ends()
         if sizes.sign(first) == -1 or sizes.sign(sizes.subtract(last, size)) in (0, 1):
             entries = f"entry {first}" if count == 1 else f"entries {first} to {last}"
             raise RuleError(f"axis {axis} of {x} has {size} entries, counted from 0, so it lacks the {entries}")
@@ -128,12 +133,20 @@ class SliceOp(View):
         return rest[(*along, slice(self._stored(self.result.shape[self.axis], self.axis)))]
 
     def specialised(self) -> Shape:
-        """No dimension is below 1, so its first and last entries are the only ones that exist whatever its size."""
-        count = self.result.shape[self.axis]
-        return () if count == 1 and self.start in (0, -1) else (self.types["x"].shape[self.axis], self.start, count)
+        return () if sizes.is_whole(self.start) else (self.start,)
+
+    def margins(self) -> tuple[Size, Size]:
+        first, last = self._ends()
+        return first, sizes.subtract(self.types["x"].shape[self.axis], sizes.add(last, 1))
+
+    def _ends(self) -> tuple[Size, Size]:
+        """Returns the first entry that it takes, and the last."""
+        size, count = self.types["x"].shape[self.axis], self.result.shape[self.axis]
+        first = sizes.add(size, self.start) if sizes.sign(self.start) == -1 else self.start
+        return first, sizes.add(first, sizes.multiply(sizes.subtract(count, 1), self.step))
 
     def place(self, x: Placement) -> Placement:
-        return x.sliced(self.result, self.axis, int(self.start), self.step)
+        return x.sliced(self.result, self.axis, self.start, self.step)
 
 
 @function

@@ -48,7 +48,7 @@ def joined(here: Elements, parts: Sequence[Tensor], axis: int) -> list[Value]:
 
     if axis < len(place):
         return _from_parts(here, parts, lengths, place[axis], 1, of_row)
-    piece = math.gcd(here.width, *map(int, lengths))
+    piece = math.gcd(here.width, *(length if isinstance(length, int) else 1 for length in lengths))
     columns = (here.column + first for first in range(0, here.width, piece))
     return [value for column in columns for value in _from_parts(here, parts, lengths, column, piece, of_columns)]
 
