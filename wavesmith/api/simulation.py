@@ -10,6 +10,7 @@ import numpy as np
 
 from wavesmith import targets
 from wavesmith.api.hardware import hardware_for
+from wavesmith.emulator.program import load_program
 from wavesmith.errors import ArgumentError
 from wavesmith.runtime import signature
 from wavesmith.runtime.bundle import Bundle
@@ -21,6 +22,7 @@ from wavesmith.simulator import Simulation, simulate
 # In a model's lossless weights, about one group in so many escapes, and a wave that meets one takes a branch.
 _GROUPS_PER_ESCAPE = 700
 _MOST_FILLED_BYTES = 1 << 28
+_RANDOM_BYTES = 100_003
 
 
 def simulate_call(
@@ -35,11 +37,14 @@ def simulate_call(
     """By symbol, in the order of launch. Each launch is timed alone, from DRAM or, if `warm`, the last-level cache.
 
     `steering` has the values of the i32 arguments and scratch buffers, by name, as `steering_values` makes them.
-    Every other array is dense and reads as zeros. `timeline` is how many instructions of each wave are kept.
+    Every other array is dense and reads as zeros, but blocks are random where the code has a table to look them up in.
+    `timeline` is how many instructions of each wave are kept.
     """
     require_simulated(bundle.manifest.target, bundle.manifest.platform)
     plan, card = plan_call(bundle, kernel, sizes), hardware_for(targets.of_bundle(bundle))
-    memory, strides, notes = _memory(plan, sizes, steering)
+    texts = (bundle.files[f"{step.launch.symbol}.s"].decode() for step in plan.steps)
+    has_table = any(load_program(text).assembly.constants.data for text in texts)
+    memory, strides, notes = _memory(plan, sizes, steering, has_table)
     simulations = {}
     for step in plan.steps:
         launch, bound = step.launch, step.bind(strides)
@@ -67,7 +72,7 @@ def require_simulated(target: str, platform: str) -> None:
 
 
 def _memory(
-    plan: Plan, sizes: Mapping[str, int], steering: Mapping[str, Array]
+    plan: Plan, sizes: Mapping[str, int], steering: Mapping[str, Array], has_table: bool
 ) -> tuple[dict[str, Array], dict[str, tuple[int, ...]], dict[str, str]]:
     """The bytes of each buffer, the strides of each array, and a note for each that is not as in a model."""
     kernel, storages = plan.kernel, dict[str, signature.Storage]()
@@ -84,6 +89,10 @@ def _memory(
             memory[name] = np.zeros(memory[name].size, np.uint8)
             np.ndarray(storage.shape, np.int32, memory[name], strides=strides[name])[...] = steering[name]
     for tensor in kernel.arguments:
+        for name in tensor.arrays if has_table and tensor.format else ():
+            memory[name] = _random(memory[name].size)
+            if memory[name].size > _MOST_FILLED_BYTES:
+                notes[name] = f"'{tensor.name}' is too large to make up, so its lookups meet no bank conflicts"
         if tensor.parts and (side := tensor.parts.side):
             name = f"{tensor.name}.{side.marks.part}"
             memory[name] = _with_escapes(tensor, memory[name].size)
@@ -94,6 +103,13 @@ def _memory(
 
 def _repeated(byte: int, size: int) -> Array:
     return np.broadcast_to(np.uint8(byte), (size,))
+
+
+def _random(size: int) -> Array:
+    """Weights that index a table. Zeros would all read one entry, and so hide the bank conflicts."""
+    if size > _MOST_FILLED_BYTES:
+        return _repeated(0, size)
+    return np.resize(np.random.default_rng(0).integers(0, 256, _RANDOM_BYTES, np.uint8), size)
 
 
 def _with_escapes(tensor: Tensor, size: int) -> Array:

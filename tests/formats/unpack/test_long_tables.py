@@ -1,4 +1,4 @@
-"""A codebook too long for registers, such as the grids of ggml's i-quants, is read from constant memory."""
+"""On the general path, a table too long for registers is read from constant memory."""
 
 import numpy as np
 import pytest
@@ -20,6 +20,7 @@ format lattice {{
   value(i) = ((bits(grid[codes[i / 8] % 512], 8 * (i % 8), 8) ^ 128) - 128) / 64.0
 }}
 kernel linear(x: f16[M, K], w: lattice[N, K]) -> f32[M, N] {{ return matmul(x, w) }}
+schedule linear {{ unpack = general }}
 """
 
 

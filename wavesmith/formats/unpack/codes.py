@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.gather import Gatherer
 from wavesmith.formats.unpack.structure import Structure
-from wavesmith.formats.unpack.words import EVERY_BYTE, Word, apply, constant, spare_bytes
+from wavesmith.formats.unpack.words import ALL_BITS, EVERY_BYTE, Word, apply, constant, spare_bytes
 
 LARGEST_TABLE = 32
 SIGN_BITS = 0x80 * EVERY_BYTE
@@ -74,6 +74,20 @@ class Codes:
                 for start in self.firsts
             ]
         )
+
+    def gather_bits(self, moves: Mapping[int, tuple[int, int]], cared_for: int = ALL_BITS) -> Word:
+        """Gathers at each place one bit of one code, given as the element's place in the chunk and the bit's number."""
+        elements = self.chunking.elements
+        chunks = [
+            {place: self._codes[start + elements[at]][bit] for place, (at, bit) in moves.items()}
+            for start in self.firsts
+        ]
+        return self.gatherer.gather(chunks, cared_for=cared_for)
+
+    def stored_at(self, first: int, bit: int) -> tuple[int, int]:
+        """Returns, for a bit of a code in the first chunk, the bit at which its word starts, and its place there."""
+        stored = self._codes[self.chunking.elements[first]][bit]
+        return stored - self.gatherer.place(stored), self.gatherer.place(stored)
 
     def stream(self, first: int, count: int) -> list[Word]:
         """Gathers elements from `first` on as one string of bits, cut into words."""

@@ -122,7 +122,9 @@ def _apply(op: str, operands: list[Words], selector_bits: int) -> Any:
             return floats_of(op).astype(np.float16)[codes].view(np.uint32)[..., 0]
         case "permute", [low, high, selectors]:
             table = np.stack([low, high], axis=-1).view(np.uint8)
-            table = np.concatenate([table, spare_bytes(table)], axis=-1) if selector_bits == 8 else table
+            # A nibble from 8 up picks the sign of a byte.
+            spare = spare_bytes(table) if selector_bits == 8 else (table >> 7) * np.uint8(0xFF)
+            table = np.concatenate([table, spare], axis=-1)
             choices = selectors[..., None] >> selector_bits * np.arange(4) & (1 << selector_bits) - 1
             return np.take_along_axis(table, choices, axis=-1).view(np.uint32)[..., 0]
     return _BINARY[op](*operands)

@@ -17,6 +17,7 @@ from wavesmith.formats.unpack.codes import SIGN_BITS, Codes, Operands, Pick, has
 from wavesmith.formats.unpack.levels import OCTET, Vectors
 from wavesmith.formats.unpack.subnormal import UNIT, bears_subnormals
 from wavesmith.formats.unpack.symbolic import IrregularError
+from wavesmith.formats.unpack.vector_indices import addresses
 from wavesmith.formats.unpack.vector_signs import Signs, in_nibbles
 from wavesmith.formats.unpack.words import EVERY_BYTE, Entries, Word, apply
 
@@ -63,12 +64,11 @@ class _Forms:
     def _read(self, rows: np.ndarray) -> list[list[Word]]:
         """Returns each octet's words from a table with these rows."""
         table, size = Entries.of(rows, in_registers=self.in_registers), self.levels.entries.shape[1]
-        places = {table.index_shift + bit: bit for bit in range(self.levels.index_bits)}
-        vectors = (
-            [self.codes.gather(at, places, count=1) for at in range(first, first + OCTET, size)]
-            for first in self._octets
-        )
-        return [[word for address in addresses for word in table.read(address)] for addresses in vectors]
+        firsts, count = range(0, self.codes.chunking.size, size), OCTET // size
+        vectors = [
+            table.read(each) for each in addresses(self.codes, firsts, self.levels.index_bits, table.index_shift)
+        ]
+        return [list(_joined(vectors[first : first + count])) for first in range(0, len(vectors), count)]
 
     def _halves(self, type: str) -> Operands:
         largest = float(np.abs(self.levels.entries).max())
