@@ -80,6 +80,8 @@ _OTHERS: dict[str, tuple[int, int, Callable[[np.ndarray], np.ndarray]]] = {
 }
 FORMATS = [name for name in (*GGUF_DECODES, *_OTHERS) if name != NEW_FORMAT]
 TENSOR_FORMATS = ["gptq_int4", "gptq_v2_int4", "awq_int4"]
+PUBLISHED_FORMATS = ["gptq", "awq", "fp8", "mxfp8", "int8", "packed_int", "packed_nvfp4", "packed_mxfp4", "nf4"]
+"""They take parameters, and are held against what their own libraries wrote, in data/published."""
 LOSSLESS_FORMATS = ["nf12", "bf16t"]
 """Their layouts are in nf12_oracle.py."""
 

@@ -37,12 +37,14 @@ def test_a_declaration_parses_back_to_its_format(name):
     assert format.name == name
     assert "\n" not in format.declaration
     assert (again, again.fields, again.value, again.encode) == (format, format.fields, format.value, format.encode)
-    assert (format.encode is not None) == (name in ENCODABLE or name in oracle.TENSOR_FORMATS)
+    assert (format.encode is not None) == (
+        name in ENCODABLE or name in oracle.TENSOR_FORMATS + oracle.PUBLISHED_FORMATS
+    )
 
 
 @pytest.mark.parametrize("name", builtin_names())
 def test_a_declaration_passes_the_proof_that_loading_it_leaves_out(name):
-    renamed = parse_format(builtin(name).declaration.replace(f"format {name} ", "format proven ", 1))
+    renamed = parse_format(builtin(name).declaration.replace(f"format {name}", "format proven", 1))
     assert (renamed.name, renamed.value) == ("proven", builtin(name).value)
 
 

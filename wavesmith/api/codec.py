@@ -23,7 +23,7 @@ from wavesmith.runtime.tensors import to_numpy
 from wavesmith.runtime.views import DTYPE_NAMES, Array, is_torch
 
 _PLAIN = ("f32", "f16", "bf16")
-_PREPACKED = re.compile(r"prepacked\((\w+)\)", re.IGNORECASE)
+_PREPACKED = re.compile(r"prepacked\((.+)\)", re.IGNORECASE)
 
 
 def quantize(array: ArrayLike, format: str | Format) -> Any:

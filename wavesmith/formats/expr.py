@@ -35,6 +35,8 @@ SCALARS = {
         *(Scalar(name, 1, is_float=True) for name in ("e4m3", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0")),
     )
 }
+LARGEST = {"e4m3": 448.0, "e4m3fnuz": 240.0, "e5m2": 57344.0, "e5m2fnuz": 57344.0, "f16": 65504.0}
+"""The largest finite value of each float type that a value may have to be clamped to."""
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 # These functions give one kind whatever their arguments. `abs`, `min` and `max` keep their arguments' kind.

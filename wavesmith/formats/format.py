@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wavesmith.formats.expr import Expr, Field, Side, Var
@@ -10,6 +10,8 @@ from wavesmith.runtime.manifest import BlockFormat
 from wavesmith.runtime.parts import Part, PartsFormat
 
 INDEX = Var("i")
+Setting = int | str
+"""The value of a parameter: a whole number, "N", "K" or the name of a field type."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,12 @@ class Format:
     stored: Format | None = field(default=None, compare=False, repr=False)
     """The format that this one is the prepacked form of."""
     escape: Escape | None = field(default=None, compare=False, repr=False)
+    parameters: Mapping[str, Setting] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        """The tensors as they are laid out. Where a block spans rows, that differs from their stored shape."""
-        return self.tensors.laid_out if self.tensors else ()
+        """The fields' tensors as they are laid out. Where a block spans rows, that differs from their stored shape."""
+        return self.tensors.laid_out[: len(self.fields) - 1] if self.tensors else ()
 
     @property
     def rows(self) -> int:
@@ -69,7 +72,9 @@ class Format:
 
     def holds(self, shape: Sequence[int]) -> bool:
         """Whether a tensor of this many elements is whole blocks."""
-        has_rows = not self.tensors or (len(shape) in (2, 3) and shape[-2] % self.rows == 0)
+        has_rows = not self.tensors or (
+            2 <= len(shape) <= 3 - bool(self.tensors.column_order) and shape[-2] % self.rows == 0
+        )
         return has_rows and len(shape) > 0 and shape[-1] % self.block == 0
 
     @property

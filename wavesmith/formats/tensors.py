@@ -58,6 +58,8 @@ class Tensors:
         assert format.tensors is not None
         shapes, entries = format.tensors.shapes(shape, side_rows=0), format.tensors.arrays(stacked=len(shape) > 2)
         arrays = [np.zeros(shapes[name], numpy_dtype(entry.dtypes[0])) for name, entry in entries.items()]
+        if format.tensors.column_order:
+            arrays[-1][...] = np.arange(shape[-1])
         return Tensors(format, arrays, shape)
 
     def matrices(self) -> list[Tensors]:
@@ -74,12 +76,16 @@ class Tensors:
         """The bits of the side table."""
         return self.arrays[side.name].view(f"<u{side.entry.size}") if (side := self.storage.side) else None
 
+    @property
+    def column_order(self) -> Array | None:
+        return self.arrays[name] if (name := self.storage.column_order) else None
+
     def blocks_of(self, field: Field) -> NDArray[np.uint8]:
         """Returns a tensor that holds block after block as [blocks, bytes]."""
         return np.ascontiguousarray(self.arrays[field.name]).view(np.uint8).reshape(-1, field.size)
 
     def values(self, which: slice | Array) -> NDArray[np.float32]:
-        """Decodes some rows."""
+        """Decodes some rows, with their columns in the stored order."""
         return codec.decode(self.format, self[which], self.side)
 
     def __len__(self) -> int:
@@ -143,7 +149,8 @@ def decode(tensors: Tensors) -> NDArray[np.float32]:
     values = np.empty((math.prod(tensors.experts), tensors.n, tensors.k), np.float32)
     for matrix, own in zip(tensors.matrices(), values, strict=True):
         for rows in matrix.slabs():
-            own[rows] = matrix.values(rows)
+            stored, order = matrix.values(rows), matrix.column_order
+            own[rows] = stored if order is None else stored.take(order[1], axis=-1)
     return values.reshape(tensors.shape)
 
 

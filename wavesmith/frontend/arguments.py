@@ -61,6 +61,10 @@ class Written:
         meant = self._meant
         if type := self.reader.context.types.get(meant._word):
             return type
+        if meant.node.data == "call":
+            name, *options = meant.node.children
+            if options and all(option.data == "option" for option in options):
+                return TensorType("f32", (), meant.reader.format(name, "format", options=options))
         if meant._word.lower() in ("", *ELEMENTS):
             raise self.span.error("expected the name of a block format, such as q8_1")
         return TensorType("f32", (), meant.reader.format(meant.node.children[0], "format"))

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wavesmith.errors import ArgumentError
-from wavesmith.formats.builtins import builtin, builtin_names
+from wavesmith.formats.builtins import builtin_names, find_builtin
 from wavesmith.formats.format import Format
 from wavesmith.formats.ggml_types import unknown_format
+from wavesmith.formats.instances import find
 from wavesmith.formats.parser.source import Source
 from wavesmith.formats.parser.syntax import Syntax
 from wavesmith.frontend.diagnostics import ReportedError
@@ -31,11 +32,13 @@ class Declarations:
 
     def format(self, name: str, what: str, others: tuple[str, ...] = ()) -> Format:
         """Finds a format, or raises an ArgumentError that calls it `what`. A declared one hides a built-in one."""
-        if name.lower() in self.formats:
-            if (declared := self.formats[name.lower()]) is None:
-                raise ReportedError
-            return declared
-        if name.lower() in builtin_names():
-            return builtin(name.lower())
+        is_listed = name.lower() in builtin_names() and name.lower() not in self.formats
+        if found := (None if is_listed else find(name, self.formats, self._declared)) or find_builtin(name):
+            return found
         known = [*others, *builtin_names(), *(each.name for each in self.formats.values() if each)]
-        raise ArgumentError(unknown_format(name, what, known))
+        raise ArgumentError(unknown_format(name.partition("(")[0], what, known))
+
+    def _declared(self, name: str) -> Format:
+        if (declared := self.formats[name]) is None:
+            raise ReportedError
+        return declared

@@ -47,6 +47,15 @@ class Generic:
     def dims(self) -> tuple[str, ...]:
         return tuple(declared_dims(self.declared.node, self.declarations.constants))
 
+    @property
+    def typed_arguments(self) -> dict[str, str]:
+        """The arguments whose type is just a type parameter, with that parameter."""
+        arguments = (each.children for each in self.declared.node.children[2].children)
+        types = {str(name): type.children for name, type in arguments}
+        return {
+            name: str(word) for name, (word, options, *_) in types.items() if word in self.parameters and not options
+        }
+
     def instance(self, types: Mapping[str, str]) -> tuple[Kernel, list[Schedule]]:
         """Checks the kernel and its schedules for the types of these names."""
         if unbound := [name for name in self.parameters if name not in types]:
@@ -122,7 +131,7 @@ class Generic:
     def _type(self, parameter: str, text: str) -> TensorType:
         if text.lower() in FLOATS:
             return TensorType(text.lower(), ())
-        call = re.fullmatch(r"prepacked\((\w+)\)", text, re.IGNORECASE)
+        call = re.fullmatch(r"prepacked\((.+)\)", text, re.IGNORECASE)
         stored = call[1] if call else stored_name(text)
         try:
             format = self.declarations.format(stored or text, "type", () if stored else FLOATS)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from wavesmith.errors import ArgumentError, FileError, suggestion
 from wavesmith.formats.format import Format
+from wavesmith.formats.instances import Formats
 from wavesmith.formats.parser.declarations import check_format
 from wavesmith.formats.parser.source import Source, Span
 from wavesmith.formats.parser.syntax import Syntax, parse_source, span_of
@@ -82,7 +83,7 @@ def load(path: str | os.PathLike[str]) -> Program:
 
 def _check(main: Source, path: Path | None) -> Program:
     items = list(_items(main, path.parent if path else Path(), {os.path.realpath(path)} if path else set()))
-    diagnostics, formats = Diagnostics(), dict[str, Format]()
+    diagnostics, formats = Diagnostics(), Formats()
     named = _by_name(items, diagnostics)
     for name, (source, node) in named["format"].items():
         with diagnostics.step():

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from lark import Token
 
 from wavesmith.errors import ArgumentError, CompileError, suggestion
-from wavesmith.formats.format import Format
+from wavesmith.formats.format import Format, Setting
+from wavesmith.formats.instances import instance
 from wavesmith.formats.parser.source import Source, Span
 from wavesmith.formats.parser.syntax import MAX_NESTING, Syntax, number, span_of, whole_number
 from wavesmith.frontend import bodies
@@ -116,11 +117,23 @@ class Reader:
                     return found
         raise self.error(node, "expected a size", "a size is made of numbers and dimensions with + - * /")
 
-    def format(self, name: Token, what: str, others: tuple[str, ...] = ()) -> Format:
+    def format(self, name: Token, what: str, others: tuple[str, ...] = (), options: Sequence[Syntax] = ()) -> Format:
+        """Finds a format, with the values that `options` give its parameters."""
+        given: dict[str, Setting] = {}
+        for option in options:
+            if option.data != "option" or option.children[0] in given:
+                raise self.error(option, "a format's parameters are given by name, each once", "as in gptq(bits = 3)")
+            given[str(option.children[0])] = self._setting(option.children[1])
         try:
-            return self.context.declarations.format(name, what, others)
+            return instance(self.context.declarations.format(name, what, others), given)
         except ArgumentError as error:
             raise self.error(name, str(error)) from None
+
+    def _setting(self, node: Syntax) -> Setting:
+        """A word that is no constant of the program goes to the format as it is: N, K or a field type."""
+        if node.data == "variable" and (word := str(node.children[0])) not in self.context.declarations.constants:
+            return self.context.types[word].name if word in self.context.types else word
+        return size if isinstance(size := self.size(node), int) else str(size)
 
     def named(self, name: str) -> Named | None:
         """Finds a name of this scope, or else a constant, and counts it as used."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from lark import Token
 
@@ -22,12 +22,13 @@ def declared_dims(kernel: Syntax, constants: Collection[str]) -> list[str]:
 
 
 def type_of(reader: Reader, node: Syntax, *, is_result: bool) -> TensorType:
-    name, prepacking, *dimensions = node.children
+    name, arguments, *dimensions = node.children
     shape = tuple(_dimension(reader, each, is_result=is_result) for each in dimensions)
-    if prepacking:
-        type = TensorType("f32", shape, _prepacked(reader, name, prepacking))
+    if arguments and name.lower() == "prepacked":
+        type = TensorType("f32", shape, _prepacked(reader, arguments))
     else:
-        type = TensorType((named := _named_type(reader, name, "type")).element, shape, named.format)
+        named = _named_type(reader, name, "type", arguments.children if arguments else ())
+        type = TensorType(named.element, shape, named.format)
     if not shape and is_result:
         raise reader.error(node, "a result is a tensor, so it needs a shape", f"{name}[1] holds one number")
     if not shape and (type.format or type.element not in SCALARS):
@@ -37,24 +38,36 @@ def type_of(reader: Reader, node: Syntax, *, is_result: bool) -> TensorType:
     return type
 
 
-def _named_type(reader: Reader, name: Token, what: str) -> TensorType:
-    if name in (types := reader.context.types):
+def _named_type(reader: Reader, name: Token, what: str, options: Sequence[Syntax]) -> TensorType:
+    types = reader.context.types
+    if options and (name in types or name.lower() in ELEMENTS):
+        raise reader.error(name, f"'{name}' takes no parameters")
+    if options and options[0].data != "option":
+        usage = "a format's parameters are given by name, as in gptq(bits = 3)"
+        raise reader.error(options[0], f"unknown type '{name}(...)'", "only prepacked(FORMAT) takes an argument", usage)
+    if name in types:
         return types[name]
     if name.lower() in ELEMENTS:
         return TensorType(name.lower(), ())
-    return TensorType("f32", (), reader.format(name, what, (*ELEMENTS, *types) if what == "type" else ()))
+    return TensorType("f32", (), reader.format(name, what, (*ELEMENTS, *types) if what == "type" else (), options))
 
 
-def _prepacked(reader: Reader, word: Token, node: Syntax) -> Format:
+def _prepacked(reader: Reader, node: Syntax) -> Format:
     # Prepacking needs the codec and the unpack analysis, which most programs can be checked without.
     from wavesmith.formats.prepacking.declaration import prepacked
 
-    name, option, number = node.children
-    if word.lower() != "prepacked":
-        raise reader.error(word, f"unknown type '{word}(...)'", "only prepacked(FORMAT) takes an argument")
-    if option not in (None, "layout"):
-        raise reader.error(option, f"prepacked has no option '{option}'", "it is prepacked(FORMAT, layout = 1)")
-    if (stored := (type := _named_type(reader, name, "format")).format) is None:
+    inner, *options = node.children
+    usage, number = "it is prepacked(FORMAT, layout = 1)", None
+    if inner.data not in ("variable", "call") or options[1:] or any(each.data != "option" for each in options):
+        raise reader.error(node, "prepacked takes a format, and perhaps a layout", usage)
+    for option, value in (each.children for each in options):
+        if option != "layout":
+            raise reader.error(option, f"prepacked has no option '{option}'", usage)
+        if value.data != "number":
+            raise reader.error(value, "a layout is a number", usage)
+        number = value.children[0]
+    name, *parameters = inner.children
+    if (stored := (type := _named_type(reader, name, "format", parameters)).format) is None:
         raise reader.error(name, f"{type.element} is not a block format, so there is nothing to prepack")
     try:
         return prepacked(stored, whole_number(reader.source, number, "a layout", 1, MAX_DIMENSION) if number else 1)

@@ -53,7 +53,16 @@ def check(format: PartsFormat, arrays: Mapping[str, Any], type: str, label: str)
                 raise ArgumentError(f"'{label}.{part.name}' holds {values.max()}; {type} allows up to {part.most}")
     if side := format.side:
         _check_indices(format, side, arrays, label)
+    if format.column_order:
+        order, inverse = _on_host(arrays[format.column_order], label).view(np.uint32).reshape(2, -1)
+        if order.max(initial=0) >= max(len(order), 1) or (inverse[order] != np.arange(len(order))).any():
+            raise ArgumentError(f"'{label}.{format.column_order}' must be an order of the columns, and its inverse")
     trust(type, arrays)
+
+
+def with_inverse(order: Array) -> Array:
+    """Makes the tensor of a format's `column_order` from the column that each stored one is."""
+    return np.stack([order, np.argsort(order)]).astype(np.int32)
 
 
 def _check_indices(format: PartsFormat, side: SideTable, arrays: Mapping[str, Any], label: str) -> None:
@@ -85,6 +94,8 @@ def make_sound(format: PartsFormat, arrays: dict[str, Array], rng: np.random.Gen
         if part.most is not None:
             bits = arrays[part.name].view(f"<u{part.entry.size}")
             np.minimum(bits, part.most, out=bits)
+    if name := format.column_order:
+        arrays[name][...] = with_inverse(rng.permutation(arrays[name].shape[-1]))
     if side := format.side:
         marks, indices = (format.numbers(numbers, arrays[numbers.part]) for numbers in (side.marks, side.indices))
         count = round(len(marks) * len(side.marks.offsets) * _USUAL_ESCAPES)

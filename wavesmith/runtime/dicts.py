@@ -28,15 +28,20 @@ def arrays_of(value: Any, format: PartsFormat, type: str, label: str) -> list[An
         if getattr(arrays[part.name], "shape", None) == experts:
             arrays[part.name] = arrays[part.name].reshape(*experts, 1)
 
-    def checked_shape() -> tuple[int, ...]:
+    def own_shape() -> tuple[int, ...]:
         return element_shape(format, [view_of(array, f"{label}.{name}") for name, array in arrays.items()], type, label)
 
     if (index := format.group_index) and value.get(index.name) is not None:
-        _check_groups(value[index.name], index, (*experts, checked_shape()[-1]), type, label)
+        _check_groups(value[index.name], index, (*experts, own_shape()[-1]), type, label)
     if format.has_checked_values and contents.need_check(type, given):
-        checked_shape()
+        own_shape()
         contents.check(format, given, type, label)
     return list(arrays.values())
+
+
+def checked_shape(value: Any, format: PartsFormat, type: str, label: str) -> tuple[int, ...]:
+    """Makes all the checks that a call does, and returns the weights' shape in elements."""
+    return element_shape(format, [view_of(each, label) for each in arrays_of(value, format, type, label)], type, label)
 
 
 def shape_from(views: Mapping[str, View], format: PartsFormat, type: str, label: str) -> tuple[int, ...]:
@@ -73,6 +78,8 @@ def _experts(format: PartsFormat, shapes: Sequence[Sequence[int]]) -> tuple[int,
 def element_shape(format: PartsFormat, views: Sequence[View], type: str, label: str) -> tuple[int, ...]:
     """Returns the N and K, or the E, N and K, on which the views of all the parts agree."""
     experts = _experts(format, [view.shape for view in views])
+    if experts and format.column_order:
+        raise ArgumentError(f"'{label}' is {type}, whose columns have an order of their own, so it is one matrix")
     by_part = dict(zip(format.parts, views, strict=False))
     for part, view in by_part.items():
         declared = f"'{label}.{part.name}' is {part}"
@@ -135,6 +142,7 @@ def _check_groups(value: Any, index: GroupIndex, shape: tuple[int, ...], type: s
         raise ArgumentError(
             f"'{name}' puts column {column} in group {groups.flat[wrong[0]]}, but {type} has it in group"
             f" {column // index.group}: weights whose columns are reordered (act-order, desc_act) are not supported"
+            " in this format; read_safetensors gives such a layer one that follows their order"
         )
     if is_on_gpu(value):
         _CHECKED_ON_GPU[key] = value

@@ -18,6 +18,7 @@ from wavesmith.runtime.host import HostDevice, aligned_bytes, run_on_host
 from wavesmith.runtime.manifest import Kernel
 from wavesmith.runtime.plan import LaunchReport, Plan, plan_call
 from wavesmith.runtime.resident import ResidentCall, first_tensor, operand_names, written_operands
+from wavesmith.runtime.spellings import instance_name, split_call
 from wavesmith.runtime.views import Array, Borrowed, View, is_on_gpu, is_torch, numpy_dtype, view_of
 
 Dims = Mapping[str, int]
@@ -36,6 +37,9 @@ def type_names(types: Any) -> list[str]:
 def are_same_types(given: Sequence[str], stored: Sequence[str]) -> bool:
     """Compares names of types in either case. A manifest spells `prepacked(q4_k)` with its layout's number."""
     spelt = [re.sub(r"^prepacked\d+_(\w+)$", r"prepacked(\1)", name.lower()) for name in (*given, *stored)]
+    spelt = [
+        re.sub(r"\w+\s*\([^()]*=[^()]*\)", lambda call: instance_name(*split_call(call[0])), each) for each in spelt
+    ]
     return spelt[: len(given)] == spelt[len(given) :]
 
 

@@ -109,6 +109,10 @@ class Part:
         return f"{self.type}[{', '.join(map(str, self.axes))}]"
 
 
+def order_part(name: str, block: int) -> Part:
+    return Part(name, "u32", (Axis(2), Axis(block, COLUMNS, block)))
+
+
 @dataclass(frozen=True)
 class GroupIndex:
     """A tensor [K] that may come with the others, and that no kernel reads: entry k must be `k // group`."""
@@ -173,12 +177,16 @@ class PartsFormat:
     rows: int = 1
     """The rows that a block spans. N is a multiple of them."""
     side: SideTable | None = None
+    column_order: str | None = None
+    """The name of the last part, if that is u32 [2, K]: the column that each stored one is, and then the inverse."""
 
     def __post_init__(self) -> None:
         if len(self.arrays(stacked=True)) < len(self.parts) + 2 * bool(self.side):
             raise ValueError("two parts have one name")
         if self.rows < 1:
             raise ValueError("a block cannot be empty")
+        if self.column_order and (self.side or self.parts[-1] != order_part(self.column_order, self.block)):
+            raise ValueError("an order of columns is the last tensor, and does not go with a side table")
         self.telling(ROWS)
         self.telling(COLUMNS)
         for numbers in (self.side.marks, self.side.indices) if self.side else ():
@@ -220,7 +228,7 @@ class PartsFormat:
 
     @functools.cached_property
     def has_checked_values(self) -> bool:
-        return bool(self.side) or any(part.most is not None for part in self.parts)
+        return bool(self.side or self.column_order) or any(part.most is not None for part in self.parts)
 
     def block_bytes(self, name: str) -> int:
         """Returns a block's bytes in a part that holds block after block, and else 0."""

@@ -14,10 +14,12 @@ from tqdm import tqdm
 from wavesmith import frontend
 from wavesmith.api.checkpoints import configuration, files
 from wavesmith.api.checkpoints.bounds import bound_for
-from wavesmith.api.checkpoints.conversion import Change, changes_for, matches
+from wavesmith.api.checkpoints.conversion import Change, changes_for, has_layers_left, matches
 from wavesmith.api.checkpoints.destination import Destination
 from wavesmith.api.checkpoints.files import File
 from wavesmith.api.checkpoints.index import INDEX_SUFFIX, Checkpoint, shards_of, updated_index
+from wavesmith.api.checkpoints.published.schemes import Layers
+from wavesmith.api.checkpoints.published.weight import LayerWeight
 from wavesmith.api.checkpoints.weights import metadata_for, weights_of
 from wavesmith.api.codec import resolve_format
 from wavesmith.errors import ArgumentError
@@ -31,8 +33,11 @@ _BAR = "{desc:9} " + terminal.BAR
 
 def main(given: argparse.Namespace) -> int:
     source = given.source
-    declared = dict(frontend.load(given.formats).formats) if given.formats else {}
-    target = declared.get(given.to) or declared.get(given.to.lower()) or resolve_format(given.to)
+    declared = frontend.load(given.formats).formats if given.formats else {}
+    try:
+        target = declared[given.to]
+    except KeyError:
+        target = resolve_format(given.to)
     several.require_encoder(target.stored or target)
     shards = Checkpoint(source).files if source.is_dir() else [File(source)]
     inputs = source.rglob("*") if source.is_dir() else shards_of(source)
@@ -41,7 +46,8 @@ def main(given: argparse.Namespace) -> int:
     for own in _checkpoints(shards):
         rest = {path for shard in own for path in shards_of(shard.path)} - {shard.path for shard in own}
         others = {name: each.form for path in rest if path.exists() for name, each in File(path).tensors.items()}
-        changes += changes_for(weights_of(own, declared.values()).values(), others, target, given.keep)
+        published = Layers(Checkpoint(own[0].path, partial=True))
+        changes += changes_for(weights_of(own, declared.values()).values(), others, published, target, given.keep)
     _check_changes(changes, given)
     destination.check({shard.path.name: _plain_forms(shard, changes) for shard in shards})
 
@@ -76,7 +82,7 @@ def _plain_forms(shard: File, changes: Sequence[Change]) -> dict[str, files.Form
 
 def _check_changes(changes: Sequence[Change], given: argparse.Namespace) -> None:
     for pattern in given.keep:
-        if not any(matches(change.weight.name, pattern) for change in changes):
+        if not any(matches(name, pattern) for change in changes for name in (change.weight.name, change.layer)):
             raise ArgumentError(f"--keep '{pattern}' names no weight of {given.source}")
     if all(change.kept for change in changes):
         reasons = "; ".join(_reasons(changes)) or "it has no tensors"
@@ -109,16 +115,20 @@ def _copy_the_rest(source: Path, staged: Path, shards: Sequence[File], changes: 
     """The configuration, the tokenizer and so on, but no hidden file and no index.
 
     A configuration that tells GPTQModel to expect its own names for a format is left out, as those names are gone.
+    So is one whose layers have all been converted.
     """
     skipped = {shard.path.name for shard in shards}
     stored = {change.weight.format.name for change in changes if change.weight.format and change.weight.format.escape}
+    is_stale = any(isinstance(each.weight, LayerWeight) for each in changes) and not has_layers_left(changes)
     for path in sorted(source.iterdir()):
         if path.name in skipped or path.name.startswith(".") or path.name.endswith(INDEX_SUFFIX):
             continue
         is_config = path.name in (configuration.MODEL_CONFIG, *configuration.QUANTIZER_CONFIGS)
-        fields = configuration.read_json(path) if stored and is_config else {}
-        if configuration.names_any(fields.get(configuration.SECTION), stored):
-            _write_json(staged / path.name, {key: each for key, each in fields.items() if key != configuration.SECTION})
+        fields = configuration.read_json(path) if (stored or is_stale) and is_config else {}
+        if is_stale and path.name in configuration.QUANTIZER_CONFIGS:
+            continue
+        if (is_stale and is_config) or configuration.names_any(fields.get(configuration.SECTION), stored):
+            _write_json(staged / path.name, configuration.without_sections(fields))
         elif path.is_dir():
             shutil.copytree(path, staged / path.name, copy_function=shutil.copyfile)
         elif not configuration.names_any(fields, stored):

@@ -43,7 +43,9 @@ def main(given: argparse.Namespace) -> int:
 def _formats(subject: str) -> list[Format]:
     if subject.lower() in ("f16", "bf16", "f32") or subject.lower().startswith("prepacked("):
         return [resolve_format(subject)]
-    if subject.lower() in builtin_names() or (subject.isidentifier() and not Path(subject).is_file()):
+    if subject.lower() in builtin_names() or (
+        subject.partition("(")[0].strip().isidentifier() and not Path(subject).is_file()
+    ):
         return [builtin(subject)]
     if formats := list(frontend.load(subject).formats.values()):
         return formats
@@ -64,6 +66,8 @@ def _report(format: Format, chips: Sequence[Target]) -> Iterator[str]:
         f" {8 * format.bytes_per_weight:g} bits a weight"
         + ("" if format.gguf_type is None else f", GGUF type {format.gguf_type}")
     )
+    if format.parameters:
+        yield "parameters: " + ", ".join(f"{name} = {value}" for name, value in format.parameters.items())
     yield f"alignment: {_alignment(format)}"
     yield f"quantize: {_encoder(format)}"
     yield ""

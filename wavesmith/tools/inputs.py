@@ -95,8 +95,25 @@ def files_read(named: Iterable[str | Path | None], words: Sequence[str]) -> list
     paths = [Path(each) for each in named if each]
     for place in Bindings.parse(words).files.values():
         with contextlib.suppress(FileError):
-            paths.append(_split(place)[0])
+            path = _split(place)[0]
+            paths += path.glob("*.safetensors") if path.is_dir() else [path]
     return [path / MANIFEST_NAME if path.is_dir() else path for path in paths]
+
+
+def stored_types(words: Sequence[str], parameters: Mapping[str, str]) -> dict[str, str]:
+    """Finds types for type parameters in the checkpoints that `words` name. `parameters` has each argument's."""
+    from wavesmith.tools.safetensors_files import ArgumentReader
+
+    found, last_model = dict[str, str](), None
+    for name, place in Bindings.parse(words).files.items():
+        try:
+            path, tensor = _split(place, last_model)
+        except FileError:
+            continue
+        last_model = path if tensor else last_model
+        if name in parameters and parameters[name] not in found and tensor and _is_checkpoint(path):
+            found[parameters[name]] = ArgumentReader(path).type_of(tensor)
+    return found
 
 
 def open_sizes(kernel: Kernel, bindings: Bindings) -> dict[str, int]:
@@ -172,16 +189,16 @@ def format_of(tensor: Tensor, declared: Mapping[str, Format]) -> Format:
         " can be neither made up nor decoded; give an argument as NAME=FILE"
     )
     try:
-        from wavesmith.formats.builtins import builtin, builtin_names
+        from wavesmith.formats.builtins import find_builtin
         from wavesmith.formats.prepacking.declaration import prepacked
     except ImportError:
         raise refusal from None
-    if (name := stored_name(tensor.type)) in builtin_names() and prepacked(builtin(name)).storage == tensor.format:
-        return prepacked(builtin(name))
+    if (stored := find_builtin(stored_name(tensor.type) or "")) and prepacked(stored).storage == tensor.format:
+        return prepacked(stored)
     is_nameless = isinstance(tensor.format, BlockFormat) and tensor.format.gguf_type is None
-    if is_nameless or tensor.type not in builtin_names() or builtin(tensor.type).storage != tensor.format:
+    if is_nameless or not (found := find_builtin(tensor.type)) or found.storage != tensor.format:
         raise refusal
-    return builtin(tensor.type)
+    return found
 
 
 class _Reader:
@@ -203,9 +220,9 @@ class _Reader:
 
     def read(self, place: str, argument: Tensor) -> Argument:
         path, tensor = _split(place, self._last_model)
-        if _starts_with(path, _LFS_POINTER):
+        if not path.is_dir() and _starts_with(path, _LFS_POINTER):
             raise FileError(f"{path} is only a Git LFS pointer; `git lfs pull` fetches the file")
-        if path.suffix.lower() == ".safetensors":
+        if _is_checkpoint(path):
             from wavesmith.tools.safetensors_files import ArgumentReader
 
             self._last_model = path
@@ -273,10 +290,14 @@ def _split(place: str, last_model: Path | None = None) -> tuple[Path, str]:
         # Not every shell expands a tilde after `name=`.
         with contextlib.suppress(OSError, RuntimeError):
             path = Path(":".join(pieces[:count])).expanduser()
-            if path.is_file():
+            if path.is_file() or (pieces[0] and _is_checkpoint(path) and path.is_dir()):
                 return path, ":".join(pieces[count:])
     names_tensor = ".gguf:" in place or ".safetensors:" in place
     raise FileError(f"there is no file {place.rpartition(':')[0] if names_tensor else place}")
+
+
+def _is_checkpoint(path: Path) -> bool:
+    return any(path.glob("*.safetensors")) if path.is_dir() else path.suffix.lower() == ".safetensors"
 
 
 def _starts_with(path: Path, magic: bytes) -> bool:

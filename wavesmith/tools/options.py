@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 def load_program(given: argparse.Namespace) -> Program:
     """Returns the source's program, in which the generic kernels that are asked for have the given types.
 
+    A type that is not given is that of the checkpoint's weight which an argument of that type names.
     The command line has checked it already if it is a plain .ws file.
     """
     from wavesmith import frontend
@@ -26,7 +27,18 @@ def load_program(given: argparse.Namespace) -> Program:
     program: Program = getattr(given, "programs", {}).get(given.source) or frontend.load(given.source)
     if (name := getattr(given, "kernel", None)) is not None and program.kernel_names:
         _require_kernel(name, program.kernel_names, given.source)
-    return program.instantiated(getattr(given, "types", {}), None if name is None else [name])
+    types, generics = (
+        getattr(given, "types", {}),
+        (each for each in program.generics.values() if name in (None, each.name)),
+    )
+    untyped = {
+        argument: word for each in generics for argument, word in each.typed_arguments.items() if word not in types
+    }
+    if untyped and any(":" in word for word in getattr(given, "bindings", ())):
+        from wavesmith.tools.inputs import stored_types
+
+        types = given.types = stored_types(given.bindings, untyped) | types
+    return program.instantiated(types, None if name is None else [name])
 
 
 def for_compiler(given: argparse.Namespace) -> Options:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,10 +11,12 @@ from wavesmith.api.checkpoints.index import Checkpoint
 from wavesmith.api.checkpoints.names import BLOCKS, stem_of
 from wavesmith.api.checkpoints.readings import Reading
 from wavesmith.errors import ArgumentError, FileError
+from wavesmith.runtime import dicts
 from wavesmith.runtime.manifest import Tensor
 from wavesmith.runtime.views import Array
 
 if TYPE_CHECKING:
+    from wavesmith.api.checkpoints.published.schemes import Layers
     from wavesmith.formats.format import Format
 
 
@@ -38,7 +41,52 @@ class ArgumentReader:
     def parts(
         self, prefix: str, argument: Tensor, declared: Format | None, note: Callable[[str], None]
     ) -> dict[str, Array]:
-        """Reads the tensors that are named PREFIX.PART, or as `wavesmith convert` names them."""
+        """Reads a published layer, or else the tensors that are named PREFIX.PART or as `convert` names them."""
+        module, format = prefix.removesuffix(".weight"), argument.parts
+        if not format or not declared or module not in self._layers or not self._layers.is_described(module):
+            return self._by_part_names(prefix, argument, declared, note)
+        from wavesmith.formats.builtins import is_builtin
+
+        try:
+            layer = self._layers[module]
+        except FileError:
+            # A format of one's own may read a layer that no built-in one can.
+            arrays = self._by_part_names(prefix, argument, declared, note)
+            if is_builtin(declared):
+                raise
+            return arrays
+        if layer.is_read_by(declared):
+            return layer.read()
+        try:
+            arrays = self._by_part_names(prefix, argument, declared, note)
+            dicts.checked_shape(arrays, format, argument.type, prefix)
+        except ArgumentError as error:
+            raise ArgumentError(f"{str(error).partition(';')[0]}; declare it as {layer.format.name}") from None
+        return arrays
+
+    def type_of(self, name: str) -> str:
+        """Names the format or the type that a kernel takes a weight in."""
+        from wavesmith.api.checkpoints.weights import weights_of
+
+        if (module := name.removesuffix(".weight")) in self._layers:
+            return self._layers[module].format.name
+        weights = weights_of(self._checkpoint.files)
+        if (weight := weights.get(name)) is None:
+            self._layers.require_known_scheme()
+            advice = self._checkpoint.advice(name, [*self._layers, *weights])
+            raise ArgumentError(f"{self._path} has no weight '{name}'{advice}")
+        return weight.format.name if weight.format else weight.parts[""].form.dtype.lower()
+
+    @functools.cached_property
+    def _layers(self) -> Layers:
+        # This needs the compiler's packages, which a bundle is run without.
+        from wavesmith.api.checkpoints.published.schemes import Layers
+
+        return Layers(self._checkpoint)
+
+    def _by_part_names(
+        self, prefix: str, argument: Tensor, declared: Format | None, note: Callable[[str], None]
+    ) -> dict[str, Array]:
         format = argument.parts
         assert format is not None
         first, plain = format.parts[0].name, f"{prefix}." if prefix else ""
@@ -63,7 +111,7 @@ class ArgumentReader:
         if reading := Reading.of(argument.type, format, declared):
             others = {name: self._read(stem + name) for name in ("qzeros", "g_idx") if name in found}
             said = self._checkpoint.configuration(stem + first)
-            for reason in reading.contradictions(said, prefix, others | arrays):
+            for reason in reading.contradictions(said, prefix, others | arrays, reading.columns_in(arrays["qweight"])):
                 raise ArgumentError(f"cannot read {prefix or self._path} as {argument.type}: {reason}")
             used.append(f"{stem}qzeros")
         for name in wanted:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from wavesmith.errors import ArgumentError, CompileError
 from wavesmith.runtime.manifest import ELEMENT_BYTES, BlockFormat
 from wavesmith.runtime.parts import PartsFormat
+from wavesmith.runtime.spellings import instance_name, split_call
 from wavesmith.torch.library import has_compiler, precompiled_storage
 
 if TYPE_CHECKING:
@@ -23,11 +24,13 @@ def text_of(format: str | Format) -> str:
         raise ArgumentError(f"a format is a name or an entry of a module's `formats`, not {format!r:.60}")
     if name_of(text).lower() in ELEMENT_BYTES:
         raise ArgumentError(f"{name_of(text)} is no quantized format; torch's own modules hold plain weights")
+    if "=" in text and not _is_declaration(text):
+        return parsed(text).name if has_compiler() else instance_name(*split_call(text))
     return text if _is_declaration(text) else text.lower()
 
 
 def name_of(text: str) -> str:
-    return text.partition("{")[0].split()[-1] if _is_declaration(text) else text
+    return re.split(r"[\s({]+", text)[1] if _is_declaration(text) else text
 
 
 @functools.cache

@@ -108,6 +108,8 @@ def _step(weight: Weight, by: str) -> int:
     format = weight.declared.parts
     shared = [axis.per for part in format.laid_out if (axis := part.along(_DIMS[by]))] if format else []
     if by == "columns":
+        if format and format.column_order:
+            return weight.columns
         return math.lcm(formats.storage_of(weight.format).block, *shared)
     return math.lcm(format.rows, formats.period_of(weight.format), *shared) if format else 1
 

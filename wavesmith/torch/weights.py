@@ -79,7 +79,10 @@ class Weight(torch.nn.Module):
         storages = signature.part_storages(declared, dims)
         if side := declared.parts.side:
             storages[side.name] = storages[side.name]._replace(shape=(1, side.width))
-        return cls({name: zeros(each) for name, each in storages.items()}, text)
+        data = {name: zeros(each) for name, each in storages.items()}
+        if order := declared.parts.column_order:
+            data[order][:] = torch.arange(columns)
+        return cls(data, text)
 
     @classmethod
     def from_state(cls, state: Mapping[str, torch.Tensor], name: str = "the weight") -> Self:

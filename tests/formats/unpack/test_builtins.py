@@ -33,7 +33,11 @@ def mismatches(results, expected):
 
 
 def test_the_oracle_knows_every_format_of_one_tensor():
-    assert set(oracle.FORMATS) == set(builtin_names()) - {*oracle.TENSOR_FORMATS, *oracle.LOSSLESS_FORMATS}
+    assert set(oracle.FORMATS) == set(builtin_names()) - {
+        *oracle.TENSOR_FORMATS,
+        *oracle.PUBLISHED_FORMATS,
+        *oracle.LOSSLESS_FORMATS,
+    }
 
 
 @pytest.mark.parametrize("chip", CHIPS)

@@ -12,8 +12,9 @@ from wavesmith.errors import FileError
 from wavesmith.runtime.files import read_bytes
 
 MODEL_CONFIG, SECTION = "config.json", "quantization_config"
+SECTIONS = (SECTION, "compression_config")
 QUANTIZER_CONFIGS = ("quantize_config.json", "quant_config.json", "quantization_config.json")
-# The keys of transformers, GPTQModel, AutoGPTQ, AutoAWQ and AutoRound, by what they tell.
+# The keys of transformers, GPTQModel, AutoGPTQ, AutoAWQ, AutoRound and compressed-tensors, by what they tell.
 _TOPICS = {
     "method": ("quant_method", "method"),
     "layout": ("checkpoint_format", "format", "version"),
@@ -26,6 +27,11 @@ _TOPICS = {
     "symmetric": ("sym",),
     "zero_point": ("zero_point",),
     "meta": ("meta",),
+    "block": ("weight_block_size",),
+    "activations": ("activation_scheme",),
+    "groups": ("config_groups",),
+    "sparsity": ("sparsity_config",),
+    "transforms": ("transform_config",),
 }
 
 
@@ -73,13 +79,19 @@ def names_any(section: object, formats: Collection[str]) -> bool:
     return isinstance(section, dict) and any(str(section.get(key)).lower() in formats for key in keys)
 
 
+def without_sections(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns a model's configuration without what it says of quantization."""
+    kept = {key: each for key, each in fields.items() if key not in SECTIONS}
+    return kept | ({"text_config": without_sections(text)} if isinstance(text := kept.get("text_config"), dict) else {})
+
+
 def _sections(path: Path) -> Iterator[dict[str, Any]]:
     fields = read_json(path)
     if path.name != MODEL_CONFIG:
         yield fields
     for holder in (fields, fields.get("text_config")):
-        if isinstance(holder, dict) and isinstance(section := holder.get(SECTION), dict):
-            yield section
+        if isinstance(holder, dict):
+            yield from (section for key in SECTIONS if isinstance(section := holder.get(key), dict))
 
 
 def _overrides(section: Mapping[str, Any], layer: str) -> dict[str, Any]:

@@ -14,6 +14,9 @@ from wavesmith.api.checkpoints import layers
 from wavesmith.api.checkpoints.bounds import bound_for, relative_error
 from wavesmith.api.checkpoints.files import DTYPES, Form
 from wavesmith.api.checkpoints.names import BLOCKS, stem_of
+from wavesmith.api.checkpoints.published.layer import LayerError
+from wavesmith.api.checkpoints.published.schemes import Layers
+from wavesmith.api.checkpoints.published.weight import LayerWeight
 from wavesmith.api.checkpoints.weights import Weight
 from wavesmith.api.codec import quantize
 from wavesmith.errors import ArgumentError, FileError
@@ -23,6 +26,7 @@ from wavesmith.formats.format import Format
 from wavesmith.runtime.views import DTYPE_NAMES, Array, numpy_dtype
 
 _FLOATS = ("F16", "BF16", "F32")
+_NAMED = "named by --keep"
 _SLAB = 1 << 20
 
 
@@ -36,6 +40,8 @@ class Change:
     """It says why the weight is copied unchanged."""
     error: float = 0.0
     """The error is relative to the original values. For a stack of experts it is that of the worst."""
+    layer: str = ""
+    """For a tensor of a published layer that is kept, the name of the layer's weights."""
     _checksums: dict[str, tuple[Form, int]] = field(default_factory=dict)
 
     @property
@@ -107,7 +113,7 @@ class Change:
 
 
 def changes_for(
-    weights: Collection[Weight], others: Mapping[str, Form], target: Format, keep: Sequence[str]
+    weights: Collection[Weight], others: Mapping[str, Form], published: Layers, target: Format, keep: Sequence[str]
 ) -> list[Change]:
     """`others` are the tensors of the checkpoint's other shards, in which a layer may have its scales."""
     forms = {**others, **{each.name: each.parts[""].form if each.format is None else _floats(each) for each in weights}}
@@ -117,7 +123,43 @@ def changes_for(
         is_codes = weight.format and not weight.format.escape and layers.companions_of(weight.name, forms)
         if is_plain(target) and not is_codes:
             whole.discard(weight.name)
-    return [Change(each, target, _reason_to_keep(each, target, keep, whole)) for each in weights]
+    changes = {each.name: Change(each, target, _reason_to_keep(each, target, keep, whole)) for each in weights}
+    # A lossless format would round a layer's values, and the way back from a format of ours undoes only that.
+    if not (any(each.format for each in weights) if is_plain(target) else several.coder_for(target)):
+        for name in (name for name in published if published.is_described(name)):
+            _decode_layer(changes, published, name, target, keep)
+    return list(changes.values())
+
+
+def _decode_layer(
+    changes: dict[str, Change], published: Layers, name: str, target: Format, keep: Sequence[str]
+) -> None:
+    """Replaces the changes of a published layer's tensors by one, or else tells them why it stays as it is."""
+    try:
+        weight = LayerWeight.of(published[name], as_plain=is_plain(target))
+    except LayerError as error:
+        if change := changes.get(published.codes_of(name)):
+            change.kept = error.reason
+        return
+    if not weight.names.keys() <= changes.keys():
+        return
+    is_named = any(matches(each, pattern) for each in weight.names for pattern in keep)
+    reason = _NAMED if is_named else _reason_to_keep(weight, target, keep, ())
+    if reason:
+        for each in weight.names:
+            changes[each].kept, changes[each].layer = reason, weight.name
+    else:
+        for each in weight.names:
+            del changes[each]
+        changes[weight.name] = Change(weight, target, None)
+        for bias in filter(None, map(changes.get, (f"{name}.bias", f"{name}_bias"))):
+            bias.kept = bias.kept if bias.kept == _NAMED else "a bias"
+
+
+def has_layers_left(changes: Collection[Change]) -> bool:
+    """Whether any tensor that is copied belongs to a layer that another tool has quantized."""
+    kept = (change.weight for change in changes if change.kept and change.weight.format is None)
+    return bool(layers.quantized_layers({weight.name: weight.parts[""].form for weight in kept}))
 
 
 def _floats(weight: Weight) -> Form:
@@ -139,7 +181,7 @@ def is_plain(format: Format) -> bool:
 def _reason_to_keep(weight: Weight, target: Format, keep: Sequence[str], whole: Collection[str]) -> str | None:
     shape, dtype = weight.shape, None if weight.format else weight.parts[""].form.dtype
     if any(matches(weight.name, pattern) for pattern in keep):
-        return "named by --keep"
+        return _NAMED
     if weight.name in whole:
         return "part of a quantized layer, which stays whole"
     if is_plain(target):

@@ -28,6 +28,7 @@ class Checkpoint:
         self.missing = [shard for shard in shards if partial and shard != path and not shard.exists()]
         self.files = [File(shard) for shard in shards if shard not in self.missing]
         self.tensors = {name: stored for file in self.files for name, stored in file.tensors.items()}
+        self._configurations: dict[Path, Configuration] = {}
 
     def read(self, name: str) -> Array:
         if name not in self.tensors:
@@ -41,16 +42,21 @@ class Checkpoint:
         """Ends the message about a name that was not found."""
         return f"; it may be in {self.missing[0].name}, which is missing" if self.missing else suggestion(name, known)
 
+    def companions_of(self, name: str) -> list[str]:
+        return layers.companions_of(name, self.tensors)
+
     def scales_of(self, name: str, used: Collection[str] = ()) -> dict[str, Array]:
         """The tensors beside this one that change its values, leaving out those that the caller has `used`."""
-        companions = {each: self.read(each) for each in layers.companions_of(name, self.tensors) if each not in used}
+        companions = {each: self.read(each) for each in self.companions_of(name) if each not in used}
         return {each: values for each, values in companions.items() if not layers.changes_nothing(each, values)}
 
     def configuration(self, name: str) -> Configuration:
         """What the named file, this tensor's shard and the files beside it say about how the tensor is quantized."""
-        home = self.tensors[name].path
-        files = (file for file in self.files if file.path in (self.path, home))
-        return Configuration(home, {key: text for file in files for key, text in file.metadata.items()})
+        if (home := self.tensors[name].path) not in self._configurations:
+            files = (file for file in self.files if file.path in (self.path, home))
+            metadata = {key: text for file in files for key, text in file.metadata.items()}
+            self._configurations[home] = Configuration(home, metadata)
+        return self._configurations[home]
 
 
 def shards_of(path: Path) -> list[Path]:

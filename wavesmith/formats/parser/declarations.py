@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -11,13 +12,15 @@ from lark import Token
 
 from wavesmith.errors import CompileError, suggestion
 from wavesmith.formats.expr import SCALARS, Expr, Field, Load, Reduce, Scalar, Side, Table, walk
-from wavesmith.formats.format import INDEX, Encoding, Format
+from wavesmith.formats.format import INDEX, Encoding, Format, Setting
 from wavesmith.formats.parser.expressions import MAX_COUNT, ExpressionChecker, Inputs, Let, Meaning
+from wavesmith.formats.parser.parameters import Parameters
 from wavesmith.formats.parser.source import Source
-from wavesmith.formats.parser.syntax import Syntax, as_f32, parse_source, whole_number, words_of
+from wavesmith.formats.parser.syntax import MAX_NAME, Syntax, as_f32, parse_source, whole_number, words_of
 from wavesmith.formats.parser.tensors import MAX_PERIOD, ROW, TensorChecker
 from wavesmith.formats.ranges import MAX_STEPS, Proof, TooMuchWorkError, UnsafeError
-from wavesmith.runtime.parts import Part, PartsFormat
+from wavesmith.runtime.parts import Part, PartsFormat, order_part
+from wavesmith.runtime.spellings import instance_name
 
 MAX_BLOCK = 4096
 MAX_BLOCK_BYTES = 16_384
@@ -41,31 +44,58 @@ def parse_format(declaration: str, name: str = "<format>", *, is_proven: bool = 
 
 
 def check_format(source: Source, node: Syntax, *, is_proven: bool = False) -> Format:
-    declaration = f"format {node.children[0]} {_one_line(source, node.children[1:])}"
+    """Checks a declaration, with its parameters at their defaults."""
+    name, defaults, *items = node.children
+    head = f"{name}({words_of(source, defaults)})" if defaults else name
+    declaration = f"format {head} {_one_line(source, items)}"
     if (format := _CHECKED.get(declaration)) is None:
-        format = _CHECKED[declaration] = _FormatChecker(source, node, is_proven).check(declaration)
+        format = _CHECKED[declaration] = _FormatChecker(source, node, is_proven, {}).check(declaration)
     return format
 
 
+@functools.lru_cache(maxsize=256)
+def with_parameters(
+    declaration: str, given: tuple[tuple[str, Setting], ...], name: str | None = None, *, is_proven: bool = False
+) -> Format:
+    """Checks a declaration with other values for its parameters. Unless it is given a `name`, they make its name.
+
+    The result's own declaration has those values as its defaults, and only the items that they keep.
+    """
+    source = Source.of(declaration, "<format>")
+    (node,) = parse_source(source).children
+    checker = _FormatChecker(source, node, is_proven, dict(given))
+    if not name and not checker.parameters.changed:
+        return check_format(source, node, is_proven=is_proven)
+    checker.name = checker.name.update(value=name or instance_name(checker.name, checker.parameters.changed))
+    if len(checker.name) > MAX_NAME:
+        raise checker.error(checker.name, f"its name, {checker.name}, would have over {MAX_NAME} characters")
+    values = ", ".join(f"{key} = {value}" for key, value in checker.parameters.values.items())
+    own = f"format {checker.name}({values}) {_one_line(source, checker.items)}"
+    return _CHECKED.get(own) or _CHECKED.setdefault(own, checker.check(own))
+
+
 def _one_line(source: Source, items: list[Syntax]) -> str:
-    parts = (
-        f"encode {_one_line(source, item.children)}" if item.data == "encode" else words_of(source, item)
-        for item in items
-    )
-    return "{ " + "; ".join(parts) + " }"
+    def words(item: Syntax) -> str:
+        if item.data == "condition":
+            test, *arms = filter(None, item.children)
+            return f"if {words_of(source, test)} " + " else ".join(_one_line(source, arm.children) for arm in arms)
+        return f"encode {_one_line(source, item.children)}" if item.data == "encode" else words_of(source, item)
+
+    return "{ " + "; ".join(map(words, items)) + " }"
 
 
 class _FormatChecker:
-    def __init__(self, source: Source, node: Syntax, is_proven: bool) -> None:
+    def __init__(self, source: Source, node: Syntax, is_proven: bool, given: Mapping[str, Setting]) -> None:
         self.source, self.is_proven = source, is_proven
         self.name: Token = node.children[0]
-        self.items: list[Syntax] = node.children[1:]
         self.expressions = ExpressionChecker(source)
         self.error = self.expressions.error
-        self.scope: dict[str, Meaning] = {}
+        self.parameters = Parameters(self.expressions, node.children[1], given)
+        self.items = list(self.parameters.kept(node.children[2:]))
+        self.scope: dict[str, Meaning] = dict(self.parameters.scope)
         *rows, columns = filter(None, self._required("block", "block 32").children)
-        self.rows = whole_number(source, rows[0], "the block's rows", 1, MAX_PERIOD) if rows else 1
-        self.block = whole_number(source, columns, "the block's size", 1, MAX_BLOCK // self.rows)
+        self.rows = self.expressions.count(rows[0], self.scope, "the block's rows", MAX_PERIOD) if rows else 1
+        self.block = self.expressions.count(columns, self.scope, "the block's size", MAX_BLOCK // self.rows)
         self.tensors = TensorChecker(self.expressions, self.scope, self.block, self.rows)
         self.parts: dict[str, Part] = {}
 
@@ -87,10 +117,11 @@ class _FormatChecker:
         if side and encode_node:
             raise self.error(encode_node, "a format with a side table has no encode clause; its encoder is derived")
         encode, order = self._encode(encode_node, fields, proof) if encode_node else None, self._order(proof)
+        format = Format(str(self.name), declaration, block, fields, value, encode, parameters=self.parameters.values)
         if row is None or tensors is None:
-            return Format(str(self.name), declaration, block, fields, value, encode, gguf_type)
+            return replace(format, gguf_type=gguf_type)
         period = self.tensors.period(row, [value, order or value, *(encoding.value for encoding in encode or ())])
-        format = Format(str(self.name), declaration, block, (*fields, row), value, encode, None, tensors, period)
+        format = replace(format, fields=(*fields, row), tensors=tensors, period=period)
         return self._with_escape(format, tensors, side, order) if side else format
 
     def _side(self) -> Side | None:
@@ -98,6 +129,8 @@ class _FormatChecker:
             return None
         if not self.parts:
             raise self.error(node, "only a format made of several tensors can have a side table", _TENSOR_EXAMPLE)
+        if self._optional("columns"):
+            raise self.error(node, "a format with a side table cannot order its columns")
         name, type_name, width, offsets = node.children
         side = Side(str(name), self._scalar(type_name), self.expressions.count(width, self.scope, "a row's length"), 0)
         self._declare(name, side, self.scope)
@@ -130,6 +163,8 @@ class _FormatChecker:
         return replace(format, tensors=replace(tensors, side=table), escape=escape)
 
     def _scalar(self, type_name: Token) -> Scalar:
+        if isinstance(own := self.scope.get(type_name), Scalar):
+            return own
         if (scalar := SCALARS.get(type_name.lower())) is None:
             message = f"unknown field type '{type_name}'{suggestion(type_name, SCALARS)}"
             raise self.error(type_name, message, f"the types are {' '.join(SCALARS)}")
@@ -206,16 +241,20 @@ class _FormatChecker:
         return tuple(fields)
 
     def _tensors(self) -> PartsFormat | None:
-        assume_node = self._optional("assume")
+        assume_node, order_node = self._optional("assume"), self._optional("columns")
         if not self.parts:
             if assume_node:
                 raise self.error(assume_node, "only a format made of several tensors can assume another")
+            if order_node:
+                raise self.error(order_node, "only a format made of several tensors can order its columns")
             return None
         if gguf_node := self._optional("gguf_type"):
             raise self.error(gguf_node, "GGUF cannot hold a format made of several tensors")
         group_index = self.tensors.group_index(assume_node) if assume_node else None
+        order = str(order_node.children[0]) if order_node else None
+        parts = (*self.parts.values(), *([order_part(order, self.block)] if order else []))
         try:
-            return PartsFormat(self.block, tuple(self.parts.values()), group_index, self.rows)
+            return PartsFormat(self.block, parts, group_index, self.rows, column_order=order)
         except ValueError as error:
             raise self.error(self.name, f"in format '{self.name}', {error}") from None
 
@@ -238,11 +277,12 @@ class _FormatChecker:
 
     def _encode(self, node: Syntax, fields: tuple[Field, ...], proof: Proof) -> tuple[Encoding, ...]:
         scope = {**self.scope, "x": Inputs()}
-        self._declare_lets(node.children, scope)
-        self._check_lets(node.children, scope)
+        items = list(self.parameters.kept(node.children))
+        self._declare_lets(items, scope)
+        self._check_lets(items, scope)
         pending = {part.name: part for part in fields}
         encodings = []
-        for store in (item for item in node.children if item.data == "store"):
+        for store in (item for item in items if item.data == "store"):
             name = store.children[0]
             if name not in pending:
                 if any(part.name == name for part in fields):
@@ -258,8 +298,6 @@ class _FormatChecker:
     def _encoding(self, node: Syntax, pending: dict[str, Field], scope: dict[str, Meaning], proof: Proof) -> Encoding:
         name, index, body = node.children
         part = pending[name]
-        if self.parts:
-            self.tensors.check_encodable(name, self.parts[name].in_blocks_of(self.rows, self.block), part.scalar)
         if index is None and part.count > 1:
             raise self.error(name, f"'{name}' has {part.count} entries", f"write {name}[j] = ... to encode entry j")
         inner = {**scope, str(index): INDEX} if index else scope
@@ -267,6 +305,8 @@ class _FormatChecker:
             value = self.expressions.as_float(self.expressions.check(body, inner), body)
         else:
             value = self.expressions.integer(body, inner, f"the value of {part.scalar.name} field '{name}'")
+        if self.parts:
+            self.tensors.check_encodable(name, self.parts[name].in_blocks_of(self.rows, self.block), part.scalar, value)
         for load in walk(value):
             if isinstance(load, Load) and load.field.name in pending:
                 raise self.error(self.expressions.origin(load), f"'{load.field.name}' is read before it is encoded")

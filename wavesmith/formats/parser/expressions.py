@@ -13,7 +13,9 @@ from wavesmith.errors import CompileError, suggestion
 from wavesmith.formats.expr import (
     COMPARISONS,
     FLOAT_FUNCTIONS,
+    LARGEST,
     PATTERN_FUNCTIONS,
+    SCALARS,
     SMALL_FLOAT_BITS,
     Binary,
     Call,
@@ -24,6 +26,7 @@ from wavesmith.formats.expr import (
     Load,
     Lookup,
     Reduce,
+    Scalar,
     Select,
     Side,
     SideLoad,
@@ -64,7 +67,7 @@ class Inputs:
     """What `x` stands for in an encode clause."""
 
 
-Meaning: TypeAlias = Expr | Field | Table | Let | Inputs
+Meaning: TypeAlias = Expr | Field | Table | Let | Inputs | Scalar
 Scope: TypeAlias = Mapping[str, Meaning]
 
 
@@ -105,10 +108,10 @@ class ExpressionChecker:
             raise self.error(node, f"{what} must be a finite constant")
         return expr
 
-    def count(self, node: Syntax, scope: Scope, what: str) -> int:
+    def count(self, node: Syntax, scope: Scope, what: str, most: int = MAX_COUNT) -> int:
         expr = self.constant(node, scope, what)
-        if expr.is_float or not 1 <= expr.value <= MAX_COUNT:
-            raise self.error(node, f"{what} must be a whole number from 1 to {MAX_COUNT:,}, not {expr.value:,}")
+        if expr.is_float or not 1 <= expr.value <= most:
+            raise self.error(node, f"{what} must be a whole number from 1 to {most:,}, not {expr.value:,}")
         return int(expr.value)
 
     def as_float(self, expr: Expr, node: Syntax) -> Expr:
@@ -169,6 +172,8 @@ class ExpressionChecker:
         match meaning := self._resolve(name, scope):
             case Side():
                 raise self.error(node, f"'{name}' is a side table; pick an entry with {name}[row, place]")
+            case Scalar():
+                raise self.error(node, f"'{name}' is a type, so it has no value")
             case Field(count=1):
                 return Load(meaning, Const(0, is_float=False))
             case Field() | Table() | Inputs():
@@ -207,6 +212,8 @@ class ExpressionChecker:
 
     def _binary(self, node: Syntax, scope: Scope) -> Expr:
         op, sides = str(node.children[1]), node.children[::2]
+        if op in ("==", "!=") and all(types := [_type_named(side, scope) for side in sides]):
+            return Const(int((types[0] == types[1]) == (op == "==")), is_float=False)
         if op in ("&&", "||"):
             left, right = (self._condition(side, scope) for side in sides)
             then, otherwise = (right, Const(0, is_float=False)) if op == "&&" else (Const(1, is_float=False), right)
@@ -230,6 +237,8 @@ class ExpressionChecker:
         if isinstance(let := scope.get(name), Let) and (let.parameters or name not in SIGNATURES):
             self._check_arity(node, name, len(let.parameters), len(argument_nodes))
             return self.expand(let, [self.check(argument, scope) for argument in argument_nodes], node)
+        if name == "largest":
+            return self._largest(node, scope)
         if name not in SIGNATURES:
             if name in REDUCTIONS:
                 raise self.error(node, f"'{name}' is a reduction", f"write it as {name}(x[j] for j < 32)")
@@ -239,6 +248,12 @@ class ExpressionChecker:
             raise self.error(name, f"unknown function '{name}'{suggestion(name, known)}")
         self._check_arity(node, name, len(SIGNATURES[name]), len(argument_nodes))
         return self._builtin_call(str(name), node, scope)
+
+    def _largest(self, node: Syntax, scope: Scope) -> Expr:
+        self._check_arity(node, "largest", 1, len(node.children) - 1)
+        if not (scalar := _type_named(node.children[1], scope)) or scalar.name not in LARGEST:
+            raise self.error(node.children[1], f"largest takes one of the types {' '.join(LARGEST)}")
+        return Const(LARGEST[scalar.name], is_float=True)
 
     def _builtin_call(self, name: str, node: Syntax, scope: Scope) -> Expr:
         if name in ("int", "float"):
@@ -269,6 +284,12 @@ class ExpressionChecker:
         count = self.count(count_node, scope, "the length of a reduction")
         body = self.check(body_node, {**scope, str(index_name): index})
         return Reduce(str(op), index, count, body, body.is_float)
+
+
+def _type_named(node: Syntax, scope: Scope) -> Scalar | None:
+    """Returns the field type that a bare word or a parameter stands for."""
+    meaning = scope.get(word := node.children[0], SCALARS.get(word)) if node.data == "variable" else None
+    return meaning if isinstance(meaning, Scalar) else None
 
 
 def _folded(expr: Unary | Binary | Select | Call) -> Expr:

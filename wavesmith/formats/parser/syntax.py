@@ -113,7 +113,7 @@ def _unexpected_token(source: Source, error: UnexpectedToken) -> CompileError:
         words, literals = ["an operator", *words], literals - _OPERATORS - {"(", "[", ";"}
     if "NAME" in accepted:
         literals -= {"block", "table", "value", "encode", "let", "gguf_type", "assume", "side", "order", "by"}
-        literals -= set(_DECLARATIONS)
+        literals -= {"columns", "require", "if", "else", *_DECLARATIONS}
     *others, last = [*(f"'{literal}'" for literal in sorted(literals)), *words]
     expected = f"{', '.join(others)} or {last}" if others else last
     found = _TERMINAL_WORDS["$END"] if token.type == "$END" else f"'{token[:40]}'"

@@ -9,8 +9,9 @@ from fractions import Fraction
 
 from lark import Token
 
-from wavesmith.formats.expr import Binary, Const, Expr, Field, Load, Scalar, children
+from wavesmith.formats.expr import Binary, Const, Expr, Field, Input, Load, Scalar, children, walk
 from wavesmith.formats.parser.expressions import MAX_COUNT, ExpressionChecker, Scope
+from wavesmith.formats.parser.parameters import WHOLE
 from wavesmith.formats.parser.syntax import Syntax, whole_number
 from wavesmith.runtime.parts import COLUMNS, ROWS, Axis, GroupIndex, Part
 
@@ -56,6 +57,8 @@ class TensorChecker:
     def _axis(self, node: Syntax) -> Axis:
         if not (dims := self.dims_in(node)):
             return Axis(self.expressions.count(node, self.scope, "the length of an axis"))
+        if node.data == "binary" and node.children[1] == "/" and self._is_whole(node.children[2]):
+            return Axis(1)
         ratio, step = self._ratio(node), self.block if dims == [COLUMNS] else 1
         entries, steps = (ratio * step).as_integer_ratio()
         if dims == [COLUMNS] and entries > 1 and steps > 1:
@@ -64,6 +67,10 @@ class TensorChecker:
         if max(entries, steps) > MAX_COUNT:
             raise self.error(node, f"this axis has {entries:,} entries to {steps:,}; the limit is {MAX_COUNT:,}")
         return Axis(entries, dims[0], steps * step)
+
+    def _is_whole(self, node: Syntax) -> bool:
+        """Whether it is a parameter that was given N or K."""
+        return node.data == "variable" and self.scope.get(node.children[0]) == Const(WHOLE, is_float=False)
 
     def _ratio(self, node: Syntax) -> Fraction:
         """Returns an axis's entries for each element of the one dimension that the node names."""
@@ -83,16 +90,24 @@ class TensorChecker:
             raise self.error(name, f"'{name}' is already declared")
         match body.data, body.children:
             case "binary", [left, "/", right] if left.children == [index]:
-                return GroupIndex(str(name), self.expressions.count(right, self.scope, "the size of a group"))
+                size = (
+                    WHOLE if self._is_whole(right) else self.expressions.count(right, self.scope, "the size of a group")
+                )
+                return GroupIndex(str(name), size)
         raise self.error(body, f"only groups of one size can be assumed, as in {name}[{index}] = {index} / 128")
 
-    def check_encodable(self, name: Token, part: Part, scalar: Scalar) -> None:
+    def check_encodable(self, name: Token, part: Part, scalar: Scalar, value: Expr) -> None:
         """Refuses an entry that blocks would have to agree on, since each is encoded alone.
 
-        A float gets the greatest that its blocks give it, and in an integer each row may set its own bits.
+        A float gets the greatest that its blocks give it, and in an integer each row may set its own bits. Blocks
+        agree on such bits if they depend on the row alone.
         """
         rows, columns = part.along(ROWS), part.along(COLUMNS)
         if scalar.is_float and self.rows == 1:
+            return
+        read = (each for each in walk(value) if isinstance(each, Input | Load))
+        is_fixed = all(isinstance(each, Load) and each.field.name == ROW for each in read)
+        if rows and rows.per > 1 and not scalar.is_float and is_fixed:
             return
         if rows is None or columns is None or columns.per > self.block or (rows.per > 1 and scalar.is_float):
             raise self.error(name, f"several blocks share an entry of '{name}', so no block can encode it")

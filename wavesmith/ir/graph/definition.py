@@ -95,6 +95,8 @@ class Op:
     """The operands that must come from an earlier launch, for an op that can take its others from its own."""
     expert_weights: ClassVar[tuple[str, ...]] = ()
     """The operands that may be [E, N, K] in a format of several tensors."""
+    takes_column_order: ClassVar[bool] = False
+    """Whether its function allows for weights whose columns are stored in another order."""
     schedule: ClassVar[Mapping[str, Field]] = {}
 
     def __init_subclass__(cls) -> None:

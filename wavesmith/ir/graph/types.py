@@ -67,6 +67,11 @@ class TensorType:
         """Whether its format has several tensors and no encode clause, so that only a lossless coder can write it."""
         return bool(self.format and self.format.tensors and not self.format.encode)
 
+    @property
+    def has_column_order(self) -> bool:
+        """Whether its columns are stored in an order that one of its tensors gives."""
+        return bool(self.format and self.format.tensors and self.format.tensors.column_order)
+
     def bytes_of(self, count: int) -> int:
         """Returns the bytes that so many consecutive elements are stored in."""
         format = self.format

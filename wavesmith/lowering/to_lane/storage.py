@@ -51,7 +51,7 @@ def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
         header = route_header_bytes(route.require("experts", int)) if route else 0
         return Buffer(name, type.shape, ELEMENT_BYTES[type.element], is_scratch, of_elements=True, header_bytes=header)
     if type.format and type.format.tensors and not stage_layout(tensor):
-        parts = [_part(name, part, type, is_scratch=is_scratch) for part in type.format.parts]
+        parts = [_part(name, part, type, is_scratch=is_scratch) for part in type.format.tensors.laid_out]
         if side := type.format.tensors.side:
             parts.append(Buffer(f"{name}.{side.name}", (), side.width * side.entry.size, is_scratch=False))
             parts += [Buffer(f"{name}.{side.offsets}", (), OFFSET.size, is_scratch=False)] * (len(type.shape) > 2)

@@ -15,7 +15,7 @@ KNOWN: Mapping[str, str] = {
     "IdUse": "argument role limit",
     "Tensor": "name type shape format written_if",
     "BlockFormat": "block block_bytes gguf_type",
-    "PartsFormat": "block parts group_index rows side",
+    "PartsFormat": "block parts group_index rows side column_order",
     "Part": "name type axes most",
     "SideTable": "name type width offsets mark marks indices",
     "Numbers": "part size offsets",

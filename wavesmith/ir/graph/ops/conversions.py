@@ -10,6 +10,7 @@ from wavesmith.errors import ArgumentError
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.functions import Argument, Function, declare, function
+from wavesmith.ir.graph.ops.column_order import as_meant
 from wavesmith.ir.graph.ops.constant import ConstantOp, IntegerOp, constant, dtype_of, whole_of
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import ELEMENTS, FLOATS, Shape, TensorType, broadcasts, require_floats, require_numbers
@@ -99,12 +100,12 @@ def _require_encoder(format: Format, x: TensorType) -> SharedEntry | None:
     return None
 
 
-@function
 class DequantizeOp(Op):
     """Decodes blocks to their values."""
 
     operands = ("w",)
     traits = Trait.READS_MEMORY
+    takes_column_order = True
 
     def infer(self, w: TensorType) -> TensorType:
         if w.format is None:
@@ -113,6 +114,11 @@ class DequantizeOp(Op):
 
     def reference(self, w: Array) -> Array:
         return w
+
+
+@function
+def dequantize(builder: Builder, w: Argument) -> Value:
+    return as_meant(builder, builder.op(DequantizeOp, weights := w.value()), weights)
 
 
 @function

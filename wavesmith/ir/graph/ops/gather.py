@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
-from wavesmith.ir.graph.functions import function
+from wavesmith.ir.graph.functions import Argument, function
+from wavesmith.ir.graph.ops.column_order import as_meant
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import TensorType
 from wavesmith.lazy import np
@@ -16,12 +18,12 @@ if TYPE_CHECKING:
     from wavesmith.ir.graph.stored import Stored
 
 
-@function
 class GatherOp(Op):
     """Takes the rows of w that the ids name. An id out of range gives zeros."""
 
     operands = ("w", "ids")
     traits = Trait.READS_MEMORY
+    takes_column_order = True
 
     def infer(self, w: TensorType, ids: TensorType) -> TensorType:
         if len(w.shape) != 2 or w.holds_ids or not ids.holds_ids or not ids.shape:
@@ -37,3 +39,8 @@ class GatherOp(Op):
 
     def id_limits(self) -> Iterator[tuple[str, str, Expression]]:
         yield "ids", "row", self.types["w"].shape[0]
+
+
+@function
+def gather(builder: Builder, w: Argument, ids: Argument) -> Value:
+    return as_meant(builder, builder.op(GatherOp, weights := w.value(), ids.value()), weights)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
+from wavesmith.ir.graph.ops.column_order import as_stored
 from wavesmith.ir.graph.ops.elementwise import broadcast
 from wavesmith.ir.graph.ops.views import reshaped
 from wavesmith.ir.graph.rules import Array, RuleError
@@ -53,6 +54,7 @@ class MatmulOp(Matmul):
     """Multiplies x by w transposed."""
 
     operands = ("x", "w")
+    takes_column_order = True
 
     def infer(self, x: TensorType, w: TensorType) -> TensorType:
         self._check_elements(x, w)
@@ -110,7 +112,7 @@ class BatchedMatmulOp(Matmul):
 def matmul(builder: Builder, x: Argument, w: Argument, *, accumulate: Argument | None = None) -> Value:
     tokens, weights, sums = x.value(), w.value(), accumulate and accumulate.word(ACCUMULATORS)
     if len(weights.type.shape) <= 2:
-        return builder.op(MatmulOp, tokens, weights, accumulate=sums)
+        return builder.op(MatmulOp, as_stored(builder, tokens, weights), weights, accumulate=sums)
     if len(tokens.type.shape) != 1:
         return builder.op(BatchedMatmulOp, tokens, weights, accumulate=sums)
     product = builder.op(BatchedMatmulOp, reshaped(builder, tokens, (1, *tokens.type.shape)), weights, accumulate=sums)

@@ -1,4 +1,4 @@
-"""The lane code of arange, take_along_axis and concat."""
+"""The lane code of arange, take_along_axis, reorder and concat."""
 
 from __future__ import annotations
 
@@ -35,6 +35,13 @@ def taken(here: Elements, x: Tensor, ids: Tensor, axis: int) -> list[Value]:
         loaded = here.at(column, piece).load(x, here.row_at(x, row))
         values += [index.compare("==", wanted[first]).select(value, 0) for value in loaded]
     return values
+
+
+def reordered(here: Elements, x: Tensor, w: Tensor, *, back: bool) -> list[Value]:
+    k, row = int(here.launch.types[w].shape[-1]), here.address(x)
+    order = here.launch.kernel.start(here.launch.buffers[w].parts[-1]).plus(4 * k * back)
+    columns = order.at(here.column // here.width, 4 * here.width).read(4 * here.width)
+    return [here.at(column.at_most(k - 1).named("source"), 1).load(x, row)[0] for column in columns]
 
 
 def joined(here: Elements, parts: Sequence[Tensor], axis: int) -> list[Value]:

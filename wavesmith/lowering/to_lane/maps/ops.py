@@ -13,6 +13,7 @@ from wavesmith.formats.encoding.shared_entries import shared_entries
 from wavesmith.ir.graph.definition import Op
 from wavesmith.ir.graph.module import Node, Tensor
 from wavesmith.ir.graph.ops import formulas
+from wavesmith.ir.graph.ops.column_order import ReorderOp
 from wavesmith.ir.graph.ops.constant import ConstantOp, DimensionOp, IntegerOp
 from wavesmith.ir.graph.ops.conversions import CastOp, DequantizeOp, QuantizeOp
 from wavesmith.ir.graph.ops.elementwise import Elementwise
@@ -108,6 +109,11 @@ def _arange(op: ArangeOp, here: Elements, result: Tensor) -> list[Value]:
 @elements(TakeAlongAxisOp)
 def _take_along_axis(op: TakeAlongAxisOp, here: Elements, result: Tensor, x: Tensor, ids: Tensor) -> list[Value]:
     return indexing.taken(here, x, ids, op.axis)
+
+
+@elements(ReorderOp)
+def _reorder(op: ReorderOp, here: Elements, result: Tensor, x: Tensor, w: Tensor) -> list[Value]:
+    return indexing.reordered(here, x, w, back=op.back)
 
 
 @elements(ConcatOp)
