@@ -222,3 +222,23 @@ def sweep(seed: int, count: int) -> list[Case]:
             case = dataclasses.replace(case, cache=(rng.choice(formats), rng.choice(formats)))
         cases.append(case)
     return cases
+
+
+def varied(seed: int, count: int) -> list[Case]:
+    """Gives each case of a sweep some of the options that change its softmax, its keys or its heads."""
+    rng, cases = random.Random(seed), []
+    for case in sweep(seed, count):
+        step = 32 if case.cache else 8
+        size = rng.choice([case.size, case.size, case.size, 192, 320, 512, 576])
+        changes = {
+            "size": size,
+            "value_size": rng.choice([size, max(step, size - 64), step * rng.randint(1, size // step)]),
+            "latent": rng.random() < 0.4,
+            "wide_queries": rng.choice([None, None, 1.0, 1e6, 1e-9]),
+            "chunk": rng.choice([None, None, None, 7, 64, 100]),
+            "indices": rng.choice([None, None, None, None, 5, 70]),
+            "queries": tuple(min(each, 35) for each in case.queries),
+            **{name: rng.random() < 0.4 for name in ("sinks", "alibi", "lse")},
+        }
+        cases.append(dataclasses.replace(case, **changes))
+    return cases

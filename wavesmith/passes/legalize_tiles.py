@@ -13,6 +13,7 @@ from wavesmith.errors import CompileError
 from wavesmith.ir.graph.module import Graph, Launch, error_at
 from wavesmith.lowering import reuse
 from wavesmith.lowering.emit.llvm import to_llvm
+from wavesmith.lowering.to_lane.kernel import chief
 from wavesmith.lowering.to_lane.launches import check_cap, lower_launch
 from wavesmith.lowering.to_lane.storage import buffers_of
 from wavesmith.lowering.to_tile import to_tile
@@ -135,7 +136,7 @@ def _compiled(space: Space, estimate: Estimate) -> Trial:
                 each.apply(program, target)
             key = reuse.launch_key(launch, program, target.name)
             pieces = lower_launch(launch, program, target, buffers_of(launch.function))
-            reuse.LOWERED[key], function = reuse.copied(pieces, detached=True), pieces[0].function
+            reuse.LOWERED[key], function = reuse.copied(pieces, detached=True), chief(pieces).function
     key = reuse.function_key(function, target.name)
     if reasons := interleave(function, target):
         reuse.INTERLEAVED[key], key = (function.clone(False), reasons), reuse.function_key(function, target.name)

@@ -18,7 +18,7 @@ from wavesmith.ir.graph.sizes import is_formula
 from wavesmith.ir.tile.program import Program, all_programs, programs
 from wavesmith.lowering import reuse
 from wavesmith.lowering.to_lane.formulas import expanded
-from wavesmith.lowering.to_lane.kernel import Buffer
+from wavesmith.lowering.to_lane.kernel import Buffer, chief
 from wavesmith.lowering.to_lane.launches import lower_launch
 from wavesmith.lowering.to_lane.storage import buffers_of, plan_scratch
 from wavesmith.passes.lower import CHECKSUM, DECISIONS, has_true_record
@@ -70,7 +70,7 @@ def _lower_variant(function: Function, own: Mapping[Launch, Program], target: Ta
             pieces = reuse.copied(tried) if tried else lower_launch(launch, program, target, buffers)
         for key in ("ws.reasons", CHECKSUM, *DECISIONS.values()):
             if key in launch.op.attributes:
-                pieces[0].function.attributes[key] = launch.op.attributes[key]
+                chief(pieces).function.attributes[key] = launch.op.attributes[key]
         for lowered in pieces:
             launches.append(lowered.launch)
             touched.append(lowered.buffers)

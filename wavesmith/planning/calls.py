@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from wavesmith.ir.graph.module import Function
 from wavesmith.ir.graph.sizes import bound
 from wavesmith.ir.graph.types import Shape
+from wavesmith.planning.attention.splits import key_shape
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.matmul.view import Matmul
 
@@ -57,6 +58,8 @@ class AttentionCall(Attention):
     def workload(self) -> tuple[int, int]:
         usual_sequences, usual_queries = Attention(self.launch, self.target).workload
         queries = count(self.types.q.shape[2:3], self.sizes) or usual_queries
+        if self.types.indices:
+            return count(self.types.q.shape[0:3:2], self.sizes) or usual_sequences, 1
         if ends := self.types.q_ends:
             sequences = count(ends.shape, self.sizes) or 1
             return sequences, math.ceil(queries / sequences)
@@ -66,6 +69,5 @@ class AttentionCall(Attention):
     def keys(self) -> int | None:
         """The count of keys in one sequence, if the sizes give it."""
         types = self.types
-        pages = types.block_table.shape[1:] if types.block_table else ()
-        keys = count((types.k.shape[2], *pages), self.sizes)
-        return math.ceil(keys / self.workload[0]) if keys and types.kv_ends else keys
+        keys = count(key_shape(self), self.sizes)
+        return math.ceil(keys / self.workload[0]) if keys and types.kv_ends and not types.indices else keys

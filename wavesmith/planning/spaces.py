@@ -243,7 +243,7 @@ class AttentionSpace(_Estimating):
     def _work_items(self, estimate: Estimate) -> int:
         """Each packed sequence may end in a partial tile of its own, and is split as if it had all the keys."""
         attention, plan, (sequences, each) = self.contraction, estimate.plan, self.contraction.workload
-        if not attention.types.q_ends or not isinstance(attention, AttentionCall):
+        if not attention.types.q_ends or attention.types.indices or not isinstance(attention, AttentionCall):
             return self.workgroups(estimate)
         queries = count(attention.types.q.shape[2:3], attention.sizes) or sequences * each
         tiles = (math.ceil(queries * attention.sharing / plan.tile_m) + sequences + 1) * attention.groups

@@ -199,6 +199,8 @@ class Target:
     """Without it, no matmul's main loop is interleaved."""
     packs_bf16: bool = False
     """Whether one instruction subtracts, and one multiplies and adds, two bf16 at once."""
+    rescales_lazily: bool = True
+    """Whether attention's key loop may branch around the rescaling of its sums, which also takes a `ballot`."""
     description: Description | None = None
     """What the file of a user's chip says. A shipped chip has none."""
 

@@ -12,7 +12,7 @@ def run(chip, case, backend="llvm"):
         case.call(),
     )
     assert error(kernel(**arguments), expected) < BOUNDS[case.type]
-    return kernel.last_launches[0].counts.by_opcode
+    return next(each for each in kernel.last_launches if not each.launch.symbol.endswith("_mask")).counts.by_opcode
 
 
 @pytest.mark.parametrize(

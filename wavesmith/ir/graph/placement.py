@@ -53,6 +53,18 @@ class Placement:
         return self.type.shape[-1] == 1 or self.steps[-1] == Step(self.last_axis, 1)
 
     @property
+    def row_origin(self) -> tuple[tuple[Step, int | str], ...]:
+        """The part of `origin` that is not a fixed count of columns."""
+        return tuple(each for each in self.origin if each[1] and not self._is_columns(*each))
+
+    @property
+    def first_column(self) -> int:
+        return sum(int(step.factor) * int(count) for step, count in self.origin if self._is_columns(step, count))
+
+    def _is_columns(self, step: Step, count: int | str) -> bool:
+        return step.axis == self.last_axis and isinstance(step.factor, int) and isinstance(count, int)
+
+    @property
     def alignment(self) -> int:
         """The alignment in bytes of each row or, where rows are not dense, of each element."""
         axes = list(zip(self.steps, self.type.shape, strict=True))[: -1 if self.has_dense_rows else None]
@@ -75,6 +87,8 @@ class Placement:
             # The distance between rows of weights must have a bound.
             below = self.owner.type.shape[self.steps[-2].axis + 1 :]
             return self.has_dense_rows and all(isinstance(size, int) for size in (*below, self.steps[-2].factor))
+        if user.kind == "attention" and self.type.format:
+            return self.has_dense_rows
         return self.is_plain or self.type.holds_ids or not user.is_contraction
 
     def sliced(self, type: TensorType, axis: int, start: Size, every: int) -> Placement:

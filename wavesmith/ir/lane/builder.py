@@ -204,14 +204,29 @@ class Builder:
         out_of_line: bool = False,
     ) -> list[Value]:
         """Returns `usual`, except in the lanes where the condition holds, which alone run what `then` builds."""
-        op = self.emit("scf.if", [value.type for value in usual], condition, regions=2)
-        op.attributes[NAME] = ir.ArrayAttr.get([ir.StringAttr.get(name)] * len(usual))
+        return self.branch(
+            condition, [value.type for value in usual], then, lambda: usual, name, out_of_line=out_of_line
+        )
+
+    def branch(
+        self,
+        condition: Value,
+        types: Sequence[Type],
+        then: Callable[[], Sequence[Value]],
+        otherwise: Callable[[], Sequence[Value]],
+        name: str,
+        *,
+        out_of_line: bool = False,
+    ) -> list[Value]:
+        """Returns values of these types, from the arm that each lane takes."""
+        op = self.emit("scf.if", types, condition, regions=2)
+        op.attributes[NAME] = ir.ArrayAttr.get([ir.StringAttr.get(name)] * len(types))
         if out_of_line:
             op.attributes[SELDOM] = ir.UnitAttr.get()
-        for region in range(2):
+        for region, arm in enumerate((then, otherwise)):
             with self._region(op, [], region):
-                self.emit("scf.yield", [], *(usual if region else then()))
-        return [Value(self, result, value.type) for result, value in zip(op.results, usual, strict=True)]
+                self.emit("scf.yield", [], *arm())
+        return [Value(self, result, type) for result, type in zip(op.results, types, strict=True)]
 
     @contextlib.contextmanager
     def _region(self, op: Any, types: Sequence[Type], index: int = 0) -> Iterator[list[Value]]:

@@ -282,7 +282,7 @@ irdl.dialect @lane {
     irdl.attributes {"form" = %string}
   }
 
-  // The word of lane `address / 4`.
+  // The word of lane `address / 4` or, with the form `by_id`, of lane `address`, which all agree on.
   irdl.operation @fetch {
     %word = irdl.is i32
     irdl.operands(own: %word, address: %word)

@@ -128,6 +128,20 @@ class Lane(Builder):
         """Whether the condition holds in any lane. A branch on that is taken by the whole wave, and masks no lane."""
         return self.effect("lane.ballot", Type(f"i{self.wave_size}"), condition).compare("!=", 0)
 
+    def ballot(self, condition: Value) -> Value:
+        """Returns a bit for each lane. A branch shares the result from before it, if it was asked for there too."""
+        return self.pure("lane.ballot", Type(f"i{self.wave_size}"), condition)
+
+    def count_bits(self, bits: Value) -> Value:
+        return self.pure("llvm.intr.ctpop", bits.type, bits).to(I32)
+
+    def count_lanes(self, condition: Value) -> Value:
+        return self.count_bits(self.ballot(condition))
+
+    def from_lane(self, value: Value, source: Value) -> Value:
+        """Returns the word of the lane with this id, on which all lanes must agree."""
+        return self.pure("lane.fetch", I32, value, source, form="by_id")
+
     def exchange(self, value: Value, form: str) -> Value:
         return self.pure("lane.exchange", I32, value.bitcast(I32), form=form).bitcast(value.type)
 

@@ -141,6 +141,13 @@ OPS: dict[str, Op] = {
         reads=("activations",),
         phase="Unpack {weights} and multiply by {activations}",
     ),
+    "transpose": Op(
+        "Turns operands of K into those of V, which are some of its columns, by MMAs with an identity matrix",
+        _COMPUTE,
+        "keys:registers",
+        "values:registers",
+        phase="Transpose the keys into values",
+    ),
     "softmax": Op(
         "One step of an online softmax. The results so far must then be multiplied by `shrinkage`",
         _COMPUTE,
@@ -171,10 +178,11 @@ OPS: dict[str, Op] = {
         phase="End the softmax",
     ),
     "reduce": Op(
-        "Adds the sums of the lanes that share a row",
+        "Adds the sums of the lanes that share a row, or those that waves have left in LDS",
         _COMPUTE,
-        "sums:registers",
+        "sums:lds|registers",
         "totals:registers",
+        reads=("sums",),
         phase="Add the sums of the lanes that share a row",
     ),
     "decay": Op(

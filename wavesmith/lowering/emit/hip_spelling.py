@@ -137,6 +137,8 @@ def expression(op: Any, operands: list[Text]) -> Text:
             return _infix(operands[0], "+", offset, SUM)
         case "llvm.intr.fshr" if op.operands[0] == op.operands[1]:
             return call("__builtin_rotateright32", operands[1:])
+        case "llvm.intr.ctpop":
+            return call(type_name(type), [call("__builtin_popcountg", operands)])
         case "vector.extract":
             return Text(f"{operands[0].within(ATOM)}[{op.attributes['static_position'][0]}]")
         case "vector.from_elements":

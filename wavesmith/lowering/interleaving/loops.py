@@ -37,7 +37,7 @@ def request(plan: AttentionPlan, stages: int, *, follows: bool = False) -> dict[
 
 @dataclass(frozen=True)
 class Loop:
-    """An `scf.for` from 0, by 1. A branch inside counts as one op, and may only compute."""
+    """An `scf.for` from 0, by 1. A branch inside counts as one op, and touches no LDS."""
 
     op: Any
 

@@ -17,7 +17,17 @@ from mlir import ir
 
 from wavesmith.ir.lane.builder import BESIDE_MMAS
 from wavesmith.lowering.interleaving.costs import vector_cycles
-from wavesmith.lowering.interleaving.loops import COPIES, LOADS, MATRIX_OPS, WAITS, Loop, Request, inputs, region_of
+from wavesmith.lowering.interleaving.loops import (
+    COPIES,
+    LOADS,
+    MATRIX_OPS,
+    WAITS,
+    Loop,
+    Request,
+    inputs,
+    nested,
+    region_of,
+)
 from wavesmith.lowering.interleaving.ordering import arrange, dependences
 from wavesmith.lowering.interleaving.pipelining import closure, data_flow
 from wavesmith.lowering.interleaving.priorities import favour_laggards
@@ -98,6 +108,7 @@ class _Schedule:
         self._costs, self._lds_gaps = vector_cycles(loop, target), _lds_gaps(loop, target)
         in_lds = {place for place, op in enumerate(self.body) if region_of(op) is not None}
         self._reads, self._fetches = in_lds.intersection(self._named(*LOADS)), set(self._named("llvm.load")) - in_lds
+        self._fetches |= {at for at, op in enumerate(self.body) if any(each.name in LOADS for each in nested(op))}
         starts, writes = self._fetches.union(self._named(*COPIES)), self._named("llvm.store")
         self._accesses = starts.union(writes)
         branches, flow = [place for place, op in enumerate(self.body) if op.regions], data_flow(self.body)

@@ -117,6 +117,8 @@ def _guard_reads(items: TileOp, pairs: Pairs) -> None:
             _await_full(stage, pairs)
         with tile.after(loop):
             _release(stage, pairs)
+    # A stage that both matmuls read is held until the second, which adds to sums, has ended.
+    reread = {buffer_of(stage) for op in items.walk("mma") if op.operand("sums") for stage in op.lds_read}
     for parent in (items, *loops):
         in_flight: list[TileOp] = []
         for op in parent.body:
@@ -126,7 +128,8 @@ def _guard_reads(items: TileOp, pairs: Pairs) -> None:
                     awaited = tile.create("await_mma", mma.result, results=[mma.result.type], pending=len(in_flight))
                     mma.result.replace_all_uses_except(awaited.result, awaited.op)
                     for stage in (each for each in mma.lds_read if each not in held):
-                        _release(stage, pairs)
+                        if mma.operand("sums") or buffer_of(stage) not in reread:
+                            _release(stage, pairs)
             if op.lds_read and not op.flag("async"):
                 raise error_at(op, "here only an async tile.mma can read a stage")
             with tile.before(op):

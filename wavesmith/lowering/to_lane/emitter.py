@@ -82,6 +82,9 @@ class Emitter(ABC):
         count = self.iterations
         return [Segment("iteration", count if count.constant is None else count.constant)]
 
+    def begin(self, iteration: Iteration) -> None:  # noqa: B027
+        """Builds what a whole wave must compute together, before any of the iteration's ops branches."""
+
 
 @dataclass(frozen=True)
 class WorkItem:

@@ -124,6 +124,7 @@ class Interpreter:
             with self._lane.loop(segment.name, segment.count, _flat(carry), names, **segment.attributes) as loop:
                 for copy in range(segment.unroll):
                     self._values[index] = Iteration(segment, loop.index * segment.unroll + copy)
+                    self._own_emitter(op).begin(self._values[index])
                     self._values.update(zip(inside, _grouped(loop.carry, carry), strict=True))
                     self._block(body)
                     loop.carry = _flat([self._values[each] for each in body[-1].op.operands])

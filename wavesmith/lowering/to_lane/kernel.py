@@ -83,6 +83,13 @@ class Lowered:
     function: Any
     launch: Launch
     buffers: Sequence[Buffer]
+    prepares: bool = False
+    """Whether it only prepares for the kernel that has the launch's tile."""
+
+
+def chief(pieces: Sequence[Lowered]) -> Lowered:
+    """Returns the kernel that a launch's plan is for."""
+    return next(each for each in pieces if not each.prepares)
 
 
 class Kernel:

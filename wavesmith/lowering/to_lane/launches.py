@@ -12,7 +12,7 @@ from wavesmith.ir.tile.program import Program, Schedule
 from wavesmith.lowering.to_lane.attention.launch import AttentionWorkgroup
 from wavesmith.lowering.to_lane.emitter import Workgroup
 from wavesmith.lowering.to_lane.interpreter import Interpreter
-from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
+from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered, chief
 from wavesmith.lowering.to_lane.maps.convolution import lower_convolution
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.maps.lossless import LosslessEncoder
@@ -51,8 +51,8 @@ def lower_launch(
     else:
         workgroup = MatmulWorkgroup(Matmul(launch, target), buffers, *schedules)
     Interpreter(program, workgroup).run()
-    first, *rest = workgroup.finish()
-    return [_capped(first, launch, target), *rest]
+    pieces = workgroup.finish()
+    return [_capped(each, launch, target) if each is chief(pieces) else each for each in pieces]
 
 
 def _capped(lowered: Lowered, launch: Launch, target: Target) -> Lowered:

@@ -31,6 +31,10 @@ class Address:
     def at(self, index: Value, size: int) -> Address:
         return self.plus(index * size, size)
 
+    @property
+    def low_bits(self) -> Value:
+        return self.lane.pure("llvm.ptrtoint", I32, self.pointer)
+
     def read(self, size: int) -> list[Value]:
         """Loads the next `size` bytes as words. A last, partial word is zero-extended."""
         load = self.lane.read if self.pointer.type == GLOBAL else self.lane.load

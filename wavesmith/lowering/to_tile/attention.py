@@ -26,25 +26,33 @@ def lower_attention(attention: Attention) -> Program:
         return tile.tile_type("registers", element, plan.tile_m, *shape)
 
     with tile.program(attention.launch.name, **_wishes(sizes)) as program:
-        (work,), buffers = program.block.arguments, _buffers(sizes)
+        (work,), buffers, partial_scores = program.block.arguments, _buffers(sizes), _partial_scores(sizes)
 
         def given(name: str, element: str, *shape: int | str) -> ir.Value:
             return tile.value("operand", tile.tile_type("global", element, *shape), work, name=name)
 
-        queries = _queries(sizes, given("queries", operand, plan.tile_m, size))
-        caches = [given(name, element, "keys", size) for name, element in zip(_SIDES, stored, strict=True)]
+        queries = _queries(sizes, given("queries", types.q.element, plan.tile_m, size))
+        sides = list(zip(_SIDES, stored, attention.head_sizes, strict=True))[: 1 if sizes.shares_cache else 2]
+        caches = [given(name, element, "keys", length) for name, element, length in sides]
         masks = types.mask and given("mask", types.mask.element, plan.tile_m, "keys")
-        shapes = {"results": [size], "top": [], "total": []}
+        shapes = {"results": [attention.value_size], "top": [], "total": []}
         state = [tile.value("initial", registers("f32", *shape), name=name) for name, shape in shapes.items()]
         with tile.loop(tile.value("iterations", "i32", work), *state) as loop:
-            keys, values = (
+            tiles = (
                 _through_lds(sizes, caches, buffers, loop.index)
                 if buffers
                 else _loaded(sizes, caches, stored, loop.index)
             )
+            keys, values = tiles[0], tiles[-1]
             mask = masks and tile.value("load", registers("f32", plan.tile_n), masks, loop.index)
             results, top, total = loop.carry
             scores = tile.value("mma", registers("f32", plan.tile_n), queries, keys, async_=sizes.is_async)
+            if sizes.shares_cache and sizes.is_direct:
+                type = tile.tile_type("registers", operand, plan.tile_n, attention.value_size)
+                values = tile.value("transpose", type, keys)
+            if partial_scores:
+                tile.create("write", scores, stage := tile.stage(partial_scores, loop.index, 1, 0))
+                scores = tile.value("reduce", scores.type, stage)
             made = [registers("f32" if plan.producers else operand, plan.tile_n), *[top.type] * 3]
             step = tile.create("softmax", scores, top, total, loop.index, mask, results=made)
             weights, top, total, shrinkage = step.op.results
@@ -68,7 +76,7 @@ def _wishes(sizes: Tile) -> dict[str, Any]:
 
 
 def _queries(sizes: Tile, source: ir.Value) -> ir.Value:
-    if not isinstance(sizes, RingTile):
+    if not isinstance(sizes, RingTile) or not sizes.query_bytes:
         return tile.value("load", tile.moved_to("registers", source), source)
     shape = {"stages": sizes.query_stages, "bytes": sizes.query_bytes, "alignment": SWIZZLED_ROWS * PANEL_BYTES}
     buffer = tile.value("alloc", tile.moved_to("lds", source), name="queries", **shape)
@@ -78,7 +86,7 @@ def _queries(sizes: Tile, source: ir.Value) -> ir.Value:
 
 def _buffers(sizes: Tile) -> list[ir.Value]:
     buffers = []
-    for which, staged in enumerate(sizes.staged):
+    for which, staged in enumerate(sizes.staged[: 1 if sizes.shares_cache else 2]):
         type = tile.tile_type("lds", sizes.attention.operand, staged.keys, staged.size)
         shape = {"stages": sizes.plan.stages, "bytes": sizes.stage_bytes(which)}
         alignment = SWIZZLED_ROWS * PANEL_BYTES * staged.swizzled
@@ -86,18 +94,27 @@ def _buffers(sizes: Tile) -> list[ir.Value]:
     return buffers
 
 
+def _partial_scores(sizes: Tile) -> ir.Value | None:
+    """Two stages let the waves that divide the head of K meet at one barrier an iteration."""
+    if not sizes.score_bytes:
+        return None
+    type = tile.tile_type("lds", "f32", sizes.depth_slices, sizes.plan.tile_m, sizes.plan.tile_n)
+    return tile.value("alloc", type, name="scores", stages=2, bytes=sizes.score_bytes)
+
+
 def _through_lds(sizes: Tile, caches: list[ir.Value], buffers: list[ir.Value], index: ir.Value) -> list[ir.Value]:
     """A quantized cache is unpacked on its way, once for the workgroup."""
     for which, (cache, buffer) in enumerate(zip(caches, buffers, strict=True)):
-        route = sizes.route(which)
-        tile.create("copy", cache, index, buffer, via=route, bytes=sizes.stage_bytes(which) * (route == "tma"))
+        expected = sizes.copied_bytes(which) if isinstance(sizes, RingTile) and sizes.has_tma else 0
+        tile.create("copy", cache, index, buffer, via=sizes.route(which), bytes=expected)
     return buffers
 
 
 def _loaded(sizes: Tile, caches: list[ir.Value], stored: list[str], index: ir.Value) -> list[ir.Value]:
     """With no LDS, each wave takes K and V from memory into its operands."""
-    shape, unpacked = (sizes.plan.tile_n, sizes.attention.head_size), []
-    for cache, element in zip(caches, stored, strict=True):
+    unpacked = []
+    for cache, element, size in zip(caches, stored, sizes.attention.head_sizes, strict=False):
+        shape = sizes.plan.tile_n, size
         loaded = tile.value("load", tile.tile_type("registers", element, *shape), cache, index, stages=1)
         unpacked.append(
             tile.value("unpack", tile.tile_type("registers", sizes.attention.operand, *shape), loaded, index)

@@ -34,7 +34,7 @@ def _held_registers(tile: Tile) -> dict[str, int]:
     loaded = (count * cache.cost.registers for count, cache in zip(tile.chunks, tile.attention.caches, strict=True))
     return {
         "results": queries * tile.breadth // tile.plan.slices // wave_size,
-        "queries": queries * tile.depth // wave_size // 2 * repeats,
+        "queries": queries * tile.depth // tile.depth_slices // wave_size // 2 * repeats,
         "scores": scores + (0 if tile.plan.interleave == "none" else scores // 2 * repeats),
         "keys and values": sum(count for which, count in enumerate(loaded) if not tile.copies(which)),
     }
@@ -45,6 +45,12 @@ def registers_of(tile: Tile) -> int:
     held = _held_registers(tile)
     operands = 0 if tile.is_async else 3 * max(4, tile.matrix.k_per_lane // 2)
     operands += _PIPELINED * tile.pipelines_edges
+    if tile.shares_cache:
+        # Transposed, V stays in registers while the next keys arrive.
+        operands += (
+            tile.plan.tile_n * tile.breadth // tile.plan.slices // tile.matrix.tokens // tile.orders.k_parts // 2
+        )
+    operands += held["scores"] * (tile.depth_slices - 1)
     masks = held["scores"] // 2 if tile.attention.types.mask else 0
     if (
         tile.is_direct
@@ -69,6 +75,8 @@ def _operations(tile: Tile) -> float:
     softmax = tile.wave_queries * tile.plan.tile_n / target.wave_size * per_score
     rescaling = tile.wave_queries * tile.breadth / tile.plan.slices / target.wave_size * (tile.plan.rescale == "eager")
     softmax += _PER_QUERY * tile.lane_queries + rescaling
+    softmax += tile.wave_queries * tile.plan.tile_n / target.wave_size * (tile.depth_slices - 1)
+    softmax += tile.shares_cache * tile.plan.tile_n * tile.breadth / tile.plan.slices / target.wave_size / 2
     sides = zip(tile.chunks, attention.caches, (0, 0.5 * tile.transposes_values), strict=True)
     return softmax + sum(
         count * (2 + cache.chunking.size * (cache.cost.operations + bool(cache.format) + transposing))
@@ -87,9 +95,9 @@ def _lines(tile: Tile) -> float:
 
 def _lds_cycles(tile: Tile) -> tuple[float, bool]:
     """Returns a wave's LDS cycles for one tile, and whether bank conflicts take much of them."""
-    if tile.is_direct:
-        return 0, False
     lds = tile.attention.target.lds
+    if tile.is_direct:
+        return tile.score_bytes / tile.plan.waves * (1 + tile.depth_slices) / lds.bytes_per_cycle, False
     keys, values = (banks.cycles(lds, staged) for staged in tile.staged)
     cycles = keys.read + keys.write + values.read / tile.plan.slices + values.write
     return cycles * 4 * lds.banks / lds.bytes_per_cycle, keys.lost + values.lost > _CONFLICT_SHARE * cycles
@@ -97,7 +105,9 @@ def _lds_cycles(tile: Tile) -> tuple[float, bool]:
 
 def _mmas(tile: Tile) -> float:
     plan, matrix = tile.plan, tile.matrix
-    return tile.row_steps * plan.tile_n * (tile.depth + tile.breadth / plan.slices) / (matrix.tokens * matrix.k)
+    elements = tile.row_steps * tile.depth / tile.depth_slices
+    elements += (tile.row_steps + tile.shares_cache) * tile.breadth / plan.slices
+    return plan.tile_n * elements / (matrix.tokens * matrix.k)
 
 
 def iteration_of(tile: Tile) -> timing.Iteration:
@@ -131,17 +141,17 @@ def estimate(attention: Attention, plan: AttentionPlan) -> Estimate | Refusal:
     # Barriers keep one workgroup's waves in step, so only another workgroup's waves can fill their stalls.
     has_company = together > 1 and together * plan.waves > target.simds_per_cu
     hidden = _HIDDEN * bool(rates.matrix_overlap) if plan.interleave != "none" else rates.matrix_overlap * has_company
-    key_bytes = attention.head_size * sum(each.cost.chunk_bytes / each.chunking.size for each in attention.caches)
     # Partial results are written and read again.
-    partial_bytes = 8 * attention.head_size * attention.sharing * queries * tile.splits * (tile.splits > 1)
+    partial_bytes = 8 * attention.value_size * attention.sharing * queries * tile.splits * (tile.splits > 1)
+    moved = sequences * attention.groups * (tile.keys * attention.key_bytes + partial_bytes)
     barriers = 0 if tile.is_direct else _BARRIER_CYCLES * (4 - plan.stages)
     waiting = max(0.0, rates.memory_latency_cycles - multiplying - vector) + barriers
     limits = {
         "matrix and vector": waves_per_simd * iterations * (multiplying + vector - hidden * min(multiplying, vector)),
         "LDS": per_cu * iterations * plan.waves * lds_cycles,
         "loads": per_cu * iterations * plan.waves * _lines(tile),
-        "cache": per_cu * iterations * plan.tile_n * key_bytes / rates.cache_bytes_per_cycle,
-        "memory": sequences * attention.groups * (tile.keys * key_bytes + partial_bytes) / rates.memory_bytes_per_cycle,
+        "cache": per_cu * iterations * timing.tile_bytes(tile) / rates.cache_bytes_per_cycle,
+        "memory": moved / rates.memory_bytes_per_cycle,
         "latency": math.ceil(per_cu / resident) * (iterations * waiting + 2 * rates.memory_latency_cycles),
     }
     return Estimate(plan, registers, tile.lds_bytes, resident, may_spill, has_conflicts, limits)

@@ -8,11 +8,11 @@ from wavesmith.planning.attention.banks import ACROSS, SPREADS
 from wavesmith.planning.attention.layouts import PIECE_BYTES, Staged
 from wavesmith.planning.attention.ring import RingTile, refuse_ring
 from wavesmith.planning.attention.tile import Tile, matrices
-from wavesmith.planning.attention.view import MODES, PRESETS, Attention, AttentionPlan
+from wavesmith.planning.attention.view import MODES, PRESETS, WIDE_HEAD, Attention, AttentionPlan
 from wavesmith.planning.problem import LDS, TOO_SMALL, Refusal
 from wavesmith.targets.instruction import Matrix
 
-MOST_SPLITS, SLICES = 256, (1, 2, 4)
+MOST_SPLITS, SLICES = 256, (1, 2, 4, 8)
 _MOST_KEYS, _FEWEST_REGISTERS = 256, 32
 
 
@@ -43,7 +43,7 @@ def _refuse_mode(tile: Tile) -> Refusal | None:
         return Refusal(f"{target.name} has no interleave named '{plan.interleave}'")
     if plan.rescale not in ("eager", "lazy"):
         return Refusal(f"rescale is eager or lazy, not '{plan.rescale}'")
-    if plan.rescale == "lazy" and not target.has("ballot"):
+    if plan.rescale == "lazy" and not (target.rescales_lazily and target.has("ballot")):
         return Refusal(f"{target.name} rescales its sums only eagerly")
     if plan.barriers and plan.interleave in PRESETS:
         return Refusal(f"the preset {plan.interleave} and scheduling barriers exclude each other")
@@ -66,18 +66,20 @@ def refuse_shape(tile: Tile) -> Refusal | None:
     if plan.waves < 1 or plan.waves % matrix.waves or (not tile.is_async and plan.waves.bit_count() != 1):
         wanted = f"a multiple of {matrix.waves}" if tile.is_async else "a power of two"
         return Refusal(f"waves must be {wanted} for {matrix.name}, not {plan.waves}")
-    if plan.slices not in SLICES[: 1 if tile.is_async or tile.is_direct else None] or plan.waves % plan.slices:
+    if plan.slices not in SLICES[: 1 if tile.is_async or plan.key_groups > 1 else None] or plan.waves % plan.slices:
         return Refusal(f"{plan.waves} waves cannot take a head in {plan.slices} slices here")
     if plan.key_groups not in (1, plan.waves if tile.is_direct else 1):
         return Refusal(f"key_groups must be 1 or, with stages = 0, the count of waves; not {plan.key_groups}")
     rows = plan.waves // plan.key_groups * matrix.rows
-    is_short = tile.is_direct and plan.tile_m * matrix.rows_per_lane == rows
+    is_short = tile.is_direct and plan.tile_m * plan.slices * matrix.rows_per_lane == rows
     if not is_short and (plan.tile_m < 1 or plan.tile_m * plan.slices % rows):
         message = f"each of {plan.waves} waves takes a multiple of {matrix.rows} queries, and tile_m is {plan.tile_m}"
         return Refusal(message, (TOO_SMALL, 0))
     if not 0 < plan.tile_n <= _MOST_KEYS or plan.tile_n % tile.orders.key_step:
         wanted = f"a multiple of {tile.orders.key_step} up to {_MOST_KEYS}"
         return Refusal(f"tile_n must be {wanted} for {matrix.name}, not {plan.tile_n}", (TOO_SMALL, 0))
+    if tile.is_async and tile.breadth > WIDE_HEAD:
+        return Refusal(f"outside a ring, {matrix.name} takes values of up to {WIDE_HEAD} elements")
     if not 2 * tile.is_async <= plan.stages <= 3:
         return Refusal(f"stages must be from {2 * tile.is_async} to 3 for {matrix.name}, not {plan.stages}")
     return None

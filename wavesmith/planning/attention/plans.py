@@ -21,7 +21,7 @@ from wavesmith.planning.problem import Pins, options, register_limit
 from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.instruction import Matrix
 
-_NARROW_HEAD = 128
+_NARROW_HEAD, _MOST_STAGED_SLICES = 128, 4
 # With fewer tiles of keys than this, a split costs more in partial results than it gains.
 _LEAST_TILES = 4
 _MOST_PREFILL_SPLITS = 32
@@ -38,10 +38,12 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
     is_decode = regime == "decode"
     for matrix in (each for each in matrices(attention) if pins.get("matrix", each.name) == each.name):
         is_async = matrix.waves > 1
+        if is_async and is_decode and attention.is_latent and not pins:
+            continue
         direct = pins["staging"] == "direct" if "staging" in pins else is_async
         rescale = str(pins.get("rescale", "lazy" if _rescales_lazily(attention, matrix, is_decode) else "eager"))
         # LLVM waits for every direct load into an LDS region before any read of it, so a second stage gains nothing.
-        depths = [3, 2] if is_async else [1] if direct else [0, 2, 1] if is_decode else [2, 1]
+        depths = [3, 2] if is_async else [1] if direct else _depths(attention, is_decode, pins)
         for (waves, slices, groups, tile_m), tile_n, stages, mode in itertools.product(
             _teams(attention, matrix, is_decode, pins),
             options(pins, "tile_n", [64, 128, 96, 48, 32] if is_async else [64, 32, 16]),
@@ -49,6 +51,8 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
             options(pins, "interleave", _modes(attention, matrix, is_decode)),
         ):
             if groups > 1 and stages and "key_groups" not in pins:
+                continue
+            if slices > _MOST_STAGED_SLICES if stages else slices > 1 and not _may_slice_keys(attention):
                 continue
             holds = can_stagger(matrix, waves, stages) if is_async else mode not in PRESETS
             barriers = pins["barriers"] == "true" if "barriers" in pins else holds
@@ -58,12 +62,24 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
             yield tile.plan if refuse_shape(tile) else _completed(tile, pins)
 
 
+def _may_slice_keys(attention: Attention) -> bool:
+    return attention.is_wide or (attention.is_latent and attention.head_size > _NARROW_HEAD)
+
+
+def _depths(attention: Attention, is_decode: bool, pins: Pins) -> list[int]:
+    """Without stages, a latent cache is read once, and a wide head needs no room in LDS."""
+    if is_decode and attention.is_latent and pins.get("interleave", "none") == "none":
+        return [0]
+    return [0, 2, 1] if is_decode or attention.is_wide else [2, 1]
+
+
 def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) -> Iterator[tuple[int, int, int, int]]:
     """Yields waves, slices, key_groups and tile_m. Slices repeat their scores, so are tried only where that can pay."""
     rows, is_async = attention.workload[1] * attention.sharing, matrix.waves > 1
-    may_share = not is_async and (is_decode or attention.head_size > _NARROW_HEAD or "tile_m" in pins)
+    may_share = not is_async and (is_decode or max(attention.head_sizes) > _NARROW_HEAD or "tile_m" in pins)
     may_divide = is_decode and attention.target.rates.launch_cycles > 0 and not attention.node.is_batch_invariant
-    for waves in options(pins, "waves", [4, 8, 12, 16] if is_async else [1, 4, 2] if is_decode else [4, 8, 2, 1]):
+    counts = [4, 8, 12, 16] if is_async else [1, 4, 2, *[8] * attention.is_wide] if is_decode else [4, 8, 2, 1]
+    for waves in options(pins, "waves", counts):
         for groups in options(pins, "key_groups", sorted({1, waves if may_divide else 1})):
             for slices in (each for each in SLICES[: None if may_share and groups == 1 else 1] if waves % each == 0):
                 least = max(1, waves // slices // groups) * matrix.rows
@@ -81,7 +97,8 @@ def _rescales_lazily(attention: Attention, matrix: Matrix, is_decode: bool) -> b
     An MMA that flushes subnormal probabilities cannot spare the octaves of f16 that lazy rescaling takes.
     """
     is_busy = not is_decode or any(cache.format for cache in attention.caches)
-    return attention.target.has("ballot") and is_busy and not (matrix.flushes and matrix.operand == "f16")
+    is_possible = attention.target.rescales_lazily and attention.target.has("ballot")
+    return is_possible and is_busy and not (matrix.flushes and matrix.operand == "f16")
 
 
 def _modes(attention: Attention, matrix: Matrix, is_decode: bool) -> list[str]:

@@ -7,9 +7,9 @@ import math
 from dataclasses import dataclass
 
 from wavesmith.ir.graph.placement import Placement, placements
-from wavesmith.planning.attention.layouts import PANEL_BYTES, PIECE_BYTES
+from wavesmith.planning.attention.layouts import PANEL_BYTES, PIECE_BYTES, round_up
 from wavesmith.planning.attention.tile import Tile
-from wavesmith.planning.attention.view import Attention, AttentionPlan
+from wavesmith.planning.attention.view import WIDE_HEAD, Attention, AttentionPlan
 from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Refusal, register_limit
 
 # There is room for the mbarriers of so many stages of each of Q, K and V.
@@ -34,13 +34,21 @@ def why_no_ring(attention: Attention) -> str | None:
     return None
 
 
+def slices_in_ring(attention: Attention) -> int:
+    """Returns the count of warpgroups that must share V's head, since one MMA has a limited width."""
+    return math.ceil(attention.value_size / WIDE_HEAD)
+
+
 def tile_of(attention: Attention, plan: AttentionPlan) -> Tile:
     return RingTile(attention, plan) if plan.producers else Tile(attention, plan)
 
 
 @dataclass(frozen=True)
 class RingTile(Tile):
-    """Each group of consumer waves takes the queries of one MMA. Q, K and V lie in LDS in swizzled panels."""
+    """Each group of consumer waves takes the queries of one MMA, or a slice of V's head for the same queries.
+
+    Q, K and V lie in LDS in swizzled panels. Queries of f32 stay in registers instead, where they were rounded.
+    """
 
     @property
     def groups(self) -> int:
@@ -51,26 +59,48 @@ class RingTile(Tile):
         return self.matrix.waves * self.attention.target.wave_size
 
     @property
-    def panels(self) -> int:
-        return math.ceil(2 * self.attention.head_size / PANEL_BYTES)
+    def shares_cache(self) -> bool:
+        return self.attention.is_latent
+
+    @functools.cached_property
+    def breadth(self) -> int:
+        """Each slice of V starts a panel."""
+        size, slices = self.attention.value_size, self.plan.slices
+        return round_up(size, slices * PANEL_BYTES // 2) if slices > 1 else self.orders.breadth(size)
+
+    def panels(self, cache: int) -> int:
+        return math.ceil(2 * self.attention.head_sizes[cache] / PANEL_BYTES)
 
     @functools.cached_property
     def has_tma(self) -> bool:
         """TMA copies whole tiles, so no slot of K or V may be one that a call leaves unused, which could hold a NaN."""
         attention, given = self.attention, self.attention.given
-        is_whole = not (given.block_table or given.kv_lengths or given.kv_ends or attention.options.window)
-        is_plain = placements(attention.launch.function).keys().isdisjoint((given.k, given.v))
+        is_whole = not (given.block_table or given.kv_lengths or given.kv_ends or given.indices or attention.reach)
+        copied = (given.k, given.v)[: 1 if self.shares_cache else 2]
+        is_plain = placements(attention.launch.function).keys().isdisjoint(copied)
         return is_whole and is_plain and attention.target.has("tma_load_batched")
 
     def route(self, cache: int) -> str:
         return "tma" if self.has_tma else "async"
 
+    def copied_bytes(self, cache: int) -> int:
+        return self.panels(cache) * self.plan.tile_n * PANEL_BYTES
+
     def stage_bytes(self, cache: int) -> int:
-        return self.panels * self.plan.tile_n * PANEL_BYTES
+        """A stage has room for all that the MMAs read. What they yield past the end of V is not used."""
+        end = (self.attention.latent_start or 0) + self.breadth
+        values = self.plan.tile_n * round_up(2 * end, PANEL_BYTES)
+        if self.shares_cache:
+            return 0 if cache else max(self.copied_bytes(0), values)
+        return values if cache else self.copied_bytes(0)
+
+    @property
+    def key_and_value_bytes(self) -> int:
+        return self.stage_bytes(0) + self.stage_bytes(1)
 
     @property
     def query_bytes(self) -> int:
-        return self.panels * self.plan.tile_m * PANEL_BYTES
+        return 0 if self.attention.narrows_queries else self.panels(0) * self.plan.tile_m * PANEL_BYTES
 
     @property
     def query_stages(self) -> int:
@@ -82,7 +112,7 @@ class RingTile(Tile):
         return self._lds_bytes(self.query_stages)
 
     def _lds_bytes(self, query_stages: int) -> int:
-        return 2 * self.plan.stages * self.stage_bytes(0) + query_stages * self.query_bytes + _MBARRIER_BYTES
+        return self.plan.stages * self.key_and_value_bytes + query_stages * self.query_bytes + _MBARRIER_BYTES
 
     @property
     def launch_registers(self) -> int:
@@ -104,7 +134,8 @@ class RingTile(Tile):
     def held_registers(self) -> int:
         """The registers of the results, the scores and the probabilities, which are all needed at once."""
         scores = self.plan.tile_n * (1 + (self.plan.interleave != "none") / 2 + bool(self.attention.types.mask))
-        return math.ceil(self.matrix.rows * (self.breadth + scores) / self.attention.target.wave_size)
+        words = self.breadth // self.plan.slices + scores + self.depth // 2 * self.attention.narrows_queries
+        return math.ceil(self.matrix.rows * words / self.attention.target.wave_size)
 
     @property
     def wanted_registers(self) -> int:
@@ -117,8 +148,11 @@ def refuse_ring(tile: RingTile) -> Refusal | None:
         return Refusal(f"this attention cannot use a ring: {why}")
     if not tile.is_async or plan.producers != matrix.waves:
         return Refusal(f"a ring needs a warpgroup MMA and as many producer waves as issue one, not {matrix.name}")
-    if max(plan.slices, plan.key_groups) != 1:
-        return Refusal("the waves of a ring divide neither the head nor the keys")
+    if plan.key_groups != 1:
+        return Refusal("the waves of a ring do not divide the keys")
+    if plan.slices != (slices := slices_in_ring(tile.attention)) or (slices > 1 and tile.groups != slices):
+        needs = f"{slices * matrix.waves} waves, in {slices} slices" if slices > 1 else "one slice"
+        return Refusal(f"in a ring, values of {tile.attention.value_size} elements take {needs}")
     for field, step, least, most in (
         ("waves", matrix.waves, matrix.waves, _MOST_GROUPS * matrix.waves),
         ("tile_n", matrix.k, matrix.k, _MOST_KEYS),
@@ -127,7 +161,7 @@ def refuse_ring(tile: RingTile) -> Refusal | None:
         if not least <= (value := getattr(plan, field)) <= most or value % step:
             multiple = f"a multiple of {step}, " * (step > 1)
             return Refusal(f"in a ring, {field} must be {multiple}from {least} to {most}, not {value}", (TOO_SMALL, 1))
-    if plan.tile_m != plan.waves * matrix.rows:
+    if plan.tile_m * plan.slices != plan.waves * matrix.rows:
         message = f"in a ring, each of {plan.waves} waves takes {matrix.rows} queries, and tile_m is {plan.tile_m}"
         return Refusal(message, (TOO_SMALL, 0))
     if plan.interleave not in ("none", "groups") or plan.rescale != "eager":
@@ -140,10 +174,10 @@ def refuse_ring(tile: RingTile) -> Refusal | None:
         return Refusal(f"a wave of this ring starts with {tile.launch_registers} registers, not {plan.registers}")
     if tile.lds_bytes > (limit := target.lds.per_workgroup):
         message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {target.name} allows a workgroup {limit:,}"
-        uses = f"queries {tile.query_bytes:,}, keys and values {plan.stages} x {tile.stage_bytes(0):,} each"
+        uses = f"queries {tile.query_bytes:,}, keys and values {plan.stages} x {tile.key_and_value_bytes:,}"
         return Refusal(message, (LDS, tile.lds_bytes / limit), (uses,))
     # ptxas checks one MMA against the registers that a wave starts with, not those that it claims later.
-    step = matrix.rows * (tile.breadth + plan.tile_n // 2) // target.wave_size
+    step = matrix.rows * (tile.breadth // plan.slices + plan.tile_n // 2) // target.wave_size
     for needed, limit in ((tile.held_registers + 8, tile.registers), (step + 8, tile.launch_registers)):
         if needed > limit:
             message = f"this tile needs over {needed} registers a lane; with {plan.waves} waves a ring allows {limit}"

@@ -7,13 +7,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wavesmith.planning.attention.ring import MOST_STAGES, RingTile, refuse_ring, why_no_ring
+from wavesmith.planning.attention.ring import MOST_STAGES, RingTile, refuse_ring, slices_in_ring, why_no_ring
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.planning.problem import Estimate, Pins, options
 
 # So many bytes of K and V in LDS keep the memory busy. With few queries, a stage of either has no more than a sixth.
 _STAGED_BYTES = 96 << 10
-_KEYS = [128, 96, 64]
+_KEYS, _WIDE_KEYS = [128, 96, 64], [64, 48, 32]
 # The rest were fitted to timings on Hopper. A group's softmax holds its SIMDs for so many cycles a key, and lasts this
 # many times as long.
 _SOFTMAX_CYCLES, _SOFTMAX_LATENCY = 4, 3
@@ -33,17 +33,28 @@ def suits_ring(attention: Attention, pins: Pins) -> bool:
 
 def ring_plans(attention: Attention, pins: Pins) -> Iterator[AttentionPlan]:
     """Yields the plans before their keys are split. A target with no warpgroup MMA gets some to refuse."""
-    target, sizes = attention.target, _KEYS
+    target, sizes, slices = attention.target, _KEYS, slices_in_ring(attention)
     matrix = next(each for each in (*target.warpgroup_matrices, *target.matrices) if each.operand == attention.operand)
-    if attention.has_few_queries:
-        sizes = [next((each for each in _KEYS[::2] if 12 * each * attention.head_size <= _STAGED_BYTES), _KEYS[-1])]
+    if attention.is_wide:
+        sizes = _WIDE_KEYS
+    elif attention.has_few_queries:
+        sizes = [
+            next((each for each in _KEYS[::2] if 6 * each * sum(attention.head_sizes) <= _STAGED_BYTES), _KEYS[-1])
+        ]
     for waves, tile_n, mode in itertools.product(
-        options(pins, "waves", [matrix.waves * groups for groups in (1, 2, 3)]),
+        options(pins, "waves", [matrix.waves * groups for groups in ((1, 2, 3) if slices == 1 else (slices,))]),
         options(pins, "tile_n", sizes),
         options(pins, "interleave", ["groups"]),
     ):
         alternate = pins["barriers"] == "true" if "barriers" in pins else waves > matrix.waves and mode != "none"
-        shape = waves, int(pins.get("tile_m", waves * matrix.rows)), tile_n, 2, 1, int(pins.get("splits", 1))
+        shape = (
+            waves,
+            int(pins.get("tile_m", waves * matrix.rows // slices)),
+            tile_n,
+            2,
+            slices,
+            int(pins.get("splits", 1)),
+        )
         plan = AttentionPlan(matrix.name, *shape, mode, alternate, None, None, None, True, producers=matrix.waves)
         tile = RingTile(attention, plan)
         plan = replace(plan, stages=int(pins.get("stages", _stages(tile))), registers=tile.launch_registers)
@@ -53,14 +64,14 @@ def ring_plans(attention: Attention, pins: Pins) -> Iterator[AttentionPlan]:
 
 def _stages(tile: RingTile) -> int:
     """Each group can be at another stage. A second stage for the queries is worth more than a third for the keys."""
-    wanted = min(max(tile.groups, _STAGED_BYTES // (2 * max(1, tile.stage_bytes(0)))), MOST_STAGES)
+    wanted = min(max(tile.groups, _STAGED_BYTES // max(1, tile.key_and_value_bytes)), MOST_STAGES)
     deeper = (RingTile(tile.attention, replace(tile.plan, stages=stages)) for stages in range(wanted, 2, -1))
     return next((each.plan.stages for each in deeper if each.query_stages > 1), 2)
 
 
 def estimate_ring(tile: RingTile) -> Estimate:
     attention, plan, matrix, rates = tile.attention, tile.plan, tile.matrix, tile.attention.target.rates
-    multiplying = matrix.cycles * plan.tile_n * (tile.depth + tile.breadth) / (matrix.tokens * matrix.k)
+    multiplying = matrix.cycles * plan.tile_n * (tile.depth + tile.breadth / plan.slices) / (matrix.tokens * matrix.k)
     softmax = _SOFTMAX_CYCLES * plan.tile_n
     shared = tile.groups * (max(multiplying, softmax) + _EXPOSED * min(multiplying, softmax) + _ITERATION_CYCLES)
     alone = multiplying + _SOFTMAX_LATENCY * softmax + _ITERATION_CYCLES
@@ -69,7 +80,7 @@ def estimate_ring(tile: RingTile) -> Estimate:
     # A variant for many queries serves all counts of them, so how full its last round is says nothing.
     rounds = rounds if rounds > 2 else math.ceil(rounds)
     iterations = max(1, tile.keys / splits / plan.tile_n)
-    size = attention.workload[0] * attention.groups * tile.keys * 4 * attention.head_size
+    size = attention.workload[0] * attention.groups * tile.keys * attention.key_bytes
     limits = {
         "matrix and vector": rounds * (iterations * max(shared, alone) + _ITEM_CYCLES),
         "memory": size / rates.memory_bytes_per_cycle,

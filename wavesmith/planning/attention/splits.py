@@ -19,7 +19,7 @@ _KEYS_A_QUERY = 2
 def tiles_of_call(attention: Attention, plan: AttentionPlan) -> Expression:
     """Counts the tiles of queries of all heads. Each packed sequence may end in a partial tile of its own."""
     batch, _, queries, _ = attention.types.q.shape
-    tiles = expression.ceildiv(expression.mul(queries, attention.sharing), plan.tile_m)
+    tiles = expression.ceildiv(expression.mul(queries, attention.rows_per_query(plan.tile_m)), plan.tile_m)
     if ends := attention.types.q_ends:
         tiles = expression.add(tiles, ends.shape[0], 1)
     return expression.mul(batch, tiles, attention.groups)
@@ -36,7 +36,10 @@ def within_variant(attention: Attention, keys: int) -> int:
 
 
 def key_shape(attention: Attention) -> Shape:
+    """Returns the dimensions whose product is the most keys that a tile of queries goes through."""
     types = attention.types
+    if types.indices:
+        return types.indices.shape[2:]
     return types.k.shape[2], *(types.block_table.shape[1:] if types.block_table else ())
 
 
@@ -44,8 +47,8 @@ def splits_for(attention: Attention, plan: AttentionPlan, tiles: Expression, key
     """Returns the splits for so many tiles of queries, whose sequences have room for so many keys."""
     if not plan.split_until or plan.splits == 1:
         return plan.splits
-    if window := attention.options.window:
-        keys = expression.minimum(keys, window + (plan.tile_m - 1) // attention.sharing)
+    if attention.reach and not attention.types.indices:
+        keys = expression.minimum(keys, attention.reach + (plan.tile_m - 1) // attention.sharing)
     for_parts = 0 if attention.has_few_queries else _KEYS_A_QUERY * plan.tile_m
     least = plan.tile_n * plan.key_groups + for_parts
     short = plan.tile_n * (_UNSPLIT_TILES + _UNSPLIT_TILES_A_GROUP * plan.key_groups) + 4 * for_parts

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from wavesmith.ir.graph.types import product_range
 from wavesmith.planning.attention.layouts import PIECE_BYTES, Orders, Staged, round_up
-from wavesmith.planning.attention.splits import splits_for
+from wavesmith.planning.attention.splits import key_shape, splits_for
 from wavesmith.planning.attention.view import Attention, AttentionPlan, Staging
 from wavesmith.planning.calls import AttentionCall
 from wavesmith.runtime.expression import evaluate
@@ -16,7 +16,7 @@ from wavesmith.targets.instruction import Matrix
 
 UNPLACED = Staging(0, 0, 1, 1, 1, 1)
 # The contexts that are planned for, since their length is known only at run time.
-_DECODE_KEYS, _LEAST_PREFILL_KEYS = 16384, 2048
+_DECODE_KEYS, _LEAST_PREFILL_KEYS, _CHOSEN_KEYS = 16384, 2048, 2048
 
 
 def matrices(attention: Attention) -> list[Matrix]:
@@ -28,8 +28,10 @@ def keys_of(attention: Attention) -> int:
     """Returns a sequence's count of keys: the call's if that is known, or else the count to be fastest at."""
     if isinstance(attention, AttentionCall) and attention.keys:
         return attention.keys
-    if isinstance(size := attention.types.k.shape[2], int) and not attention.types.block_table:
+    if isinstance(size := key_shape(attention)[0], int) and len(key_shape(attention)) == 1:
         return size
+    if attention.types.indices:
+        return _CHOSEN_KEYS
     return _DECODE_KEYS if attention.has_few_queries else max(attention.workload[1], _LEAST_PREFILL_KEYS)
 
 
@@ -49,6 +51,23 @@ class Tile:
     @property
     def is_direct(self) -> bool:
         return self.plan.stages == 0
+
+    @property
+    def depth_slices(self) -> int:
+        """The count of waves that each multiply a part of the head of K, and then add up their scores."""
+        return self.plan.slices if self.is_direct else 1
+
+    @property
+    def shares_cache(self) -> bool:
+        """Whether a tile of K is loaded once and serves as V too."""
+        return self.is_direct and self.attention.is_latent
+
+    @property
+    def starts_on_ramp(self) -> bool:
+        """Whether the MMAs with K add ALiBi's rise along a run of keys, as the first value of their accumulators."""
+        attention = self.attention
+        is_linear = attention.scale != 0 and not (attention.options.softcap or attention.types.indices)
+        return bool(attention.types.alibi) and is_linear and not self.is_async and self.depth_slices == 1
 
     @property
     def pipelines_edges(self) -> bool:
@@ -82,16 +101,37 @@ class Tile:
     @functools.cached_property
     def depth(self) -> int:
         """The head size, padded as the MMA with K takes it."""
-        depth = self.orders.depth(self.attention.head_size)
-        return (
-            round_up(depth, self.orders.k_parts * self.attention.caches[0].chunking.size) if self.is_direct else depth
-        )
+        if not self.is_direct:
+            return self.orders.depth(self.attention.head_size)
+        step = math.lcm(self.matrix.k, self.orders.k_parts * self.attention.caches[0].chunking.size)
+        if self.shares_cache:
+            step = math.lcm(step, self.matrix.rows)
+        return round_up(self.attention.head_size, step * self.plan.slices)
 
     @functools.cached_property
     def breadth(self) -> int:
         """The head size, padded as the MMA with V yields it."""
-        steps = self.attention.caches[1].chunking.size if self.is_direct else self.plan.slices
-        return self.orders.breadth(self.attention.head_size, steps)
+        if self.is_direct and self.shares_cache:
+            return len(self.value_blocks) * self.matrix.rows * self.plan.slices
+        steps = self.attention.caches[1].chunking.size if self.is_direct else 1
+        return self.orders.breadth(self.attention.value_size, steps * self.plan.slices)
+
+    def key_element(self, sharer: int, number: int) -> int:
+        """With no stages, returns the n-th head element that one of the lanes that share a key loads."""
+        chunking, sharers = self.attention.caches[0].chunking, self.orders.k_parts * self.plan.slices
+        return chunking.first_of(number // chunking.size * sharers + sharer) + chunking.elements[number % chunking.size]
+
+    @functools.cached_property
+    def value_blocks(self) -> list[range]:
+        """The runs of a lane's elements of K in which some wave has a part of V. One MMA transposes each."""
+        start, sharers = self.attention.latent_start or 0, self.orders.k_parts * self.plan.slices
+        size, end = self.matrix.rows // self.orders.k_parts, start + self.attention.value_size
+        blocks = (range(first, first + size) for first in range(0, self.depth // sharers, size))
+        return [
+            block
+            for block in blocks
+            if any(start <= self.key_element(sharer, n) < end for sharer in range(sharers) for n in block)
+        ]
 
     @functools.cached_property
     def staged(self) -> tuple[Staged, ...]:
@@ -111,10 +151,8 @@ class Tile:
         """The counts of chunks that one thread loads from a tile of K and from one of V."""
         if not self.is_direct:
             return tuple(len(each.rounds) * each.staging.bundle for each in self.staged)
-        lanes, sides = (
-            self.matrix.tokens * self.orders.k_parts,
-            zip((self.depth, self.breadth), self.attention.caches, strict=True),
-        )
+        lanes = self.matrix.tokens * self.orders.k_parts * self.plan.slices
+        sides = zip((self.depth, 0 if self.shares_cache else self.breadth), self.attention.caches, strict=True)
         return tuple(self.plan.tile_n * size // (cache.chunking.size * lanes) for size, cache in sides)
 
     def copies(self, cache: int) -> bool:
@@ -147,8 +185,15 @@ class Tile:
         return (self.plan.key_groups - 1) * wave_size * round_up(4 * words, PIECE_BYTES)
 
     @property
+    def score_bytes(self) -> int:
+        """One of the two stages of LDS through which waves that divide the head of K add up their scores."""
+        lanes, words = self.plan.waves * self.attention.target.wave_size, self.plan.tile_n // self.orders.parts
+        return 4 * lanes * words * self.lane_queries * (self.depth_slices > 1)
+
+    @property
     def lds_bytes(self) -> int:
-        return self.merged_bytes + self.plan.stages * sum(map(self.stage_bytes, range(len(self.staged))))
+        caches = self.plan.stages * sum(map(self.stage_bytes, range(len(self.staged))))
+        return self.merged_bytes + 2 * self.score_bytes + caches
 
     @property
     def workgroups(self) -> int:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from wavesmith.ir.graph.types import product_range
 from wavesmith.planning.attention.splits import splits_for, within_variant
-from wavesmith.planning.attention.tile import Tile
+from wavesmith.planning.attention.tile import Tile, keys_of
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.problem import Estimate
 from wavesmith.runtime.expression import evaluate
@@ -78,15 +78,15 @@ def over_variant(tile: Tile, iteration: Iteration, resident: int) -> float:
 
 def waves_to_fill(tile: Tile, iteration: Iteration) -> float:
     """Returns the waves that a CU needs in decode, so that twice its share of the memory's rate is asked for."""
-    rates, tile_bytes = tile.attention.target.rates, tile.plan.tile_n * _key_bytes(tile.attention)
-    wave_bytes = tile_bytes if tile.is_direct else tile_bytes / tile.plan.waves
+    rates = tile.attention.target.rates
+    wave_bytes = tile_bytes(tile) / (tile.plan.slices if tile.is_direct else tile.plan.waves)
     return 2 * rates.memory_bytes_per_cycle / rates.cu_count * _alone(tile, iteration) / wave_bytes
 
 
 def of_call(tile: Tile, iteration: Iteration, resident: int, call: Call) -> tuple[dict[str, float], float]:
     """Returns the cycles that each resource would take by itself, and those that nothing overlaps."""
     attention, plan, target = tile.attention, tile.plan, tile.attention.target
-    rates, rows, key_bytes = target.rates, call.queries * attention.sharing, _key_bytes(attention)
+    rates, rows, key_bytes = target.rates, call.queries * attention.sharing, attention.key_bytes
     tiles = call.sequences * attention.groups * math.ceil(rows / plan.tile_m)
     splits = evaluate(splits_for(attention, plan, tiles, call.keys), {})
     mean, longest = (math.ceil(each / plan.tile_n / splits / plan.key_groups) for each in _keys_seen(tile, call))
@@ -99,10 +99,10 @@ def of_call(tile: Tile, iteration: Iteration, resident: int, call: Call) -> tupl
     rounds = iterations / mean / together
     simds = min(together * plan.waves, target.simds_per_cu)
     has_reuse = rows > plan.tile_m
-    tile_bytes, part_bytes = plan.tile_n * key_bytes, 4 * attention.head_size * (splits > 1)
-    loaded = tile_bytes * (plan.waves if tile.is_direct else 1)
+    row_bytes, part_bytes = 2 * sum(attention.head_sizes), 4 * attention.value_size * (splits > 1)
+    loaded = tile_bytes(tile) * (plan.waves // plan.slices if tile.is_direct else 1)
     parts = call.sequences * attention.groups * rows * splits * part_bytes
-    moved = call.sequences * attention.groups * (_keys_seen(tile, call)[1] * key_bytes + 4 * rows * attention.head_size)
+    moved = call.sequences * attention.groups * (_keys_seen(tile, call)[1] * key_bytes + rows * row_bytes)
     memory_rate = rates.memory_bytes_per_cycle * _MEMORY_SHARE
     limits = {
         "matrix and vector": iterations * plan.waves / simds * _busy(tile, iteration, together > 1),
@@ -112,7 +112,7 @@ def of_call(tile: Tile, iteration: Iteration, resident: int, call: Call) -> tupl
         "memory": (moved + parts) / memory_rate,
         "latency": max(longest, rounds * mean) * _alone(tile, iteration),
     }
-    own_bytes = min(rows, plan.tile_m) * (4 * attention.head_size + part_bytes / 2)
+    own_bytes = min(rows, plan.tile_m) * (row_bytes + part_bytes / 2)
     ends = _FIXED_LATENCIES * rates.memory_latency_cycles + _from_memory(tile, own_bytes)
     # A pipeline takes an iteration to fill. Past its last tile, a loop loads one more.
     ends += _alone(tile, iteration) * (plan.interleave != "none") + _from_memory(tile, loaded) + _merging(tile)
@@ -125,15 +125,16 @@ def _from_memory(tile: Tile, size: float) -> float:
     return size / tile.attention.target.rates.cache_bytes_per_cycle / _MISSING_SHARE
 
 
-def _key_bytes(attention: Attention) -> float:
-    return attention.head_size * sum(each.cost.chunk_bytes / each.chunking.size for each in attention.caches)
+def tile_bytes(tile: Tile) -> float:
+    """Returns the bytes that are loaded for one tile of keys."""
+    return tile.plan.tile_n * (tile.attention.key_bytes if tile.shares_cache else sum(tile.attention.row_bytes))
 
 
 def _keys_seen(tile: Tile, call: Call) -> tuple[float, float]:
     """Returns the keys that a tile of queries visits: on average, and at most."""
-    options, positions = tile.attention.options, min(call.queries, tile.plan.tile_m / tile.attention.sharing)
-    most = min(call.keys, options.window + positions - 1) if options.window else call.keys
-    mean = call.keys - (min(call.queries, call.keys) - positions) / 2 if options.causal else call.keys
+    attention, positions = tile.attention, min(call.queries, tile.plan.tile_m / tile.attention.sharing)
+    most = min(call.keys, attention.reach + positions - 1) if attention.reach else call.keys
+    mean = call.keys - (min(call.queries, call.keys) - positions) / 2 if attention.is_triangular else call.keys
     return min(mean, most), most
 
 
@@ -150,7 +151,7 @@ def _busy(tile: Tile, iteration: Iteration, has_company: bool) -> float:
     hidden = (1 - _EXPOSED) * bool(overlap) if tile.plan.interleave != "none" else overlap * is_free
     busy = sum(pipes) - hidden * min(pipes)
     if tile.is_direct:
-        return busy
+        return busy + _BARRIER_STALL * (tile.depth_slices > 1)
     # A loop that is left as lowered reads each operand just before its MMA.
     busy += iteration.lds_cycles * (not overlap)
     is_narrow = tile.plan.waves < tile.attention.target.simds_per_cu
@@ -165,12 +166,13 @@ def _alone(tile: Tile, iteration: Iteration) -> float:
     """Returns the cycles of an iteration for a wave that has its SIMD to itself."""
     rates, (matrix, vector) = tile.attention.target.rates, _pipes(tile, iteration)
     if tile.is_direct:
-        return matrix + vector + rates.memory_latency_cycles / 2
+        adding = (_BARRIER_CYCLES + 2 * rates.lds_latency_cycles) * (tile.depth_slices > 1)
+        return matrix + vector + adding + rates.memory_latency_cycles / 2
     issuing = vector + _BESIDE_AN_MMA * iteration.mmas * rates.vector_cycles
     work = matrix + issuing + 4 * rates.lds_latency_cycles if tile.plan.interleave == "none" else max(matrix, issuing)
     # With few queries, tiles come from DRAM, and all the waves wait for the last of each.
     is_cold = tile.attention.has_few_queries or tile.plan.tile_m <= tile.matrix.rows
-    arriving = _from_memory(tile, tile.plan.tile_n * _key_bytes(tile.attention)) * is_cold
+    arriving = _from_memory(tile, tile_bytes(tile)) * is_cold
     return max(work, rates.memory_latency_cycles) + arriving + _BARRIER_CYCLES * _barriers(tile)
 
 
@@ -188,7 +190,9 @@ def _calls(attention: Attention) -> list[Call]:
     growth = most / fewest if most else _OPEN_RANGE
     calls = []
     for tokens in sorted({round(fewest * growth**power) for power in (0.2, 0.5, 0.9)}):
-        if attention.has_few_queries:
+        if types.indices:
+            shapes = [(1, keys_of(attention))]
+        elif attention.has_few_queries:
             shapes = [(least_queries, keys) for keys in (_SHORT_CONTEXT, _USUAL_CONTEXT, _LONG_CONTEXT)]
         else:
             whole = min(tokens, most_queries or _MANY_QUERIES)

@@ -10,7 +10,6 @@ from wavesmith.formats.unpack.search import Ranking, matrices_for
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.graph.ops.attention import MOST_DECODE_QUERIES
 from wavesmith.planning.attention.view import Attention, CachePlan
 from wavesmith.planning.unpacking.choice import SLOW, RefusedPinError, check_pins, comparison, is_allowed, verify
@@ -18,21 +17,12 @@ from wavesmith.planning.unpacking.choice import SLOW, RefusedPinError, check_pin
 
 def choose_for_caches(attention: Attention) -> tuple[CachePlan, list[str]]:
     check_pins(attention)
-    types = attention.types
-    if (
-        types.sinks
-        or types.alibi
-        or types.indices
-        or attention.options.chunk
-        or types.q.element == "f32"
-        or types.k.shape != types.v.shape
-        or any(node.kind == "log_sum_exp" for node in attention.launch.nodes)
-    ):
-        raise error_at(attention.node, "only the reference computes this form of attention")
     if (pin := attention.pins.get("regime")) and pin.value == "ring":
         raise RefusedPinError(attention, "regime", "only a matmul has the ring regime", ["prefill"])
     if pin:
         regime, why = str(pin.value), "as the schedule pins"
+    elif attention.has_few_queries and attention.types.indices:
+        regime, why = "decode", "each query has keys of its own, so reading those is the work"
     elif attention.has_few_queries:
         regime, why = "decode", f"with at most {MOST_DECODE_QUERIES} queries a sequence, reading the keys is the work"
     else:
@@ -44,18 +34,20 @@ def choose_for_caches(attention: Attention) -> tuple[CachePlan, list[str]]:
         "keys": max(each.k // each.k_per_lane for each in matrices),
         "values": min(each.tokens for each in matrices),
     }
-    for role, format in (("keys", attention.types.k.format), ("values", attention.types.v.format)):
-        if format:
-            most = attention.head_size // sharers[role] if regime == "decode" else PIECE
-            plans[role], lines = _choose_for_cache(attention, format, regime, most)
+    for role, type, size in zip(sharers, (attention.types.k, attention.types.v), attention.head_sizes, strict=True):
+        if type.format:
+            most = size // sharers[role] if regime == "decode" and not attention.is_wide else PIECE
+            plans[role], lines = _choose_for_cache(attention, type.format, size, regime, most)
             reasons += [f"{role}: {line}" for line in lines]
     return CachePlan(regime, plans.get("keys"), plans.get("values")), reasons
 
 
-def _choose_for_cache(attention: Attention, format: Format, regime: str, most: int) -> tuple[UnpackPlan, list[str]]:
+def _choose_for_cache(
+    attention: Attention, format: Format, size: int, regime: str, most: int
+) -> tuple[UnpackPlan, list[str]]:
     try:
-        if attention.head_size % (span := structure_of(format).span):
-            raise IrregularError(f"a head of {attention.head_size} elements is not a multiple of {span}")
+        if size % (span := structure_of(format).span):
+            raise IrregularError(f"a head of {size} elements is not a multiple of {span}")
         ranking = rank_pieces(format, attention.target, regime, attention.operand, most)
     except IrregularError as reason:
         ranking = Ranking([], dict.fromkeys(STRATEGIES, str(reason)))

@@ -9,7 +9,7 @@ from wavesmith.formats.unpack.pieces import PIECE
 from wavesmith.ir.graph.module import Tensor
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import I64, Value
-from wavesmith.lowering.to_lane.attention.pages import Pages
+from wavesmith.lowering.to_lane.attention.pages import BlockTable
 from wavesmith.lowering.to_lane.attention.work import Work
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.places import Place, Walk
@@ -30,16 +30,17 @@ class Source:
     """
 
     work: Work
-    pages: Pages | None
+    pages: BlockTable | None
     tensor: Tensor
     cache: Cache
+    size: int
 
     def chunk(self, tile: Value, key: Split, chunks: Sequence[int], own: Value, *, guarded: bool) -> Chunk:
         """Finds chunk `chunks[own]` of a key in a tile. Unless `guarded`, the whole tile must lie within the keys.
 
         A chunk past the end of the head repeats the last one.
         """
-        last = self.work.attention.head_size // self.cache.chunking.size - 1
+        last = self.size // self.cache.chunking.size - 1
         return Chunk(
             self, self.row(tile, key, guarded), by_lane(self.work.lane, [min(each, last) for each in chunks], own)
         )
@@ -86,7 +87,7 @@ class Chunk:
         return weights.unpack(loaded, row, place).values(first, PIECE, self.source.work.attention.operand)
 
     def _blocks(self) -> tuple[Weights, BlockRow, Place]:
-        cache, lane, size = self.source.cache, self.row.lane, self.source.work.attention.head_size
+        cache, lane, size = self.source.cache, self.row.lane, self.source.size
         assert cache.format is not None
         chunking, zero, (varying, fixed) = cache.chunking, lane.constant(0), self.number
         weights = (

@@ -2,6 +2,8 @@
 
 Of K, a lane loads whole chunks of its line's key, and the queries are put in that order. Of V, it loads a chunk of each
 key that it supplies: the chunks lie along the line, and each of their elements takes an MMA of its own.
+
+Several waves can take a wide head in slices. They deal the chunks among their lanes, and add up their scores in LDS.
 """
 
 from __future__ import annotations
@@ -10,23 +12,30 @@ import functools
 from collections.abc import Callable, Sequence
 
 from wavesmith.formats.unpack.pieces import PIECE
-from wavesmith.ir.lane.value import Value
+from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane.attention.chunks import Chunk, pair
 from wavesmith.lowering.to_lane.attention.fused import SIDES, Columns, Ended, Fused
+from wavesmith.lowering.to_lane.attention.latent import Transposer
 from wavesmith.lowering.to_lane.attention.merging import Merging
-from wavesmith.lowering.to_lane.attention.steps import Words
-from wavesmith.lowering.to_lane.emitter import Iteration, Registers
+from wavesmith.lowering.to_lane.attention.steps import ByQuery, Words
+from wavesmith.lowering.to_lane.emitter import Iteration, Registers, Stage
+from wavesmith.lowering.to_lane.memory import WIDEST, Address
 
 Pieces = Callable[[int, int], list[Value]]
 """Takes the index of one of a lane's keys and an element of that key, and gives the words of the piece there."""
+_WORDS = WIDEST // 4
 
 
 class Direct(Fused):
+    def _sharers(self, which: int) -> int:
+        """Returns the count of a wave's lanes that load different chunks of one row of K or V."""
+        return (self.tile.orders.k_parts, self.tile.matrix.tokens)[which]
+
     def _rounds(self, which: int) -> list[range]:
         """Groups the chunks of a row of K or V into those that the lanes load at once."""
         tile = self.tile
-        size, lanes = ((tile.depth, tile.orders.k_parts), (tile.breadth, tile.matrix.tokens))[which]
+        size, lanes = (tile.depth, tile.breadth)[which], self._sharers(which) * tile.plan.slices
         return [
             range(first, first + lanes) for first in range(0, size // self.sources[which].cache.chunking.size, lanes)
         ]
@@ -37,11 +46,14 @@ class Direct(Fused):
         return PIECE, [[chunking.first_of(chunk) + piece for chunk in chunks] for chunks, piece in pieces]
 
     def _columns(self) -> Columns:
+        if self.tile.shares_cache:
+            return Transposer(self.lane, self.tile).columns(self.work.slice)
         orders, chunking = self.tile.orders, self.sources[1].cache.chunking
         steps = [(chunks[0], element) for chunks in self._rounds(1) for element in chunking.elements]
         offsets = [chunking.first_of(first + line) + at for first, at in steps for line in orders.lines_of_elements]
         own = self.lane.lookup([chunking.first_of(line) for line in orders.line_of_lane], self.lane.id)
-        return Columns(own, offsets, PIECE)
+        slices = [chunking.first_of(each * self._sharers(1)) for each in range(self.tile.plan.slices)]
+        return Columns(own + self.lane.lookup(slices, self.work.slice), offsets, PIECE)
 
     def _chunks(self, which: int, tile: Value, *, guarded: bool) -> list[Chunk]:
         """Returns the lane's chunks of a tile of K or V, key after key."""
@@ -54,7 +66,7 @@ class Direct(Fused):
         else:
             own, varying = line, part * orders.run
             keys = [orders.operand_key(element) for element in range(count // orders.k_parts)]
-        source, rounds = self.sources[which], self._rounds(which)
+        source, rounds, own = self.sources[which], self._rounds(which), own + self.work.slice * self._sharers(which)
         return [source.chunk(tile, (varying, key), chunks, own, guarded=guarded) for key in keys for chunks in rounds]
 
     def _load_cache(self, which: int, tile: Value, *, guarded: bool) -> Registers:
@@ -78,6 +90,39 @@ class Direct(Fused):
         if which == 0:
             return lambda step, element: pieces(step, element)[element % PIECE // 2]
         return lambda step, key: pair(self.lane, pieces(key, step), pieces(key + 1, step), step % PIECE)
+
+    def transpose(self, op: TileOp, keys: Words) -> Words:
+        return Transposer(self.lane, self.tile).values(keys)
+
+    def _load_queries(self) -> ByQuery:
+        """An infinity in one slice of a query must spoil all slices, so it becomes a NaN, which the scores hand on."""
+        loaded = super()._load_queries()
+        if self.tile.depth_slices == 1:
+            return loaded
+        tested = (self._loader.nan_or_zero(words).compare("==", 0) for words in loaded)
+        return [[is_finite.select(first, -1), *rest] for is_finite, (first, *rest) in zip(tested, loaded, strict=True)]
+
+    def write(self, op: TileOp, scores: ByQuery, to: Stage) -> None:
+        words = [score.bitcast(I32) for own in scores for score in own]
+        for first, place in zip(range(0, len(words), _WORDS), self._places(to, self.lane.wave), strict=True):
+            place.write(words[first : first + _WORDS])
+
+    def reduce(self, op: TileOp, stage: Stage) -> ByQuery:
+        """Every slice adds the scores in the same order, so all get the same weights."""
+        first = self.lane.wave - self.work.slice
+        slices = [
+            [word.bitcast(F32) for place in self._places(stage, first + slice) for word in place.read(WIDEST)]
+            for slice in range(self.tile.plan.slices)
+        ]
+        scores = [functools.reduce(Value.__add__, parts).named("score") for parts in zip(*slices, strict=True)]
+        count = len(scores) // len(self.queries)
+        return [scores[at : at + count] for at in range(0, len(scores), count)]
+
+    def _places(self, stage: Stage, wave: Value) -> list[Address]:
+        """Returns where this lane of a wave leaves its scores."""
+        size = self.tile.score_bytes // self.tile.plan.waves
+        own = stage.address.at(wave, size).at(self.lane.id, WIDEST)
+        return [own.plus(offset) for offset in range(0, size, WIDEST * self.lane.wave_size)]
 
     def store(self, op: TileOp, ended: Ended, work: object) -> None:
         if self.tile.plan.key_groups == 1:

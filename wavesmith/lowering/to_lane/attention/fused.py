@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wavesmith.ir.attributes import to_attribute
@@ -13,10 +13,12 @@ from wavesmith.ir.lane.builder import MOST_REGISTERS
 from wavesmith.ir.lane.value import F32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.interleaving.loops import request
-from wavesmith.lowering.to_lane import numbers, subnormals
-from wavesmith.lowering.to_lane.attention.chunks import Source, by_lane
-from wavesmith.lowering.to_lane.attention.pages import Pages
-from wavesmith.lowering.to_lane.attention.softmax import LOWEST, Softmax
+from wavesmith.lowering.to_lane.attention.alibi import Alibi
+from wavesmith.lowering.to_lane.attention.chunks import Source
+from wavesmith.lowering.to_lane.attention.ending import Ending
+from wavesmith.lowering.to_lane.attention.pages import BlockTable
+from wavesmith.lowering.to_lane.attention.queries import Operand, QueryLoader
+from wavesmith.lowering.to_lane.attention.softmax import LOWEST, Logits, Softmax
 from wavesmith.lowering.to_lane.attention.steps import ByQuery, InLds, Steps, Words
 from wavesmith.lowering.to_lane.attention.work import Query, Work
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Segment
@@ -53,23 +55,33 @@ class Fused(Emitter):
         if tile.plan.registers:
             work.kernel.function.attributes[MOST_REGISTERS] = to_attribute(tile.plan.registers)
         given = attention.given
-        self._pages = Pages(work, given.block_table) if given.block_table else None
+        self._pages = BlockTable.of(work)
         self.sources = [
-            Source(work, self._pages, *each) for each in zip((given.k, given.v), attention.caches, strict=True)
+            Source(work, self._pages, *each)
+            for each in zip((given.k, given.v), attention.caches, attention.head_sizes, strict=True)
         ]
         self.steps = Steps(lane, tile.orders, tile.row_steps, tile.lane_queries)
         self._softmax = Softmax(work, tile.orders, lane.lookup(ranks(tile.orders.line_of_lane), lane.id).named("part"))
-        first = lane.wave // (tile.plan.slices * tile.plan.key_groups) * tile.wave_queries
+        team = tile.plan.slices * tile.plan.key_groups
+        # The waves that issue one MMA together have different queries, and so are in the same slice.
+        first = (lane.wave % matrix.waves if tile.is_async and team > 1 else lane.wave // team) * tile.wave_queries
         first += lane.lookup(matrix.weights.by_lane(matrix.weight_axis), lane.id)
         offsets = sorted(set(matrix.weights.by_element(matrix.weight_axis)))
         rows = (step * matrix.rows + offset for step in range(tile.row_steps) for offset in offsets)
         self.queries = [work.query(first + row) for row in rows][: tile.lane_queries]
-        self._operands: list[list[Value]] = []
-        self._gains: list[Value] = []
+        self._operands = [Operand([])] * len(self.queries)
+        slopes = given.alibi
+        self._alibis = [Alibi(self._softmax, tile, slopes, query) if slopes else None for query in self.queries]
 
     @abstractmethod
     def _elements(self) -> tuple[int, list[list[int]]]:
-        """Returns the length of the consecutive head elements of K that a lane holds, and their starts by part of k."""
+        """Returns the length of the consecutive head elements of K that a lane holds, and their starts by sharer."""
+
+    @property
+    def _loader(self) -> QueryLoader:
+        sharer = self.lane.lookup(ranks(self.tile.matrix.weights.by_lane("k")), self.lane.id)
+        sharer += self.work.slice * self.tile.orders.k_parts if self.tile.depth_slices > 1 else 0
+        return QueryLoader(self._softmax, *self._elements(), sharer)
 
     @abstractmethod
     def _columns(self) -> Columns: ...
@@ -90,6 +102,8 @@ class Fused(Emitter):
         work, plan = self.work, self.tile.plan
         is_reordered, follows = plan.interleave != "none", self.tile.pipelines_edges
         attributes = request(plan, depth, follows=follows) if depth else {}
+        if work.chosen:
+            return [Segment("edge", work.edges, 0, True, request(plan, depth) if depth else {}, is_reordered)]
         return [
             Segment("edge", work.edges, is_reordered=follows),
             Segment("iteration", work.inner, work.edges, False, attributes, is_reordered),
@@ -103,7 +117,7 @@ class Fused(Emitter):
         if (name := op.require("name", str)) == "results":
             return Registers(name, self.steps.no_results(self.tile.breadth // self.tile.plan.slices))
         if name == "total":
-            return Registers(name, list(map(self._first_total, self.queries, self._operands)))
+            return Registers(name, list(map(self._first_total, self.queries, (each.words for each in self._operands))))
         return Registers(name, [self.lane.constant({"top": LOWEST}[name], F32)] * len(self.queries))
 
     def load(self, op: TileOp, source: str, index: Iteration | None = None) -> object:
@@ -113,37 +127,57 @@ class Fused(Emitter):
         tile, guarded = self._first_key(op, index), index.segment.guarded
         if source != "mask":
             return self._load_cache(SIDES.index(source), tile, guarded=guarded)
-        count = self.tile.plan.tile_n // self.tile.orders.parts
-        return [self._softmax.mask(query, tile, count, guarded=guarded) for query in self.queries]
+        return self._softmax.mask(self.queries, tile) if guarded else ()
 
     def _load_queries(self) -> ByQuery:
-        self._operands = [self._words(query) for query in self.queries]
-        if self.steps.flushes:
-            self._gains = [self._gain(words) for words in self._operands]
-            self._operands = [
-                subnormals.times(self.lane, *each) for each in zip(self._operands, self._gains, strict=True)
-            ]
-        return self._operands
+        loader, work = self._loader, self.work
+        stored = [loader.stored(query) for query in self.queries]
+        if work.attention.has_few_queries:
+            # So short a kernel would notice the latency of this load at its end.
+            sinks = (Ending(work.kernel, work.attention, work.buffers).sink(query.head) for query in self.queries)
+            for sink in filter(None, sinks):
+                self.lane.optimization_barrier(sink)
+        self._operands = [loader.operand(words, flushes=self.steps.flushes) for words in stored]
+        return [each.words for each in self._operands]
 
     def mma(self, op: TileOp, own: ByQuery, cache: object, sums: Registers | None = None) -> ByQuery | Registers:
         """Multiplies probabilities by V into `sums`, or with no sums queries by K, which gives the scores."""
         if sums is not None:
             return Registers(sums.name, self.steps.results(own, self._operands_of(cache), sums.values))
-        scores = self.steps.scores(own, self._operands_of(cache), self.tile.plan.tile_n)
-        for each, gain in zip(scores, self._gains, strict=False):
-            each[:] = [score * subnormals.inverse(gain) for score in each]
+        pairs = zip(self._alibis, self._operands, strict=True)
+        ramps = [alibi.ramp(operand.gain) for alibi, operand in pairs if alibi and self.tile.starts_on_ramp]
+        scores = self.steps.scores(own, self._operands_of(cache), self.tile.plan.tile_n, ramps)
+        for each, operand in zip(scores, self._operands, strict=True):
+            if not self._defers_loss and (loss := operand.loss):
+                each[:] = [score * loss for score in each]
         return scores
+
+    @property
+    def _defers_loss(self) -> bool:
+        """Whether the softmax undoes a query's gain along with its scale. Slices of a query differ in their gains."""
+        return self.work.attention.narrows_queries and self.tile.depth_slices == 1
+
+    def _logits(
+        self, op: TileOp, index: Iteration, number: int, scores: Sequence[Value], mask: Sequence[Value]
+    ) -> Logits:
+        softmax, alibi, chosen = self._softmax, self._alibis[number], self.work.chosen
+        logits = softmax.shaped(scores, self._operands[number].loss if self._defers_loss else None, mask)
+        if alibi and chosen:
+            logits = alibi.at_keys(logits, [chosen.key(entry)[0] for entry in softmax.keys(self._first_key(op, index))])
+        elif alibi:
+            logits = alibi.in_tile(logits, self._first_key(op, index))
+        if not index.segment.guarded:
+            return logits
+        return replace(logits, values=softmax.seen(logits.values, self.queries[number], self._first_key(op, index)))
 
     def softmax(
         self, op: TileOp, scores: ByQuery, tops: Registers, totals: Registers, index: Iteration, masks: ByQuery = ()
     ) -> tuple[ByQuery, Registers, Registers, list[Value]]:
-        softmax, weighed = self._softmax, []
-        for query, own, mask, top, total in zip(
-            self.queries, scores, masks or [()] * len(scores), tops.values, totals.values, strict=True
-        ):
-            shaped = softmax.shaped(own, mask)
-            seen = softmax.seen(shaped, query, self._first_key(op, index)) if index.segment.guarded else shaped
-            weighed.append(softmax.weigh(seen, top, total))
+        by_query = zip(scores, masks or [()] * len(scores), tops.values, totals.values, strict=True)
+        weighed = [
+            self._softmax.weigh(self._logits(op, index, number, own, mask), top, total)
+            for number, (own, mask, top, total) in enumerate(by_query)
+        ]
         state = (
             Registers(tops.name, [each.top for each in weighed]),
             Registers(totals.name, [each.total for each in weighed]),
@@ -168,31 +202,13 @@ class Fused(Emitter):
         columns = self._columns()
         for query, (own, top, total) in zip(self.queries, ended, strict=True):
             at = dict(zip(columns.offsets, own, strict=True))
-            firsts = (first for first in sorted(at)[:: columns.width] if first < self.work.attention.head_size)
+            firsts = (first for first in sorted(at)[:: columns.width] if first < self.work.attention.value_size)
             with self.lane.when(query.exists):
                 groups = [(columns.first + first, [at[first + n] for n in range(columns.width)]) for first in firsts]
                 self._finish(query, top, total, groups)
 
-    def _gain(self, words: Sequence[Value]) -> Value:
-        return subnormals.gain_for(self._softmax.over_parts(subnormals.sum_of_squares(self.lane, words), Value.__add__))
-
     def _first_total(self, query: Query, words: Sequence[Value]) -> Value:
         """Returns zero, or NaN if the query holds an infinity, which could otherwise pass for a full mask."""
-        lane, operand, zero = self.lane, self.work.attention.operand, self.lane.constant(0, F32)
-        if lane.target.has(f"dot_{operand}"):
-            tested = functools.reduce(lambda rest, word: lane.dot(operand, word, lane.constant(0), rest), words, zero)
-        else:
-            tested = numbers.nan_unless_finite(zero, *numbers.widen(words, operand))
-        return (query.first_key < query.end_key).select(tested.named("nan_or_zero"), zero)
-
-    def _words(self, query: Query) -> list[Value]:
-        """Loads the lane's part of a query, with zeros past the end of the head."""
-        work, size, (length, runs) = self.work, self.work.attention.head_size, self._elements()
-        row = work.at(work.attention.given.q, work.batch, query.head, query.place)
-        own, words = self.lane.lookup(ranks(self.tile.matrix.weights.by_lane("k")), self.lane.id), []
-        for starts in runs:
-            varying, fixed = by_lane(self.lane, [min(start, size - length) // length for start in starts], own)
-            loaded = row.at(varying, 2 * length).plus(fixed * 2 * length).read(2 * length)
-            inside = sum(start < size for start in starts)
-            words += loaded if inside == len(starts) else [(own < inside).select(word, 0) for word in loaded]
-        return [word.named("query") for word in words]
+        tested = self._loader.nan_or_zero(words)
+        sees_any = self.work.chosen.has_any if self.work.chosen else query.first_key < query.end_key
+        return sees_any.select(tested, 0)

@@ -10,8 +10,10 @@ from wavesmith.ir.graph.module import Tensor, error_at
 from wavesmith.ir.lane.value import I1, I32, Value
 from wavesmith.ir.tile.program import Schedule
 from wavesmith.lowering.to_lane.attention.direct import Direct
+from wavesmith.lowering.to_lane.attention.ending import Ending
 from wavesmith.lowering.to_lane.attention.fused import SIDES, Finish, Results
-from wavesmith.lowering.to_lane.attention.parts import HEADER_BYTES, combine, inverse, part_at, parts_of
+from wavesmith.lowering.to_lane.attention.mask_summary import MaskSummary
+from wavesmith.lowering.to_lane.attention.parts import HEADER_BYTES, combine, part_at, parts_of
 from wavesmith.lowering.to_lane.attention.ring.emitter import RingAttention, iterations_of
 from wavesmith.lowering.to_lane.attention.ring.items import PersistentWork, rounds
 from wavesmith.lowering.to_lane.attention.staged import ThroughLds
@@ -44,6 +46,8 @@ class AttentionWorkgroup(Workgroup):
         if self._parts:
             may_finish = plan.split_until > 0
             sides = read if may_finish else operands, [self._parts, *self._written * may_finish]
+        self._summary = MaskSummary.of(attention, plan)
+        sides = [*sides[0], *([self._summary.buffer] if self._summary else [])], sides[1]
         waves = plan.waves + (plan.producers or 0)
         self.kernel = Kernel(
             f"{launch.name}_{plan.interleave}", attention.target, waves, *sides, launch.function.guards
@@ -53,6 +57,7 @@ class AttentionWorkgroup(Workgroup):
     @property
     def stage_bytes(self) -> Mapping[str, int]:
         caches = {name: self._tile.stage_bytes(which) for which, name in enumerate(SIDES) if self._tile.staged}
+        caches["scores"] = self._tile.score_bytes
         return caches | {"queries": self._tile.query_bytes} if isinstance(self._tile, RingTile) else caches
 
     @contextmanager
@@ -66,7 +71,7 @@ class AttentionWorkgroup(Workgroup):
         caches = dict(zip(SIDES, (self._attention.given.k, self._attention.given.v), strict=True))
         maps = {
             name: self.kernel.batched_tensor_map(self._buffers[cache], self._plan.tile_n, PANEL_BYTES)
-            for name, cache in caches.items()
+            for name, cache in list(caches.items())[: 1 if tile.shares_cache else 2]
             if tile.has_tma
         }
         with rounds(*given, self._workgroups) as (round, item, before):
@@ -95,10 +100,13 @@ class AttentionWorkgroup(Workgroup):
     def finish(self) -> list[Lowered]:
         count = workgroups(self._attention, self._plan)
         first = self.kernel.finish(expression.at_most(count, self._workgroups) if self._workgroups else count)
+        given = self._attention.given
+        before = [self._summary.lower(self._buffers[given.mask])] if self._summary and given.mask else []
         if self._parts is None:
-            return [first]
-        read = [self._parts, *map(self._buffers.__getitem__, self._attention.launch.epilogue_inputs)]
-        return [first, combine(self._attention, self._plan, read, self._written, self._buffers)]
+            return [*before, first]
+        inputs = [*self._attention.launch.epilogue_inputs, *filter(None, [given.sinks])]
+        read = [self._parts, *map(self._buffers.__getitem__, inputs)]
+        return [*before, first, combine(self._attention, self._plan, read, self._written, self._buffers)]
 
 
 def _row(work: Work, query: Query) -> Value:
@@ -107,12 +115,22 @@ def _row(work: Work, query: Query) -> Value:
 
 
 def _is_inside(work: Work, tile: Tile, column: Value) -> Value:
-    size = work.attention.head_size
-    return column < size if size < tile.breadth else work.lane.constant(1, I1)
+    size = work.attention.value_size
+    if size == tile.breadth:
+        return work.lane.constant(1, I1)
+    return (column < size) & (column >= 0) if work.attention.latent_start else column < size
 
 
-def _finish(work: Work, epilogue: Elementwise, tile: Tile, query: Query, _: Value, total: Value, sums: Results) -> None:
-    row, factor = _row(work, query), inverse(total)
+def _is_first(work: Work, tile: Tile) -> Value:
+    """Whether this is the first of the lanes that share a query."""
+    return work.lane.lookup(tile.orders.line_of_lane, work.lane.id) + work.slice < 1
+
+
+def _finish(
+    work: Work, epilogue: Elementwise, tile: Tile, query: Query, top: Value, total: Value, sums: Results
+) -> None:
+    row, ending = _row(work, query), Ending(work.kernel, work.attention, work.buffers)
+    factor = ending.factor((work.batch, query.head, query.place), top, total, _is_first(work, tile))
     for column, values in sums:
         with work.lane.when(_is_inside(work, tile, column)):
             epilogue.compute(row, column, len(values), [[value * factor for value in values]])
@@ -121,7 +139,7 @@ def _finish(work: Work, epilogue: Elementwise, tile: Tile, query: Query, _: Valu
 def _leave_part(work: Work, parts: Buffer, tile: Tile, query: Query, top: Value, total: Value, sums: Results) -> None:
     lane = work.lane
     part = part_at(work.kernel, parts, _row(work, query), work.splits, work.split)
-    with lane.when(lane.lookup(tile.orders.line_of_lane, lane.id) + work.slice < 1):
+    with lane.when(_is_first(work, tile)):
         part.write([top.bitcast(I32), total.bitcast(I32)])
     for column, values in sums:
         with lane.when(_is_inside(work, tile, column)):

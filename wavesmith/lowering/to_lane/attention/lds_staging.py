@@ -34,7 +34,7 @@ class KvStaging:
 
     def copy(self, tile: Value, stage: Address, *, guarded: bool) -> None:
         """Starts async copies of a tile. What lies past the head's end arrives as zeros."""
-        pieces = self.source.work.attention.head_size // PIECE
+        pieces = self.source.size // PIECE
         for round in self.staged.rounds:
             (chunk,) = self._own(round, tile, guarded)
             sizes = [PIECE_BYTES * (at < pieces) for at in self._chunks(round)]
@@ -58,7 +58,7 @@ class KvStaging:
             place = start + lane.id * size
             row = (place // pitch).at_most(staged.keys - 1)
             key = lane.lookup(order, row % len(order)) + row // len(order) * len(order)
-            within = (place % pitch).at_most(2 * work.attention.head_size - size)
+            within = (place % pitch).at_most(2 * self.source.size - size)
             source = self.source.row(tile, (key, 0), guarded).plus(within, size)
             lane.emit("lane.load_to_lds", [], stage.plus(start, size).pointer, source.pointer, form=str(size))
 

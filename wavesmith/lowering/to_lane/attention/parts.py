@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from wavesmith.ir.graph.module import Tensor
 from wavesmith.ir.lane.ops import distances_within
 from wavesmith.ir.lane.value import F32, I64, Value
+from wavesmith.lowering.to_lane.attention.ending import Ending
 from wavesmith.lowering.to_lane.attention.softmax import LOWEST, larger, weight
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
@@ -27,18 +28,13 @@ def parts_of(attention: Attention, plan: AttentionPlan) -> Buffer | None:
     """Returns the scratch for the parts, if any call splits its keys."""
     if (splits := splits_of_call(attention, plan)) == 1:
         return None
-    part_bytes = HEADER_BYTES + 4 * attention.head_size
+    part_bytes = HEADER_BYTES + 4 * attention.value_size
     size = expression.mul(_split_rows(attention, splits), splits, part_bytes)
     return Buffer(f"{attention.launch.name}.parts", (), part_bytes, is_scratch=True, size=size)
 
 
 def part_at(kernel: Kernel, parts: Buffer, row: Value, splits: Value, split: Value) -> Address:
     return kernel.start(parts).at(row.to(I64) * splits.to(I64) + split.to(I64), parts.row_bytes)
-
-
-def inverse(total: Value) -> Value:
-    """Returns one over the total weight, or zero for a query that sees no key."""
-    return total.compare("==", 0).select(total, total.like(1) / total).named("inverse")
 
 
 def _split_rows(attention: Attention, splits: Expression) -> Expression:
@@ -59,13 +55,15 @@ def combine(
     """
     launch, target, parts = attention.launch, attention.target, read[0]
     kernel = Kernel(f"{launch.name}_combine", target, target.simds_per_cu, read, written, launch.function.guards)
-    lane, per_row = kernel.lane, attention.head_size // _COMBINED_WIDTH
+    lane, per_row = kernel.lane, attention.value_size // _COMBINED_WIDTH
     lanes = min(target.wave_size, 1 << (math.ceil(plan.splits / 4) - 1).bit_length())
     item, member = lane.workgroup * (kernel.threads // lanes) + lane.thread // lanes, lane.thread % lanes
     wanted, column = item // per_row, (item % per_row * _COMBINED_WIDTH).named("column")
     row = wanted.at_most(kernel.rows(attention.types.q.shape[:3]) - 1).named("row")
     splits = kernel.computed(count := splits_of_call(attention, plan), "splits")
 
+    ending, coordinates = Ending(kernel, attention, buffers), kernel.coordinates(row, attention.types.q.shape[:3])
+    sink = ending.sink(coordinates[1])
     tops, entries = [], []
     for first in range(0, plan.splits, lanes):
         is_whole = isinstance(count, int) and first + lanes <= count
@@ -79,6 +77,8 @@ def combine(
         entries.append((rest, None if is_whole else member + first < splits))
     # Without this barrier the compiler issues the loads one after another, to save registers.
     lane.sched_barrier(whole=True)
+    if sink:
+        lane.optimization_barrier(sink)
     highest = lane.combine(functools.reduce(larger, tops, lane.constant(LOWEST, F32)), distances_within(lanes), larger)
     sums = [lane.constant(0, F32)] * (1 + _COMBINED_WIDTH)
     for top, (values, exists) in zip(tops, entries, strict=True):
@@ -88,7 +88,8 @@ def combine(
         sums = [value.fma(share, total) for value, total in zip(values, sums, strict=True)]
     total, *sums = (lane.group_sum(each, lanes) for each in sums)
     with lane.when(member.compare("==", lanes - 1) & wanted.compare("==", row)):
-        results = [each * inverse(total) for each in sums]
+        factor = ending.factor(coordinates, highest, total, column < 1)
+        results = [each * factor for each in sums]
         Elementwise(kernel, launch, buffers).compute(row, column, _COMBINED_WIDTH, [results])
     return kernel.finish(
         expression.ceildiv(expression.mul(_split_rows(attention, count), per_row * lanes), kernel.threads)

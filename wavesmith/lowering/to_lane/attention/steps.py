@@ -28,6 +28,10 @@ class InLds:
     staged: Staged
 
 
+def _entry(values: ByQuery, query: int, rank: int, otherwise: Value) -> Value:
+    return values[query][rank] if query < len(values) else otherwise
+
+
 @dataclass(frozen=True)
 class Steps:
     """Issues the MMAs. Accumulators are in a flat list: by step of queries, and then along the line.
@@ -87,9 +91,15 @@ class Steps:
         queries = (query for query, _ in self._places(results, self._folds))
         return [self.lane.vector([entry * factors[next(queries)] for entry in each.entries()]) for each in results]
 
-    def scores(self, queries: ByQuery, keys: Words | InLds, count: int) -> list[list[Value]]:
-        """Computes each query's scores. Keys are finished a step at a time, so that the maxima overlap later MMAs."""
+    def scores(self, queries: ByQuery, keys: Words | InLds, count: int, start: ByQuery = ()) -> list[list[Value]]:
+        """Computes each query's scores, plus `start` if that is given.
+
+        Keys are finished a step at a time, so that the maxima overlap later MMAs.
+        """
         matrix, sums = self.orders.matrix, self._zeros(count)
+        if start:
+            places = iter(self._places(sums, 1))
+            sums = [self.lane.vector([_entry(start, *next(places), each) for each in own.entries()]) for own in sums]
         if isinstance(keys, InLds):
             offsets = [keys.staged.offset(first) for first in range(0, keys.staged.size, matrix.k)]
             return self._by_query(self._together(queries, keys, offsets, sums, transposed=False), 1)
@@ -104,14 +114,16 @@ class Steps:
         if isinstance(values, InLds):
             offsets = [first * PANEL_BYTES for first in range(0, values.staged.keys, matrix.k)]
             return self._together(weights, values, offsets, sums, transposed=True)
-        sums, weights = list(sums), self._traded(weights) if matrix.repeat_distance else weights
+        sums, weights = list(sums), self.traded(weights)
         operands = [self._operands(weights, row) for row in range(folds)]
         for k_step, step in itertools.product(range(len(operands[0])), range(len(sums) * folds // self.row_steps)):
             self._step(operands[step % folds][k_step], self._words(values, step, k_step), sums, step // folds)
         return sums
 
-    def _traded(self, weights: ByQuery) -> ByQuery:
-        """Gives both halves of a wave the whole operand, by alternating the lower half's words with the upper's."""
+    def traded(self, weights: ByQuery) -> ByQuery:
+        """Where both halves of a wave need the whole operand, alternates the lower half's words with the upper's."""
+        if not self.orders.matrix.repeat_distance:
+            return weights
         size = self.orders.run // 2
         forms = [f"{half}_{self.orders.matrix.repeat_distance}" for half in ("lower", "upper")]
         runs = ([words[first : first + size] for first in range(0, len(words), size)] for words in weights)

@@ -40,6 +40,11 @@ class RingAttention(ThroughLds):
     def _first_key(self, op: TileOp, index: Iteration) -> Value:
         return self.work.tile(index.number)
 
+    def begin(self, iteration: Iteration) -> None:
+        """A whole wave looks a masked tile up, even where only one of its lanes then asks TMA for it."""
+        if self.work.attention.types.mask:
+            self.work.tile(iteration.number)
+
     def copy(self, op: TileOp, source: str, index: Iteration, to: Stage, mbarrier: Stage | None = None) -> None:
         if source == "queries":
             self._producer.copy_queries(to.address)
@@ -50,7 +55,7 @@ class RingAttention(ThroughLds):
             self._producer.copy_cache(own, self._first_key(op, index), to.address, guarded=guarded)
 
     def initial(self, op: TileOp) -> Registers:
-        if op.require("name", str) == "total":
+        if op.require("name", str) == "total" and not self.work.attention.narrows_queries:
             return Registers("total", [self.lane.constant(0, F32)] * len(self.queries))
         return super().initial(op)
 
@@ -62,16 +67,26 @@ class RingAttention(ThroughLds):
             places = [divmod(2 * first, PANEL_BYTES) for first in range(0, self.tile.depth, matrix.k)]
             for key, rows in (("a_steps", plan.tile_m), ("steps", plan.tile_n)):
                 attributes[key] = ir.DenseI32ArrayAttr.get([panel * rows * PANEL_BYTES + at for panel, at in places])
-            queries = own.address.at(self._group, matrix.waves * matrix.rows * PANEL_BYTES)
-            given, type = (
-                (queries.pointer, cache.address.pointer),
-                F32.times(matrix.rows * plan.tile_n // lane.wave_size),
-            )
+            if isinstance(own, Stage):
+                rows = matrix.waves * matrix.rows * (plan.slices == 1)
+                queries = own.address.at(self._group, rows * PANEL_BYTES).pointer
+            else:
+                queries = lane.vector(self.steps.operand(own))
+                del attributes["a_steps"]
+            given, type = (queries, cache.address.pointer), F32.times(matrix.rows * plan.tile_n // lane.wave_size)
             return Registers("scores", [lane.effect("lane.warpgroup_mma", type, *given, transposed=0, **attributes)])
         attributes["steps"] = ir.DenseI32ArrayAttr.get([key * PANEL_BYTES for key in range(0, plan.tile_n, matrix.k)])
-        (total,), given = sums.values, (lane.vector(own.values), cache.address.pointer)
+        # A panel holds PANEL_BYTES of each key, so the panels before an element take 2 * tile_n bytes for each earlier.
+        first = self._first_column + (self.work.attention.latent_start or 0)
+        (total,), given = sums.values, (lane.vector(own.values), cache.address.at(first, 2 * plan.tile_n).pointer)
         started = lane.effect("lane.warpgroup_mma", total.type, *given, total, transposed=1, **attributes)
         return Registers(sums.name, [started])
+
+    @property
+    def _first_column(self) -> Value:
+        """The start of this group's slice of V's head."""
+        slices = self.tile.plan.slices
+        return self._group % slices * (self.tile.breadth // slices)
 
     def softmax(  # type: ignore[override]
         self, op: TileOp, scores: Registers, tops: Registers, totals: Registers, index: Iteration, masks: ByQuery = ()
@@ -84,6 +99,8 @@ class RingAttention(ThroughLds):
 
     def normalize(self, op: TileOp, results: Registers, tops: Registers, totals: Registers) -> Ended:
         """A query that holds an infinity can pass for one that is fully masked, so only such a one is tested."""
+        if self.work.attention.narrows_queries:
+            return super().normalize(op, results, tops, totals)
         own = [
             self.lane.seldom(self._is_suspect(query, total), functools.partial(self._tested, query), [total], "total")[
                 0
@@ -93,19 +110,21 @@ class RingAttention(ThroughLds):
         return super().normalize(op, results, tops, Registers(totals.name, own))
 
     def _is_suspect(self, query: Query, total: Value) -> Value:
-        has_keys = self.work.edges + self.work.inner > 0
+        has_keys = (
+            query.first_key < query.end_key if self.work.attention.types.mask else self.work.edges + self.work.inner > 0
+        )
         return self._softmax.over_parts(total, Value.__add__).compare("==", 0) & has_keys
 
     def _tested(self, query: Query) -> list[Value]:
-        return [self._first_total(query, self._words(query))]
+        return [self._first_total(query, self._loader.stored(query))]
 
     def store(self, op: TileOp, ended: Ended, work: object) -> None:
         """Neighbouring lanes first trade their sums, so that the lanes of a query store whole sectors of memory."""
         lane, width, step = self.lane, self.tile.orders.result_width, self.tile.matrix.tokens
-        size, part = self.work.attention.head_size, lane.id % self.tile.orders.parts
+        size, part = self.work.attention.value_size, lane.id % self.tile.orders.parts
         if size % (2 * step):
             return super().store(op, ended, work)
-        first = part % 2 * step + part // 2 * (2 * width)
+        first = part % 2 * step + part // 2 * (2 * width) + self._first_column
         for query, (own, top, total) in zip(self.queries, ended, strict=True):
             groups = [
                 self._traded(own[at : at + width], own[at + width :][:width]) for at in range(0, len(own), 2 * width)

@@ -38,7 +38,7 @@ class PersistentWork(Work):
         return self._item
 
     def _place(self, item: Value, tiles: Value) -> tuple[Value, Value]:
-        if not (self.attention.options.causal or self.attention.options.window) or self.attention.has_few_queries:
+        if not self.attention.is_triangular or self.attention.has_few_queries:
             return item % tiles, item // tiles
         heads = self.kernel.size(self.attention.types.q.shape[0]) * self.attention.groups
         return place_of(item, heads, tiles, _ROUNDS_A_SECTION * self._most)

@@ -1,0 +1,66 @@
+"""Reads an additive mask as words: for a lane's scores, or to learn whether a part of it hides all or adds nothing."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wavesmith.formats.unpack.operands import OPERAND_BYTES
+from wavesmith.ir.lane.ops import Lane
+from wavesmith.ir.lane.value import I32, Value
+from wavesmith.lowering.to_lane.memory import WIDEST, Address, pack
+
+SHOWS, ADDS = 1, 2
+"""The flags of a part of a mask: some entry is not minus infinity, and some entry is not zero."""
+_MINUS_INFINITY = {"f16": 0xFC00, "bf16": 0xFF80, "f32": 0xFF800000}
+
+Run = tuple[Address, Value, int]
+"""Neighbouring entries of a row. The first one's column is a value plus a constant, which keeps their alignment."""
+
+
+@dataclass(frozen=True)
+class MaskReader:
+    lane: Lane
+    type: str
+    end: Value
+    hides: bool = False
+    """Whether the columns from `end` on read as minus infinity. Otherwise they repeat the last one."""
+
+    @property
+    def size(self) -> int:
+        return OPERAND_BYTES[self.type]
+
+    def words(self, runs: Sequence[Run], length: int, is_inside: Value) -> list[Value]:
+        """Loads runs of this length: whole where all lie before `end` and the chip can, and else entry by entry."""
+        lane, size = self.lane, self.size
+        starts = [row.at(column, size) for row, column, _ in runs]
+        alignment = size if lane.target.unaligned_loads else min(WIDEST, size * length)
+        if alignment > size:
+            low = functools.reduce(Value.__or__, dict.fromkeys(start.low_bits for start in starts))
+            is_inside &= (low % alignment).compare("==", 0)
+
+        def whole() -> list[Value]:
+            aligned = (Address(lane, start.pointer, alignment) for start in starts)
+            pairs = zip(aligned, runs, strict=True)
+            return [word for start, (*_, more) in pairs for word in start.plus(more * size).read(length * size)]
+
+        def singly() -> list[Value]:
+            return self.gathered([(row, column + (more + n)) for row, column, more in runs for n in range(length)])
+
+        return lane.branch(is_inside, [I32] * (len(runs) * length * size // 4), whole, singly, "mask")
+
+    def gathered(self, places: Sequence[tuple[Address, Value]]) -> list[Value]:
+        """Loads the entries at these rows and columns, and packs them."""
+        size, last, entries = self.size, (self.end - 1).apply("maxsi", 0), []
+        for row, column in places:
+            (entry,) = row.at(column.at_most(last), size).read(size)
+            entries.append((column < self.end).select(entry, _MINUS_INFINITY[self.type]) if self.hides else entry)
+        return pack([(entry, size) for entry in entries])
+
+    def flags(self, words: Sequence[Value]) -> Value:
+        repeat = 1 if self.size == 4 else 0x10001
+        hidden, magnitudes = _MINUS_INFINITY[self.type] * repeat, ((1 << 8 * self.size - 1) - 1) * repeat
+        shown = functools.reduce(Value.__or__, (word ^ hidden for word in words))
+        added = functools.reduce(Value.__or__, words) & magnitudes
+        return shown.at_most(1) * SHOWS | added.at_most(1) * ADDS
