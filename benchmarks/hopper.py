@@ -52,14 +52,12 @@ def build(folder: Path, cases: list[Matmul]) -> None:
 
 
 def time_ours(folder: Path, case: Matmul) -> dict[str, Any]:
-    import torch
-
     from benchmarks.harness import gpu
 
     linear = ws.load_bundle(folder / case.name).linear
     x = gpu.activations(case.x_type, case.m, case.k)
     weights, rows, values = gpu.rotation(folder, case.label, case.n, case.k)
-    y = gpu.call_poisoned(linear, [x, weights[0]], (case.m, case.n), torch.float16)
+    y = gpu.call_poisoned(linear, [x, weights[0]], (case.m, case.n), gpu.DTYPES[case.result_type])
     expected = x.double() @ values.T
     resources = [(each.resources, each.launch.dynamic_lds_bytes) for each in linear.last_launches]
     return {

@@ -50,6 +50,10 @@ class Matmul:
         return "f16" if self.activations == "q8_1" else self.activations
 
     @property
+    def result_type(self) -> str:
+        return "bf16" if self.weights in oracle.LOSSLESS_FORMATS else "f16"
+
+    @property
     def family(self) -> str:
         return f"{self.label} {self.activations} M={self.m}"
 
@@ -67,10 +71,9 @@ class Matmul:
         return {"M": self.m, "N": self.n, "K": self.k}
 
     def source(self) -> str:
-        result = "bf16" if self.weights in oracle.LOSSLESS_FORMATS else "f16"
         x = "quantize(x, q8_1)" if self.activations == "q8_1" else "x"
         w = f"prepacked({self.weights})" if self.prepacked else self.weights
-        signature = f"linear(x: {self.x_type}[M, K], w: {w}[N, K]) -> {result}[M, N]"
+        signature = f"linear(x: {self.x_type}[M, K], w: {w}[N, K]) -> {self.result_type}[M, N]"
         return (
             oracle.NEW_DECLARATION * (self.weights == oracle.NEW_FORMAT)
             + f"kernel {signature} {{\n  return matmul({x}, w)\n}}\n"

@@ -24,8 +24,8 @@ _BYTES_PER_OPERATION = 32
 _LOAD_BYTES, _USUAL_ROWS = 16, 8
 # Lanes that read a table at random take about this many times as long as with no bank conflicts.
 _CONFLICTS = 3
-# LDS works beside the vector unit, so only this share of its time counts.
-_LDS_SHARE = 0.4
+# LDS works beside the vector unit, so only this share of its time counts. In prefill the activations crowd it.
+_LDS_SHARE, _CROWDED_LDS_SHARE = 0.4, 0.6
 # To fill all of a workgroup's LDS with a codebook, and to do without it for tiles, would cost this much a weight.
 _FILLING = 2.0
 # The wait for even the smallest codebook costs this much.
@@ -106,7 +106,7 @@ def cost_of(program: Program, operand: str, target: Target, regime: str = "prefi
         rows_per_load=rows_per_word * _LOAD_BYTES // part.entry.size if part and rows_per_word else 1,
         codebook_bytes=program.codebook_bytes,
         lookup_bytes=lookup_bytes,
-        lookups=_lookups(program.codebook_bytes, lookup_bytes, target),
+        lookups=_lookups(program.codebook_bytes, lookup_bytes, target, regime),
     )
 
 
@@ -115,12 +115,13 @@ def _read_bytes(table: Entries, target: Target) -> int:
     return table.size * (1 if table.in_registers or len(table.data) <= 4 * target.lds.banks else _CONFLICTS)
 
 
-def _lookups(codebook_bytes: int, lookup_bytes: float, target: Target) -> float:
+def _lookups(codebook_bytes: int, lookup_bytes: float, target: Target, regime: str) -> float:
     """Prices a codebook. One that would take over half of a workgroup's LDS cannot be used."""
     if 2 * codebook_bytes > target.lds.per_workgroup:
         return math.inf
     operations_per_cycle = target.simds_per_cu * target.wave_size / target.rates.vector_cycles
-    reading = _LDS_SHARE * lookup_bytes / target.lds.bytes_per_cycle * operations_per_cycle
+    share = _LDS_SHARE if regime == "decode" else _CROWDED_LDS_SHARE
+    reading = share * lookup_bytes / target.lds.bytes_per_cycle * operations_per_cycle
     return reading + _AWAITING * bool(codebook_bytes) + _FILLING * codebook_bytes / target.lds.per_workgroup
 
 

@@ -198,6 +198,8 @@ class _Search:
             return False
         size = best.program.chunking.size
         is_narrow = best.cost.chunk_bytes < _LOAD_BYTES and self.use.regime == "decode"
+        # A codebook's indices, signs and scales lie apart, and each takes a load however few its bytes are.
+        is_narrow |= bool(best.program.reads) and best.cost.chunk_bytes < _LOAD_BYTES * best.cost.loads / 2
         rows = max((matrix.rows_per_lane for matrix in self._matrices), default=1)
         return size * rows < (_LARGEST_CHUNK if is_narrow else _LARGE_CHUNK)
 
@@ -213,6 +215,9 @@ class _Search:
     @property
     def _wants_lines(self) -> bool:
         """Whether activations can go to LDS without passing registers, which is quick only for whole cache lines."""
+        if isinstance(self.structure.levels, Vectors) and self.target.main_loop:
+            # An interleaved loop takes them through registers, and a chunk in parts would double a codebook's loads.
+            return False
         return self._copies or bool(self.target.direct_load_bytes and self._matrices)
 
     def _scattering(self, chunking: Chunking) -> float:

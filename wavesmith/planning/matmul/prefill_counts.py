@@ -118,5 +118,9 @@ def lds_cycles(problem: Problem, tile: PrefillTile) -> tuple[float, bool]:
     reads = tile.token_steps * tile.lane_k // tile.piece * (1 + tile.swaps) * read
     reads += 2 * tile.swaps * tile.rows_per_lane * problem.weights * tile.lane_k // PER_WORD[problem.operand]
     accesses = plan.waves * (reads + tile.copies_per_thread * tile.copiers / tile.threads * write)
-    lookups = problem.lookup_cycles(plan.waves * tile.rows_per_lane * problem.weights * tile.lane_k)
-    return accesses * 4 * lds.banks / lds.bytes_per_cycle + lookups, conflicts
+    return accesses * 4 * lds.banks / lds.bytes_per_cycle, conflicts
+
+
+def lookup_cycles(problem: Problem, tile: PrefillTile) -> float:
+    """Returns the LDS cycles in which a workgroup's slice reads the weights' codebook."""
+    return problem.lookup_cycles(tile.plan.waves * tile.rows_per_lane * problem.weights * tile.lane_k)

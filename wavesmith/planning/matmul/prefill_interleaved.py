@@ -9,6 +9,7 @@ from wavesmith.planning.matmul.prefill_counts import (
     grid,
     held_registers,
     lds_cycles,
+    lookup_cycles,
     memory_cycles,
     mma_count,
     operations,
@@ -30,6 +31,8 @@ _HURRIED = 0.15
 _LEAST_LINES = 12
 # The share of an iteration's time that its first loads add.
 _FILLING = 0.7
+# L1 keeps some of the lines that several slices share, so their fetches grow only by this power of their count.
+_REFETCHED = 0.5
 # About the model's error. Within it, the tile that unpacks least draws the least power, and so has the highest clock.
 _TOLERANCE = 0.1
 
@@ -73,7 +76,7 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
     streamed = 2 * problem.groups * problem.tokens * (problem.k + problem.n)
     limits = {
         **{name: waves * slices * cycles for name, cycles in units.items()},
-        "LDS": per_cu * slices * lds * costs.lds_factor,
+        "LDS": per_cu * slices * (lds * costs.lds_factor + lookup_cycles(problem, tile)),
         "cache": per_cu * slices * _cache_cycles(problem, tile, costs),
         "memory": memory_cycles(problem, plan) + streamed / rates.memory_bytes_per_cycle,
         "latency": rounds * slices * (costs.slice_cycles + costs.lone_wave_factor * (matrix + vector)),
@@ -110,6 +113,11 @@ def _cache_cycles(problem: Problem, tile: PrefillTile, costs: MainLoop) -> float
     # A slice that ends within a line may find the rest of it gone.
     row = plan.tile_k * problem.activation_bytes
     activations = plan.tile_m * (row + problem.fetched(row)) / 2 * (1 + cold)
+    if problem.cost.lookup_bytes:
+        # A codebook's chunks are in one piece, so a slice takes only part of a line for each of a row's lanes.
+        activations *= (
+            max(1.0, problem.target.rates.line_bytes / (tile.lane_k * problem.activation_bytes)) ** _REFETCHED
+        )
     rows, run = plan.tile_n * problem.weights * plan.waves_along_m, chunks * tile.sharers * problem.cost.chunk_bytes
     weights = rows * (bursts * problem.fetched(run / bursts) if problem.cost.rows_per_load == 1 else run) / tile.slices
     loads = chunks * problem.cost.loads_for(tile.rows_per_lane) * problem.weights * plan.waves / tile.slices

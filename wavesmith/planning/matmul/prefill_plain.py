@@ -9,6 +9,7 @@ from wavesmith.planning.matmul.prefill_counts import (
     grid,
     held_registers,
     lds_cycles,
+    lookup_cycles,
     memory_cycles,
     mma_count,
     operations,
@@ -80,7 +81,7 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
     waiting = rates.memory_latency_cycles * (1 / tile.slices + 1 / 2 / max(1, plan.stages - 1)) / 2
     limits = {
         "matrix and vector": (matrix + vector - hidden) * stalls,
-        "LDS": per_cu * slices * lds,
+        "LDS": per_cu * slices * (lds + lookup_cycles(problem, tile)),
         "cache": per_cu * k * (plan.tile_m * problem.activation_bytes + weight_bytes) / rates.cache_bytes_per_cycle,
         "memory": memory_cycles(problem, plan),
         "latency": math.ceil(per_cu / resident) * slices * (waiting + _BARRIER_CYCLES * (3 - min(plan.stages, 2))),
