@@ -51,6 +51,8 @@ class Case:
     indices: int | None = None
     """The count of places in each query's list of keys."""
     lse: bool = False
+    mask_runs: int | None = None
+    """If given, the mask hides or leaves alone most runs of so many keys, alike for all queries."""
 
     @property
     def types(self) -> tuple[str, str]:
@@ -110,6 +112,9 @@ class Case:
         mask = np.zeros((shape[2], max(self.keys) + 1 if self.storage == "paged" else leading[1]))
         if self.mask:
             mask = np.where(rng.random(mask.shape) < 0.2, -np.inf, rng.standard_normal(mask.shape))
+            if self.mask_runs:
+                kinds = rng.choice(3, mask.shape[1], p=[0.45, 0.4, 0.15]).repeat(self.mask_runs)[: mask.shape[1]]
+                mask = np.choose(kinds, [0, -np.inf, mask])
             mask = arguments["mask"] = mask.astype(FLOATS[self.mask])
         sinks, slopes = np.full(self.heads, -np.inf), np.zeros(self.heads)
         if self.sinks:
@@ -238,6 +243,8 @@ def varied(seed: int, count: int) -> list[Case]:
             "chunk": rng.choice([None, None, None, 7, 64, 100]),
             "indices": rng.choice([None, None, None, None, 5, 70]),
             "queries": tuple(min(each, 35) for each in case.queries),
+            "mask": case.mask or rng.choice([None, None, "f16"]),
+            "mask_runs": rng.choice([None, 32, 64, 100, 128]),
             **{name: rng.random() < 0.4 for name in ("sinks", "alibi", "lse")},
         }
         cases.append(dataclasses.replace(case, **changes))

@@ -21,7 +21,10 @@ from benchmarks.outside.llama_cpp import Backend, Format
 from benchmarks.outside.llama_cpp_attention import COLUMNS, flash_attention
 from benchmarks.timings.aiter import attention_forward, bf16_gemms
 from benchmarks.timings.cases import Call
+from wavesmith import compiler, frontend
 from wavesmith.api.simulation import simulate_call
+from wavesmith.api.steering import steering_values
+from wavesmith.ir.graph.module import Graph
 from wavesmith.simulator import Simulation, simulate
 from wavesmith.simulator.hardware import hardware_of
 
@@ -80,6 +83,16 @@ def total_of_calls(calls: Sequence[Call], note: str = "") -> Total:
 def ours(target: str, case: Case) -> Total:
     bundle = variant(case.source(), target, case.dims, case.schedule)
     return total_of(simulate_call(bundle, bundle.manifest.kernels[0], case.dims, {}, timeline=0).values())
+
+
+def steered(target: str, source: str, dims: Mapping[str, int]) -> Total:
+    """Simulates a call of the source's only kernel, with the ids, lengths and masks that `explain` makes up."""
+    program = frontend.parse(source)
+    graph = compiler.graph(program, *program.kernels, target, dims, whole_variant=True)
+    compiler.run_passes(graph, through="legalize-tiles")
+    steering = steering_values(Graph(graph).functions[0], dims)
+    bundle = compiler.build(graph).bundle
+    return total_of(simulate_call(bundle, bundle.manifest.kernels[0], dims, steering, timeline=0).values())
 
 
 def theirs(target: str, case: Case, peers: Mapping[str, Path], cache: Path | None) -> Total | None:

@@ -11,11 +11,14 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
+from wavesmith import targets
 from wavesmith.ir.graph.module import Function, Node, Tensor
 from wavesmith.ir.graph.ops.attention import Operands
 from wavesmith.ir.graph.ops.sequences import Stateful
 from wavesmith.ir.graph.sizes import bound
+from wavesmith.lowering.to_lane.attention.mask_summary import MaskSummary
 from wavesmith.lowering.to_lane.storage import buffers_of
+from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.runtime.views import Array
 
 Shape = tuple[int, ...]
@@ -35,7 +38,16 @@ def steering_values(variant: Function, sizes: Mapping[str, int]) -> dict[str, Ar
                 owner = buffers[tensor].owner
                 shape = tuple(int(bound(size, sizes)) for size in owner.leading)
                 values.setdefault(owner.name, np.ascontiguousarray(make(shape), np.int32))
-    return values
+    return values | dict(_mask_flags(variant, sizes))
+
+
+def _mask_flags(variant: Function, sizes: Mapping[str, int]) -> Iterator[tuple[str, Array]]:
+    """A mask steers attention through the flags of its blocks, and is taken for a causal one."""
+    for launch in filter(Attention.is_in, variant.launches):
+        attention, plan = Attention(launch, targets.load(variant.graph.target)), launch.get("tile", AttentionPlan)
+        if plan and attention.types.mask and (summary := MaskSummary.of(attention, plan)):
+            shape = (1, 1, *map(int, attention.types.mask.bound(sizes).shape))[-4:]
+            yield summary.buffer.name, summary.of_causal_mask(*shape)
 
 
 def route_of(ids: Array, experts: int) -> Array:

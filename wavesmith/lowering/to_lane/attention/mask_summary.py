@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from wavesmith.ir.graph.types import Shape
 from wavesmith.ir.lane.value import I64, Value
 from wavesmith.lowering.to_lane.attention.masks import ADDS, SHOWS, MaskReader
@@ -13,6 +15,7 @@ from wavesmith.lowering.to_lane.memory import WIDEST, Address
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
+from wavesmith.runtime.views import Array
 
 _ROWS = (32, 16)
 
@@ -67,6 +70,15 @@ class MaskSummary:
         for coordinate, extent in zip(block, self._extents(kernel), strict=True):
             number = number * extent.to(I64) + coordinate.at_most(extent - 1).to(I64)
         return kernel.start(self.buffer).at(number, 4).read(4)[0].named("flags")
+
+    def of_causal_mask(self, sequences: int, heads: int, rows: int, columns: int) -> Array:
+        """Returns what the kernel would leave for a causal mask of this shape."""
+        (top, bottom), (left, right) = (
+            (starts := np.arange(0, size, step), np.minimum(starts + step, size) - 1)
+            for size, step in ((rows, self.rows), (columns, self.plan.tile_n))
+        )
+        flags = SHOWS * (left <= bottom[:, None] + columns - rows) | ADDS * (right > top[:, None] + columns - rows)
+        return np.tile(flags.astype(np.int32), (sequences * heads // self.heads, 1))
 
     def lower(self, mask: Buffer) -> Lowered:
         """Builds the kernel, in which each wave reads one block."""

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from wavesmith.tools.selftest.cases.common import Case, attention
 
@@ -30,3 +33,30 @@ def cases() -> Iterator[Case]:
     }"""
     for queries in (3, 77):
         yield Case(f"attention-views-{queries}", fused, {"B": 2, "S": queries, "D": 64})
+    yield from _of_softmax()
+    yield from _of_keys()
+    yield from _of_heads()
+
+
+def _of_softmax() -> Iterator[Case]:
+    options = "causal = true, sinks = sinks, alibi = alibi, lse = true"
+    yield attention("attention-sinks-alibi-lse", "bf16", options, S=70, T=200)
+    yield attention("attention-sinks-alibi-lse-splits", "f16", options, schedule="splits = 3", S=2, T=300)
+
+
+def _of_keys() -> Iterator[Case]:
+    yield attention("attention-chunks", "f16", "causal = true, chunk = 48", S=70, T=200)
+    indices = np.random.default_rng(0).integers(-9, 210, (2, 3, 75)).tolist()
+    yield attention("attention-indices", "f16", "indices = indices", B=2, S=3, T=200, indices=indices)
+    for name, cache, queries in (("prefill", "f16", 150), ("decode", "q8_0", 2)):
+        case = attention(f"attention-hidden-tiles-{name}", "f32", "mask = mask", cache, S=queries, T=1100)
+        keys = np.arange(1100)
+        is_seen = (keys <= np.arange(800, 800 + queries)[:, None]) & ((keys < 4) | (keys >= 300))
+        yield replace(case, given={"mask": np.where(is_seen, 0, -np.inf).astype(np.float16)})
+
+
+def _of_heads() -> Iterator[Case]:
+    yield attention("attention-narrower-values", "bf16", "causal = true", S=70, T=90, D=192, DV=128)
+    yield attention("attention-size-512", "f16", "causal = true", S=20, T=70, D=512)
+    yield attention("attention-latent", "bf16", "lse = true", B=2, H=16, G=1, S=1, T=150, D=576, LATENT=512)
+    yield attention("attention-latent-blocks", "f16", "causal = true", "q8_0", G=1, S=11, T=70, D=576, LATENT=512)

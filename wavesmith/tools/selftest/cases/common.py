@@ -14,6 +14,8 @@ from wavesmith.ir.graph.types import FLOATS
 from wavesmith.runtime.accuracy import bound_for
 from wavesmith.runtime.views import Argument
 
+_ID_SHAPES = {1: "B", 2: "B, {}", 3: "B, S, {}"}
+
 
 @dataclass(frozen=True)
 class Case:
@@ -69,14 +71,22 @@ def expert_layer(tokens: int) -> Case:
 def attention(
     name: str, type: str, options: str, cache: str = "", schedule: str = "", **sizes: int | list[Any]
 ) -> Case:
-    """A size that is a list is an argument of ids. The scale makes the weights of the keys differ."""
+    """A size that is a list is an argument of ids. The scale makes the weights of the keys differ.
+
+    V has the head size `DV` if that is given. With `LATENT` it is so many of K's columns.
+    """
     given = {key: np.array(value, np.int32) for key, value in sizes.items() if isinstance(value, list)}
     dims = {"B": 1, "H": 4, "G": 2, "D": 64} | {key: size for key, size in sizes.items() if isinstance(size, int)}
+    latent, floats = dims.pop("LATENT", None), {"mask": "f16[S, T]", "sinks": "f32[H]", "alibi": "f32[H]"}
     queries, keys = "1" if "q_ends" in given else "B", "P" if "P" in dims else "1" if "kv_ends" in given else "B"
-    parameters = [f"q: {type}[{queries}, H, S, D]", *(f"{each}: {cache or type}[{keys}, G, T, D]" for each in "kv")]
-    parameters += [f"{key}: i32[{', '.join(['B', *map(str, ids.shape[1:])])}]" for key, ids in given.items()]
-    parameters += ["mask: f16[S, T]"] * ("mask" in options)
-    source = f"""kernel attend({", ".join(parameters)}) -> f32[{queries}, H, S, D] {{
-      return attention(q, k, v, scale = 2, {options})
+    size, v = latent or dims.pop("DV", 0) or "D", f"k[:, :, :, :{latent}]" if latent else "v"
+    parameters = [f"q: {type}[{queries}, H, S, D]", f"k: {cache or type}[{keys}, G, T, D]"]
+    parameters += [f"v: {cache or type}[{keys}, G, T, {size}]"] * (not latent)
+    parameters += [f"{key}: i32[{_ID_SHAPES[ids.ndim].format(ids.shape[-1])}]" for key, ids in given.items()]
+    parameters += [f"{key}: {declared}" for key, declared in floats.items() if key in options]
+    result = f"f32[{queries}, H, S, {size}]"
+    results = f"({result}, f32[{queries}, H, S])" if "lse = true" in options else result
+    source = f"""kernel attend({", ".join(parameters)}) -> {results} {{
+      return attention(q, k, {v}, scale = 2, {options})
     }}"""
     return Case(name, source + (f"\nschedule attend {{ {schedule} }}" if schedule else ""), dims, given)
