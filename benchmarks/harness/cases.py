@@ -144,6 +144,52 @@ MODEL_ATTENTIONS = [
 ]
 
 
+@dataclass(frozen=True)
+class Scan:
+    """A linear_attention, with tokens before heads as models have them. The rule is one of `_GATES`."""
+
+    batch: int
+    tokens: int
+    heads: int
+    groups: int = 16
+    value_size: int = 128
+    rule: str = "delta"
+    type: str = "bf16"
+    schedule: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.rule}-b{self.batch}-s{self.tokens}-h{self.heads}-{self.groups}-d{self.value_size}-{self.type}"
+
+    @property
+    def dims(self) -> dict[str, int]:
+        return {"B": self.batch, "S": self.tokens, "H": self.heads, "G": self.groups, "DK": 128, "DV": self.value_size}
+
+    def source(self) -> str:
+        keys, values, gates = f"{self.type}[B, S, G, DK]", f"{self.type}[B, S, H, DV]", _GATES[self.rule]
+        return f"""
+        def swap(x) {{ return transpose(x, 1, 2) }}
+        kernel scan(q: {keys}, k: {keys}, v: {values}, g: f32[B, S, H{", DK" * (self.rule == "kda")}],
+                    b: {self.type}[B, S, H], state: f32[B, H, DK, DV]) -> {values} {{
+          return swap({self.type}(linear_attention(swap(q), swap(k), swap(v), state, {gates}) * rsqrt(DK)))
+        }}"""
+
+
+_GATES = dict.fromkeys(("delta", "kda"), "log_decay = swap(g), beta = swap(b)") | {"mamba": "log_decay = swap(g)"}
+# The gated delta nets of Qwen3.5 and Qwen3-Next.
+DELTA_SCANS = [
+    *(Scan(batch, 4096, heads) for batch in (1, 4) for heads in (16, 32, 48, 64)),
+    *(Scan(batch, 1, heads) for batch in (1, 8, 32, 128) for heads in (16, 32, 64)),
+]
+# Nemotron-H and Mamba-2 2.7B, and the delta rule with a decay for each of DK.
+OTHER_SCANS = [
+    *(Scan(batch, tokens, 128, 8, 64, "mamba") for batch, tokens in ((1, 4096), (32, 1))),
+    *(Scan(batch, tokens, 80, 1, 64, "mamba") for batch, tokens in ((1, 4096), (1, 1))),
+    *(Scan(batch, tokens, 32, 32, 128, "kda") for batch, tokens in ((1, 4096), (32, 1))),
+    Scan(1, 4096, 32, type="f16"),
+]
+
+
 def pool_path(folder: Path, label: str) -> Path:
     """The file holds the `bytes` and `values` of random pieces of POOL_PIECE weights, which make the timed rows."""
     return folder / f"{label}-pieces.npz"

@@ -15,7 +15,7 @@ from wavesmith.ir.graph.error_bounds import error_bound
 from wavesmith.ir.graph.id_uses import id_uses
 from wavesmith.ir.graph.module import Function, Graph, Launch, Tensor, error_at, operations
 from wavesmith.ir.graph.sizes import is_formula
-from wavesmith.ir.tile.program import Program, all_programs, programs
+from wavesmith.ir.tile.program import Program, all_programs, parts_of, programs
 from wavesmith.lowering import reuse
 from wavesmith.lowering.to_lane.formulas import expanded
 from wavesmith.lowering.to_lane.kernel import Buffer, chief
@@ -34,9 +34,10 @@ class TileToLane:
         graph = Graph(module)
         target, old = targets.load(graph.target), operations(graph.op)
         own = dict(programs(graph))
-        if (
-            stray := next((each for each in all_programs(graph) if each not in own.values()), None)
-        ) or not graph.functions:
+        strays = (each for each in all_programs(graph) if each not in own.values())
+        with_parts = [program for launch, program in own.items() if launch.is_recurrence]
+        known = [part for program in with_parts for part in parts_of(program).values()]
+        if (stray := next((each for each in strays if each not in known), None)) or not graph.functions:
             raise error_at(stray or graph, "tile IR cannot be lowered without the launch whose plan it follows")
         kernels: dict[str, manifest.Kernel] = {}
         with module.context, ir.Location.unknown():

@@ -160,8 +160,21 @@ class RecurrencePlan:
 
     waves: int
     width: int
+    column_lanes: int = 1
+    """So many neighbouring lanes take adjacent columns, so that their accesses coalesce. The others share the rows."""
+    prefetches_state: bool = False
+    staged_tokens: int = 0
+    """The tokens whose operands the recurrent form copies into LDS at once. With 0, it loads each into registers."""
     matrix: str | None = None
     """The matrix instruction of the chunked form. The recurrent form has none."""
+    prepared: bool = False
+    """Whether the first launch leaves copies of q and k as operands. Otherwise the second reads them where they lie."""
+    staging: str = "registers"
+    stages: int = 1
+    splits: int = 1
+    """The most parts of a sequence that run side by side. A call takes as many as fill the chip."""
+    short_tokens: int = 0
+    """Packed sequences of up to so many tokens take the recurrent form, in a launch of their own."""
 
 
 @dataclass(frozen=True)

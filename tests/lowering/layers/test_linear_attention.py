@@ -21,10 +21,11 @@ PACKED = """kernel k(q: f16[1, G, S, DK], k: f16[1, G, S, DK], v: f16[1, H, S, D
 }"""
 
 
-def source(type, rule, *, each_row=False):
+def source(type, rule, *, each_row=False, transposed=False):
+    sizes, state = ("DV, DK", "transpose(state, 2, 3)") if transposed else ("DK, DV", "state")
     return f"""kernel k(q: {type}[B, G, S, DK], k: {type}[B, G, S, DK], v: {type}[B, H, S, DV],
-      g: f32[B, H, S{", DK" * each_row}], b: f16[B, H, S], state: f32[B, H, DK, DV]) -> f32[B, H, S, DV] {{
-      return 2 * linear_attention(q, k, v, state{RULES[rule]})
+      g: f32[B, H, S{", DK" * each_row}], b: f16[B, H, S], state: f32[B, H, {sizes}]) -> f32[B, H, S, DV] {{
+      return 2 * linear_attention(q, k, v, {state}{RULES[rule]})
     }}"""
 
 
@@ -42,7 +43,7 @@ def closed_form(q, k, v, g, beta, state, rule="delta"):
     g = np.float64(g).reshape(*v.shape[:2], -1).clip(-1e4) * (rule != "plain")
     total, new, seen = g.cumsum(1), np.float64(v), np.tri(v.shape[1], dtype=bool)
     between = np.exp(np.where(seen[..., None], total[:, :, None] - total[:, None], -np.inf))
-    scores, overlaps = ((each[:, :, None] * k[:, None] * between).sum(-1) for each in (q, k))
+    scores, overlaps = (np.einsum("htk,hsk,htsk->hts", each, k, between) for each in (q, k))
     if rule == "delta":
         beta = np.float64(beta)[..., None]
         new = np.linalg.solve(
@@ -52,9 +53,11 @@ def closed_form(q, k, v, g, beta, state, rule="delta"):
     return q * np.exp(total) @ state + scores @ new, after
 
 
-def check(k, operands, state, rule, bound, steps):
+def check(k, operands, state, rule, bound, steps, *, transposed=False):
     exact = [closed_form(*each, rule) for each in zip(*operands, state, strict=True)]
     results, after = (np.array(each) for each in zip(*exact, strict=True))
+    if transposed:
+        state, after = state.swapaxes(2, 3).copy(), after.swapaxes(2, 3)
     for start, end in zip([0, *steps], steps, strict=False):
         close(k(*(each[:, :, start:end].copy() for each in operands), state), 2 * results[:, :, start:end], bound)
     close(state, after, bound)
@@ -87,13 +90,33 @@ def test_each_rule_at_ragged_sizes(place, type, rule, each_row, key_size, value_
     assert has_launches(k, 1 if type == "f32" else 2)
 
 
+@pytest.mark.parametrize(
+    ("place", "type", "rule", "key_size", "value_size"),
+    [(PLACES[2], "bf16", "mamba", 64, 12), (PLACES[1], "f32", "delta", 62, 6), (PLACES[4], "f32", "delta", 5, 3)],
+)
+def test_a_transposed_state_is_updated_in_place(place, type, rule, key_size, value_size):
+    k, operands = kernel(source(type, rule, transposed=True), place), drawn(type, 1, 1, 2, 36, key_size, value_size)
+    check(k, operands, normal(1, 2, key_size, value_size), rule, TYPES[type][1], [34, 36], transposed=True)
+    assert has_launches(k, 1)
+
+
+@pytest.mark.parametrize(("place", "type", "rule"), [(PLACES[2], "bf16", "delta"), (PLACES[0], "f16", "mamba")])
+def test_a_long_sequence_takes_splits(place, type, rule):
+    """The first state lasts through all three, since it is large, and the decay and beta are small."""
+    q, k, v, g, beta = drawn(type, 1, 1, 1, 771, 32, 8)
+    compiled, operands = kernel(source(type, rule), place), (q, k, v, g / 80, beta / 8)
+    check(compiled, operands, 30 * normal(1, 1, 32, 8), rule, TYPES[type][1], [771])
+    assert has_launches(compiled, 3)
+    assert compiled.last_launches[-1].grid[0] == 3
+
+
 @pytest.mark.parametrize("each_row", [False, True])
 def test_strong_decay_does_not_overflow(each_row):
-    q, k, v, g, beta = drawn("f16", 1, 1, 2, 42, 16, 16, each_row=each_row)
+    q, k, v, g, beta = drawn("f16", 1, 1, 2, 42, 32, 16, each_row=each_row)
     g[:, 0] *= 600
     g[:, 1, 3::7], g[:, 1, 20] = -3e38, -np.inf
     compiled = kernel(source("f16", "delta", each_row=each_row))
-    check(compiled, (q, k, v, g, beta), normal(1, 2, 16, 16), "delta", 2e-3, [38, 42])
+    check(compiled, (q, k, v, g, beta), normal(1, 2, 32, 16), "delta", 2e-3, [38, 42])
 
 
 @pytest.mark.parametrize("scale", [1e-9, 1e9])
@@ -139,8 +162,8 @@ def test_chunks_in_hopper_s_layout(monkeypatch):
     (matrix,) = (each for each in targets.load("sm_90").matrices if each.name == "f16_16x8x16")
     monkeypatch.setattr(Recurrence, "_matrices", [matrix])
     monkeypatch.setattr(Lane, "mma", mma_sync)
-    k = kernel(source("f16", "delta", each_row=True))
-    check(k, drawn("f16", 1, 1, 1, 35, 24, 12, each_row=True), normal(1, 1, 24, 12), "delta", 2e-3, [35])
+    k = kernel(source("f16", "delta"))
+    check(k, drawn("f16", 1, 1, 1, 35, 32, 12), normal(1, 1, 32, 12), "delta", 2e-3, [35])
     assert has_launches(k, 2)
 
 
@@ -170,6 +193,15 @@ def test_packed_sequences_with_their_slots(place, ends):
     close(state, after, 2e-3)
     np.testing.assert_array_equal(state[[0, 3]], untouched)
     assert open_dims(PACKED) == "SPB"
+
+
+def test_packed_decode_takes_no_chunks_however_many_sequences():
+    operands, state, compiled = drawn("f16", 1, 1, 2, 34, 16, 20), normal(34, 2, 16, 20), kernel(PACKED, PLACES[3])
+    exact = [closed_form(*(each[0, :, at : at + 1] for each in operands), state[at]) for at in range(34)]
+    results, after = zip(*exact, strict=True)
+    close(compiled(*operands, state, np.int32(range(1, 35)), np.int32(range(34)))[0], np.concatenate(results, 1))
+    close(state, np.array(after))
+    assert has_launches(compiled, 1)
 
 
 def test_ends_and_slots_out_of_range_touch_nothing_outside():

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from wavesmith.ir.graph import sizes
+from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.module import Function, Node, Tensor, TensorType
 from wavesmith.ir.graph.ops.views import View
 from wavesmith.ir.graph.sizes import Size
@@ -79,10 +80,16 @@ class Placement:
         length = 1 if self.type.holds_ids else _number(self.type.shape[-1])
         return self.has_dense_rows and self.alignment >= math.gcd(COPY_BYTES, self.type.bytes_of(length))
 
+    @property
+    def by_columns(self) -> Placement:
+        """The same with its last two axes swapped."""
+        *leading, rows, columns = range(len(self.steps))
+        return self.transposed((*leading, columns, rows))
+
     def suits(self, user: Node, position: int) -> bool:
         """Whether an op can take this operand where it lies."""
         if user.updated and user.operands.index(user.updated) == position:
-            return self.has_dense_rows
+            return self.has_dense_rows or (user.has(Trait.RECURRENCE) and self.by_columns.has_dense_rows)
         if (user.is_matmul, position) == (True, 1):
             # The distance between rows of weights must have a bound.
             below = self.owner.type.shape[self.steps[-2].axis + 1 :]

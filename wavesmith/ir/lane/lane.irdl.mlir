@@ -183,6 +183,14 @@ irdl.dialect @lane {
     irdl.results(words: %words)
   }
 
+  // The same, but each matrix is transposed first.
+  irdl.operation @load_matrices_transposed {
+    %shared = irdl.is !llvm.ptr<3>
+    %words = irdl.is vector<4xi32>
+    irdl.operands(from: %shared)
+    irdl.results(words: %words)
+  }
+
   // Waits until all of this wave's direct-to-LDS loads have landed.
   irdl.operation @load_to_lds_wait {
   }

@@ -195,6 +195,24 @@ def name_of(value: ir.Value) -> str:
     return (op and op.get("name", str)) or "a tile"
 
 
+def schedule_of(program: Program) -> Schedule:
+    schedules = {each.require("schedule", Schedule) for each in program.walk("for_each")}
+    if len(schedules) != 1:
+        raise error_at(program, "a program needs a tile.for_each, and one schedule for all that it has")
+    return schedules.pop()
+
+
+def part_name(launch: str, part: str | None) -> str:
+    """A launch that becomes several kernels with loops has a main program, and one for each further part."""
+    return f"{launch}.{part}" if part else launch
+
+
+def parts_of(program: Program) -> dict[str | None, Program]:
+    """Returns a main program with the further parts of its launch."""
+    named = ((Program(op).name.partition("."), Program(op)) for op in operations(program.op.parent.operation))
+    return {part or None: each for (launch, _, part), each in named if launch == program.name}
+
+
 def all_programs(graph: Graph) -> list[Program]:
     """Returns every program, including those without a launch, which a test of a pass can write by hand."""
     containers = [op for op in operations(graph.op) if op.name == "builtin.module"]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from wavesmith.ir.graph.module import Launch, Pin, Tensor, error_at
 from wavesmith.ir.graph.sharing import extent, sorts, walker
 from wavesmith.ir.lane.module import LaneFunction
-from wavesmith.ir.tile.program import Program, Schedule
+from wavesmith.ir.tile.program import Program, schedule_of
 from wavesmith.lowering.to_lane.attention.launch import AttentionWorkgroup
 from wavesmith.lowering.to_lane.emitter import Workgroup
 from wavesmith.lowering.to_lane.interpreter import Interpreter
@@ -20,7 +20,7 @@ from wavesmith.lowering.to_lane.maps.reductions import lower_rows
 from wavesmith.lowering.to_lane.maps.selection import lower_selection
 from wavesmith.lowering.to_lane.matmul.routing import lower_route
 from wavesmith.lowering.to_lane.matmul.workgroup import MatmulWorkgroup
-from wavesmith.lowering.to_lane.recurrence.launch import RecurrenceWorkgroup
+from wavesmith.lowering.to_lane.recurrence.launch import lower_recurrence
 from wavesmith.lowering.to_lane.reduction_groups import ReductionGroup
 from wavesmith.planning import maps
 from wavesmith.planning.attention.view import Attention
@@ -40,16 +40,13 @@ def lower_launch(
         return LosslessEncoder(launch, target, _map_plan(launch, target).waves, buffers).lower()
     if program is None:
         return [_lower_map(launch, target, buffers)]
-    schedules = {each.require("schedule", Schedule) for each in program.walk("for_each")}
-    if len(schedules) != 1:
-        raise error_at(program, "a program needs a tile.for_each, and one schedule for all that it has")
-    workgroup: Workgroup
     if launch.is_recurrence:
-        workgroup = RecurrenceWorkgroup(Recurrence(launch, target), buffers, *schedules)
-    elif Attention.is_in(launch):
-        workgroup = AttentionWorkgroup(Attention(launch, target), buffers, *schedules)
+        return lower_recurrence(Recurrence(launch, target), program, buffers)
+    workgroup: Workgroup
+    if Attention.is_in(launch):
+        workgroup = AttentionWorkgroup(Attention(launch, target), buffers, schedule_of(program))
     else:
-        workgroup = MatmulWorkgroup(Matmul(launch, target), buffers, *schedules)
+        workgroup = MatmulWorkgroup(Matmul(launch, target), buffers, schedule_of(program))
     Interpreter(program, workgroup).run()
     pieces = workgroup.finish()
     return [_capped(each, launch, target) if each is chief(pieces) else each for each in pieces]

@@ -27,6 +27,11 @@ _ANY = {
     "l2_prefetch": "whether the workgroups that share activations first fetch them into L2",
     "boxed_activations": "whether activations are loaded by TMA",
     "boxed_weights": "whether weights are loaded by TMA",
+    "column_lanes": "neighbouring lanes that take adjacent columns of a recurrence's state",
+    "prefetches_state": "whether the state is fetched into L2 while the launch before still runs",
+    "short_tokens": "packed sequences of up to so many tokens take the recurrent form",
+    "staged_tokens": "tokens whose operands the recurrent form copies into LDS at once; with 0, it needs no LDS",
+    "prepared": "whether a first launch leaves a recurrence's queries and keys in scratch, as operands",
 }
 _ATTENTION = {
     "slices": "waves that share their queries, and each accumulate a part of the head",

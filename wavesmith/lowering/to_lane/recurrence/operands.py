@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 
-from wavesmith.ir.lane.value import F32, I1, I32, Value
+from wavesmith.ir.lane.value import F32, I1, I32, I64, Value
 from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.maps.elementwise import Elements, Elementwise
 from wavesmith.lowering.to_lane.memory import Address
@@ -27,7 +26,7 @@ class Head:
     ) -> None:
         """`covered` are the rows and the columns of the state that lanes take, which may be more than there are."""
         self.recurrence, self.span, self.number, self.lane = recurrence, span, number, ops.kernel.lane
-        self._ops, self._given = ops, recurrence.node.named_operands
+        self.ops, self._given = ops, recurrence.node.named_operands
         self.threads = ops.kernel.threads
         self.has_spare_rows = covered[0] > recurrence.key_size
         self._has_spare_columns = covered[1] > recurrence.value_size
@@ -38,18 +37,9 @@ class Head:
     def has_column(self, column: Value) -> Value:
         return column < self.recurrence.value_size if self._has_spare_columns else self.lane.constant(1, I1)
 
-    @property
-    def state_stride(self) -> Value:
-        return self._ops.kernel.stride(self._ops.buffers[self._given["state"]], 2)
-
-    def state_row(self, slot: Value, row: Value) -> Address:
-        return self._ops.kernel.row_at(self._ops.buffers[self._given["state"]], [slot, self.number, row])
-
     def fetch(self, name: str, token: Value, first: Value, count: int) -> list[Value]:
         """Loads a run of a token's elements as they are stored. A gate with one element a token gives that."""
-        tensor = self._given[name]
-        head = self.number // (self.recurrence.heads // int(tensor.type.shape[1]))
-        place = [self.span.batch, head, token]
+        tensor, place = self._given[name], self._place(name, token)
         if len(tensor.type.shape) == 3:
             here = self._at(token, 1)
             return here.stored(tensor, here.row_at(tensor, place[:2]))
@@ -60,6 +50,16 @@ class Head:
             starts = [start.at_most(length - piece) for start in starts]
         pieces = (self._at(start, piece) for start in starts)
         return [word for here in pieces for word in here.stored(tensor, here.row_at(tensor, place))]
+
+    def row(self, name: str, token: Value) -> Address:
+        return self.ops.kernel.row_at(self.ops.buffers[self._given[name]], self._place(name, token))
+
+    def token_stride(self, name: str) -> Value:
+        return self.ops.kernel.stride(self.ops.buffers[self._given[name]], 2)
+
+    def _place(self, name: str, token: Value) -> list[Value]:
+        sharers = self.recurrence.heads // int(self._given[name].type.shape[1])
+        return [self.span.batch, self.number // sharers, token]
 
     def floats(self, name: str, words: Sequence[Value], count: int) -> list[Value]:
         """Converts what `fetch` gave."""
@@ -74,46 +74,101 @@ class Head:
         return [self.has_row(first + at // piece * piece).select(value, 0) for at, value in enumerate(values)]
 
     def _at(self, column: Value, width: int) -> Elements:
-        return Elements(self._ops, self.lane, self.lane.constant(0), column, width, {}, {})
+        return Elements(self.ops, self.lane, self.lane.constant(0), column, width, {}, {})
 
     def emit(self, token: Value, column: Value, results: Sequence[Value]) -> None:
         """Applies the launch's epilogue to a token's results, and stores them."""
-        ops, span = self._ops, self.span
+        ops, span = self.ops, self.span
         ops.statistics[self.recurrence.node.result] = [span.is_sequence.select(each, 0) for each in results]
         ops.compute(ops.kernel.row_number([span.batch, self.number, token], ops.shape[:-1]), column, len(results))
 
 
+def shares(head: Head, rows: int, across: int) -> list[tuple[Value, Value, Value]]:
+    """Deals a grid to the threads. Returns the row and the column of each of this one's cells, and if that exists."""
+    lane, threads, cells = head.lane, head.threads, []
+    for first in range(0, rows * across, threads):
+        is_even, is_whole = threads % across == 0, first + threads <= rows * across
+        cell, skipped = (lane.thread, first // across) if is_even else (lane.thread + first, 0)
+        row = cell // across + skipped
+        exists = lane.constant(1, I1) if is_whole else row < rows
+        cells.append((row if is_whole else row.at_most(rows - 1), cell % across, exists))
+    return cells
+
+
+def state_line(recurrence: Recurrence, ops: Elementwise, slot: Value, head: Value, line: Value) -> Address:
+    """Returns the address of a row of the state or, if that lies transposed, of a column."""
+    start = ops.kernel.row_at(ops.buffers[recurrence.node.named_operands["state"]], [slot, head])
+    return Address(start.lane, start.pointer + line.to(I64) * _line_stride(recurrence, ops), recurrence.state_alignment)
+
+
+def _line_stride(recurrence: Recurrence, ops: Elementwise) -> Value:
+    buffer = ops.buffers[recurrence.node.named_operands["state"]]
+    column = buffer.view.column if buffer.view else None
+    return ops.kernel.step(buffer.owner, column) if column else ops.kernel.stride(buffer, 2)
+
+
 class State:
-    """A lane's part of a head's state in memory: `width` columns, of the rows at `offsets` from `first`."""
+    """A lane's part of a head's state in memory: `width` columns, of the rows at `offsets` from `first`.
+
+    The rows come in aligned runs of `run`, which a transposed state moves at once.
+    """
 
     def __init__(
-        self, head: Head, sequences: Sequences, first: Value, offsets: Sequence[int], column: Value, width: int
+        self,
+        head: Head,
+        sequences: Sequences,
+        first: Value,
+        offsets: Sequence[int],
+        run: int,
+        column: Value,
+        width: int,
     ) -> None:
         self._head, self._first, self._offsets, self._column, self._width = head, first, offsets, column, width
         self._slot, exists = sequences.slot(head.span)
-        self._exists = exists & head.has_column(column)
+        self._exists, self._is_transposed = exists & head.has_column(column), head.recurrence.is_transposed
+        self._run = math.gcd(run, head.recurrence.key_size) if self._is_transposed else 1
 
-    def load(self) -> list[Value]:
-        """Returns the elements row by row, and zeros for those that do not exist."""
+    @property
+    def _accesses(self) -> list[tuple[int, int, list[int]]]:
+        """Each has the offsets of its first row and column, and the places of its elements among the lane's."""
+        width, starts = self._width, list(enumerate(self._offsets))[:: self._run]
+        if not self._is_transposed:
+            return [(offset, 0, list(range(at * width, (at + 1) * width))) for at, offset in starts]
+        rows = range(self._run)
+        return [
+            (offset, own, [(at + row) * width + own for row in rows]) for own in range(width) for at, offset in starts
+        ]
+
+    def load(self, is_wanted: Value | int = 1) -> list[Value]:
+        """Returns the elements row by row, and zeros for those that do not exist or are not wanted."""
         head, lane, rows = self._head, self._head.lane, [self._first + offset for offset in self._offsets]
 
         def loaded() -> list[Value]:
-            inside = (row.at_most(head.recurrence.key_size - 1) if head.has_spare_rows else row for row in rows)
-            return [word.bitcast(F32) for row in inside for word in self._address(row).read(4 * self._width)]
+            found: dict[int, Value] = {}
+            for offset, column, places in self._accesses:
+                row = self._first + offset
+                row = row.at_most(head.recurrence.key_size - self._run) if head.has_spare_rows else row
+                found.update(zip(places, self._address(row, column).read(4 * len(places)), strict=True))
+            return [found[place].bitcast(F32) for place in sorted(found)]
 
-        zeros = [lane.constant(0, F32)] * (len(rows) * self._width)
-        values = loaded() if self._exists.constant else lane.seldom(self._exists, loaded, zeros, "state")
+        zeros, exists = [lane.constant(0, F32)] * (len(rows) * self._width), self._exists & is_wanted
+        values = loaded() if exists.constant else lane.seldom(exists, loaded, zeros, "state")
         return [head.has_row(rows[at // self._width]).select(value, 0) for at, value in enumerate(values)]
 
     def store(self, values: Sequence[Value]) -> None:
         """Finds its addresses afresh, since LLVM would keep those of `load` in registers all through the loop."""
-        head, lane, width = self._head, self._head.lane, self._width
+        head, lane, stride = self._head, self._head.lane, _line_stride(self._head.recurrence, self._head.ops)
         with lane.when(self._exists):
-            address = self._address(lane.optimization_barrier(self._first.bitcast(F32)).bitcast(I32))
-            for at, (before, offset) in enumerate(itertools.pairwise([0, *self._offsets])):
-                address = address.plus(head.state_stride * (offset - before), address.alignment)
+            address, line = self._address(lane.optimization_barrier(self._first.bitcast(F32)).bitcast(I32), 0), 0
+            for offset, column, places in self._accesses:
+                own, within = (column, 4 * offset) if self._is_transposed else (offset, 0)
+                address, line = address.plus(stride * (own - line), address.alignment), own
                 with lane.when(head.has_row(self._first + offset)):
-                    address.write([each.bitcast(I32) for each in values[at * width : (at + 1) * width]])
+                    address.plus(within).write([values[place].bitcast(I32) for place in places])
 
-    def _address(self, row: Value) -> Address:
-        return self._head.state_row(self._slot, row).at(self._column // self._width, 4 * self._width)
+    def _address(self, row: Value, column: int) -> Address:
+        head, own = self._head, self._column + column
+        line = state_line(head.recurrence, head.ops, self._slot, head.number, own if self._is_transposed else row)
+        return (
+            line.plus(row * 4, 4 * self._run) if self._is_transposed else line.at(own // self._width, 4 * self._width)
+        )

@@ -2,26 +2,49 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
+
 from wavesmith.ir.lane.ops import distances_within
 from wavesmith.ir.lane.value import Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers
+from wavesmith.lowering.to_lane.memory import WIDEST
 from wavesmith.lowering.to_lane.recurrence.operands import Head, State
 from wavesmith.lowering.to_lane.sequences import Sequences
-from wavesmith.lowering.to_tile.recurrence import OPERANDS
-from wavesmith.planning.recurrence import COLUMN_LANES
+from wavesmith.planning.plans import RecurrencePlan
+from wavesmith.planning.recurrence import OPERANDS
 
 
 class Recurrent(Emitter):
-    """A lane holds consecutive rows of `width` columns of the state. A wave starts at `first_column`."""
+    """A lane holds some rows of `width` columns of the state. The workgroup starts at column `first`.
 
-    def __init__(self, head: Head, sequences: Sequences, first_column: Value, width: int) -> None:
-        self._head, self._lane, self._width = head, head.lane, width
-        self._count = head.recurrence.rows_per_lane
-        self._row = (head.lane.id // COLUMN_LANES * self._count).named("first_row")
-        self._column = (first_column + head.lane.id % COLUMN_LANES * width).named("column")
-        self._state = State(head, sequences, self._row, range(self._count), self._column, width)
+    The rows are consecutive, and neighbouring lanes take adjacent columns. If the state lies transposed, neighbouring
+    lanes share their columns instead, and take short runs of rows in turn. Either way, their accesses coalesce.
+    """
+
+    def __init__(self, head: Head, sequences: Sequences, first: Value, plan: RecurrencePlan) -> None:
+        lane, recurrence, across = head.lane, head.recurrence, plan.column_lanes
+        self._head, self._lane, self._width, self._sharers = head, lane, plan.width, lane.wave_size // across
+        self._count = self._run = recurrence.rows_per_lane(plan)
+        if recurrence.is_transposed:
+            self._run = math.gcd(self._count, WIDEST // 4)
+        self._share, own, step = lane.id // across, lane.id % across, across
+        if recurrence.is_transposed or plan.staged_tokens:
+            self._share, own, step = lane.id % self._sharers, lane.id // self._sharers, 1
+        self._distances = [step * each for each in distances_within(self._sharers)]
+        self._own = lane.wave * across + own
+        self._column, row = (
+            (first + self._own * plan.width).named("column"),
+            (self._share * self._run).named("first_row"),
+        )
+        starts = range(0, self._count * self._sharers, self._run * self._sharers)
+        self._rows, offsets = (
+            [row + start for start in starts],
+            [start + at for start in starts for at in range(self._run)],
+        )
+        self._state = State(head, sequences, row, offsets, self._run, self._column, plan.width)
 
     @property
     def iterations(self) -> Value:
@@ -32,11 +55,15 @@ class Recurrent(Emitter):
             return Registers(source, self._state.load())
         span = self._head.span
         token = (span.start + index.number + op.number("ahead")).at_most(span.end - 1).named("token")
-        run = (self._column, self._width) if source == "values" else (self._row, self._count)
-        return Registers(source, self._head.fetch(OPERANDS[source], token, *run))
+        runs = [(self._column, self._width)] if source == "values" else [(row, self._run) for row in self._rows]
+        is_single = source == "betas" or (source == "decays" and self._head.recurrence.decays == 1)
+        fetched = (self._head.fetch(OPERANDS[source], token, *run) for run in runs[: 1 if is_single else None])
+        return Registers(source, [word for words in fetched for word in words])
 
     def decay(self, op: TileOp, state: Registers, by: Registers) -> Registers:
-        factors = [numbers.exp(self._lane, each).named("decay") for each in self._floats(by)]
+        return self._decayed(state, [numbers.exp(self._lane, each).named("decay") for each in self._floats(by)])
+
+    def _decayed(self, state: Registers, factors: Sequence[Value]) -> Registers:
         return Registers(state.name, [value * factors[at // self._width] for at, value in enumerate(state.values)])
 
     def recall(self, op: TileOp, state: Registers, by: Registers) -> Registers:
@@ -47,8 +74,7 @@ class Recurrent(Emitter):
         return Registers("sums", sums)
 
     def reduce(self, op: TileOp, sums: Registers) -> Registers:
-        distances = [each for each in distances_within(self._lane.wave_size) if each >= COLUMN_LANES]
-        return Registers("sums", [self._lane.combine(each, distances, Value.__add__) for each in sums.values])
+        return Registers("sums", [self._lane.combine(each, self._distances, Value.__add__) for each in sums.values])
 
     def delta(self, op: TileOp, values: Registers, recalled: Registers, betas: Registers) -> Registers:
         beta, pairs = self._floats(betas)[0], zip(self._floats(values), recalled.values, strict=True)
@@ -60,7 +86,7 @@ class Recurrent(Emitter):
         return Registers(state.name, new)
 
     def emit(self, op: TileOp, results: Registers, index: Iteration) -> None:
-        with self._lane.when((self._lane.id < COLUMN_LANES) & self._head.has_column(self._column)):
+        with self._lane.when((self._share < 1) & self._head.has_column(self._column)):
             self._head.emit(self._head.span.start + index.number, self._column, results.values)
 
     def update(self, op: TileOp, state: Registers, to: str) -> None:
@@ -71,4 +97,7 @@ class Recurrent(Emitter):
             return list(tile.values)
         count = self._width if tile.name == "values" else self._count
         values = self._head.floats(OPERANDS[tile.name], tile.values, count)
-        return self._head.within_rows(values, self._row) if tile.name in ("queries", "keys") else values
+        if tile.name not in ("queries", "keys"):
+            return values
+        runs = ((values[at * self._run : (at + 1) * self._run], row) for at, row in enumerate(self._rows))
+        return [value for run in runs for value in self._head.within_rows(*run)]
