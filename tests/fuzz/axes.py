@@ -103,7 +103,7 @@ def recurrent(graph, x):
     """x is the values of a linear_attention, whose keys are short enough for the delta rule to be stable."""
     if not 2 <= len(x.shape) <= 4 or math.prod(map(graph.fixed, x.shape[:-2])) > 12:
         return rms_norm(graph, x)
-    x, key_size, type = graph.floats(x), graph.pick([3, 16, 24, 64, 100]), graph.pick(FLOATS)
+    x, key_size, type = graph.floats(x), graph.pick([3, 16, 32, 64, 100]), graph.pick(FLOATS)
     batch, heads, tokens, value_size = shape = (*[1] * (4 - len(x.shape)), *x.shape)
     groups, options, sequences = graph.pick([1, heads]), [], batch
 
@@ -130,6 +130,7 @@ def recurrent(graph, x):
     if graph.chance(0.4):
         room = graph.dim(graph.fixed(sequences) + 1)
         options.append(f"slots = {graph.parameter('i32', sequences, make=distinct).text}")
-    graph.updated.append(state := graph.parameter("f32", room, heads, key_size, value_size, is_exact=False))
-    operands = [q.text, k.text, x.text + "[None]" * (4 - len(x.shape)), state.text]
+    sizes, view = graph.pick([((key_size, value_size), "{}"), ((value_size, key_size), "transpose({}, 2, 3)")])
+    graph.updated.append(state := graph.parameter("f32", room, heads, *sizes, is_exact=False))
+    operands = [q.text, k.text, x.text + "[None]" * (4 - len(x.shape)), view.format(state.text)]
     return graph.let(f"linear_attention({', '.join(operands + options)})", shape)

@@ -141,7 +141,7 @@ class Recurrence:
         return Summary(self.record(plan).key_tiles, self.column_tiles(plan) * plan.waves, self.has_beta)
 
     @property
-    def sequences(self) -> Expression:
+    def sequences(self) -> int | str:
         return self.node.named_operands.get("ends", self.node.result).type.shape[0]
 
     def has_chunks(self, plan: RecurrencePlan) -> Expression:

@@ -93,6 +93,7 @@ def _recurrences() -> Iterator[Case]:
         "mamba": ("bf16", "", "log_decay = -0.1 * abs(g)", 128, 64),
         "gated": ("f16", ", DK", "log_decay = -abs(g)", 40, 24),
         "delta": ("f16", "", "log_decay = -0.1 * abs(g), beta = sigmoid(g)", 128, 128),
+        "f32": ("f32", "", "log_decay = -0.1 * abs(g), beta = sigmoid(g)", 64, 24),
     }
     for name, (type, each_row, gates, key_size, value_size) in rules.items():
         parameters = f"q: {type}[B, G, S, DK], k: f32[B, G, S, DK], v: {type}[B, H, S, DV], g: f32[B, H, S{each_row}]"
@@ -100,6 +101,10 @@ def _recurrences() -> Iterator[Case]:
         sizes = {"G": 1, "H": 2, "DK": key_size, "DV": value_size}
         source = _returning(f"{parameters}, state: f32[B, H, DK, DV]", "f32[B, H, S, DV]", f"{call})")
         yield from (Case(f"linear_attention-{name}-{S}", source, sizes | {"B": 2, "S": S}) for S in (1, 5, 70))
+        swapped = f"{call})".replace("state", "transpose(state, 2, 3)")
+        source = _returning(f"{parameters}, state: f32[B, H, DV, DK]", "f32[B, H, S, DV]", swapped)
+        for tokens in (1, 800 if name in ("mamba", "delta") else 40):
+            yield Case(f"linear_attention-{name}-transposed-{tokens}", source, sizes | {"B": 1, "S": tokens})
         parameters = f"{parameters.replace('[B,', '[1,')}, state: f32[P, H, DK, DV], ends: i32[B], slots: i32[B]"
         source = _returning(parameters, "f32[1, H, S, DV]", f"{call}, ends = ends, slots = slots)")
         ids = {"ends": np.array([1, 1, 18, 26, 61], np.int32), "slots": np.array([4, 0, -1, 2, 1], np.int32)}
