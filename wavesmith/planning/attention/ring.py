@@ -14,7 +14,7 @@ from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Refusal, regis
 
 # There is room for the mbarriers of so many stages of each of Q, K and V.
 MOST_STAGES = 8
-_MBARRIER_BYTES = 3 * MOST_STAGES * 2 * 8
+MBARRIER_BYTES = 3 * MOST_STAGES * 2 * 8
 _MOST_KEYS, _MOST_GROUPS = 256, 3
 _PRODUCER_REGISTERS = 32
 _OTHER_REGISTERS = 30
@@ -112,7 +112,7 @@ class RingTile(Tile):
         return self._lds_bytes(self.query_stages)
 
     def _lds_bytes(self, query_stages: int) -> int:
-        return self.plan.stages * self.key_and_value_bytes + query_stages * self.query_bytes + _MBARRIER_BYTES
+        return self.plan.stages * self.key_and_value_bytes + query_stages * self.query_bytes + MBARRIER_BYTES
 
     @property
     def launch_registers(self) -> int:
@@ -133,7 +133,8 @@ class RingTile(Tile):
     @property
     def held_registers(self) -> int:
         """The registers of the results, the scores and the probabilities, which are all needed at once."""
-        scores = self.plan.tile_n * (1 + (self.plan.interleave != "none") / 2 + bool(self.attention.types.mask))
+        mask = self.attention.types.mask
+        scores = self.plan.tile_n * (1 + (self.plan.interleave != "none") / 2 + (mask.bytes_of(1) / 4 if mask else 0))
         words = self.breadth // self.plan.slices + scores + self.depth // 2 * self.attention.narrows_queries
         return math.ceil(self.matrix.rows * words / self.attention.target.wave_size)
 

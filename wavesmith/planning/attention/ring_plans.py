@@ -7,7 +7,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wavesmith.planning.attention.ring import MOST_STAGES, RingTile, refuse_ring, slices_in_ring, why_no_ring
+from wavesmith.planning.attention.ring import (
+    MBARRIER_BYTES,
+    MOST_STAGES,
+    RingTile,
+    refuse_ring,
+    slices_in_ring,
+    why_no_ring,
+)
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.planning.problem import Estimate, Pins, options
 
@@ -64,6 +71,9 @@ def ring_plans(attention: Attention, pins: Pins) -> Iterator[AttentionPlan]:
 
 def _stages(tile: RingTile) -> int:
     """Each group can be at another stage. A second stage for the queries is worth more than a third for the keys."""
+    if tile.attention.is_wide:
+        room = tile.attention.target.lds.per_workgroup - tile.query_bytes - MBARRIER_BYTES
+        return min(max(2, room // tile.key_and_value_bytes), MOST_STAGES)
     wanted = min(max(tile.groups, _STAGED_BYTES // max(1, tile.key_and_value_bytes)), MOST_STAGES)
     deeper = (RingTile(tile.attention, replace(tile.plan, stages=stages)) for stages in range(wanted, 2, -1))
     return next((each.plan.stages for each in deeper if each.query_stages > 1), 2)

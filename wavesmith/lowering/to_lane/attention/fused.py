@@ -10,7 +10,7 @@ from typing import Any
 
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.lane.builder import MOST_REGISTERS
-from wavesmith.ir.lane.value import F32, Value
+from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.interleaving.loops import request
 from wavesmith.lowering.to_lane.attention.alibi import Alibi
@@ -50,7 +50,7 @@ class Fused(Emitter):
     """
 
     def __init__(self, work: Work, tile: Tile, finish: Finish) -> None:
-        lane, matrix, attention = work.lane, tile.matrix, work.attention
+        lane, attention = work.lane, work.attention
         self.work, self.tile, self.lane, self._finish = work, tile, lane, finish
         if tile.plan.registers:
             work.kernel.function.attributes[MOST_REGISTERS] = to_attribute(tile.plan.registers)
@@ -62,16 +62,20 @@ class Fused(Emitter):
         ]
         self.steps = Steps(lane, tile.orders, tile.row_steps, tile.lane_queries)
         self._softmax = Softmax(work, tile.orders, lane.lookup(ranks(tile.orders.line_of_lane), lane.id).named("part"))
-        team = tile.plan.slices * tile.plan.key_groups
-        # The waves that issue one MMA together have different queries, and so are in the same slice.
-        first = (lane.wave % matrix.waves if tile.is_async and team > 1 else lane.wave // team) * tile.wave_queries
-        first += lane.lookup(matrix.weights.by_lane(matrix.weight_axis), lane.id)
-        offsets = sorted(set(matrix.weights.by_element(matrix.weight_axis)))
-        rows = (step * matrix.rows + offset for step in range(tile.row_steps) for offset in offsets)
-        self.queries = [work.query(first + row) for row in rows][: tile.lane_queries]
+        self.queries = self._queries_of(lane.id)
         self._operands = [Operand([])] * len(self.queries)
         slopes = given.alibi
         self._alibis = [Alibi(self._softmax, tile, slopes, query) if slopes else None for query in self.queries]
+
+    def _queries_of(self, lane_id: Value) -> list[Query]:
+        lane, tile, matrix = self.lane, self.tile, self.tile.matrix
+        team = tile.plan.slices * tile.plan.key_groups
+        # The waves that issue one MMA together have different queries, and so are in the same slice.
+        first = (lane.wave % matrix.waves if tile.is_async and team > 1 else lane.wave // team) * tile.wave_queries
+        first += lane.lookup(matrix.weights.by_lane(matrix.weight_axis), lane_id)
+        offsets = sorted(set(matrix.weights.by_element(matrix.weight_axis)))
+        rows = (step * matrix.rows + offset for step in range(tile.row_steps) for offset in offsets)
+        return [self.work.query(first + row) for row in rows][: tile.lane_queries]
 
     @abstractmethod
     def _elements(self) -> tuple[int, list[list[int]]]:
@@ -199,8 +203,11 @@ class Fused(Emitter):
         return list(zip(self.steps.by_query(results.values), tops.values, whole, strict=True))
 
     def store(self, op: TileOp, ended: Ended, work: object) -> None:
-        columns = self._columns()
-        for query, (own, top, total) in zip(self.queries, ended, strict=True):
+        columns, queries, types = self._columns(), self.queries, self.work.attention.types
+        if self.tile.pipelines_edges and (types.mask or types.alibi):
+            # That loop has no register to spare, so the queries' places are computed again and not kept.
+            queries = self._queries_of(self.lane.optimization_barrier(self.lane.id.bitcast(F32)).bitcast(I32))
+        for query, (own, top, total) in zip(queries, ended, strict=True):
             at = dict(zip(columns.offsets, own, strict=True))
             firsts = (first for first in sorted(at)[:: columns.width] if first < self.work.attention.value_size)
             with self.lane.when(query.exists):

@@ -1,7 +1,7 @@
 """Sorts a workgroup's tiles of keys by what an additive mask does to them.
 
 A tile that it hides wholly is skipped. The first run of tiles to which it adds nothing goes to the loop with no mask.
-The others are the edge tiles, of which each wave keeps a list in three registers.
+The others are the edge tiles, of which each wave keeps a list in two registers.
 """
 
 from __future__ import annotations
@@ -18,13 +18,15 @@ if TYPE_CHECKING:
 
 _SLOTS = 32
 _NONE = 2**31 - 1
+_STEP_BITS = 19
+_STEPS = 1 << _STEP_BITS
 
 
 class MaskedTiles:
     """A wave looks at a tile in each lane at a time. Each such step that finds edge tiles takes a slot of the list.
 
-    A lane has a bit for each slot, set if its own tile of that step is an edge tile. Lane n also has slot n's first
-    tile, and the count of edge tiles before it. Once the slots are full, all later tiles count as edge tiles.
+    A lane has a bit for each slot, set if its own tile of that step is an edge tile. Lane n also has a word with
+    the count of edge tiles before slot n, above the number of its step. Once the slots are full, all later tiles count as edge tiles.
     """
 
     def __init__(
@@ -32,12 +34,13 @@ class MaskedTiles:
     ):
         """Takes the first and last query, the range of tiles, and the range of those that have no other edge."""
         self._work, self._queries, (first, end), lane = work, queries, tiles, work.lane
+        self._first_tile = first
         none, zero, size = lane.constant(_NONE), lane.constant(0), lane.wave_size
         state = {"first_inner": none, "end_inner": none, "listed": zero, "slots": zero, "scanned": first}
-        state |= {"edge_bits": zero, "edges_before": none, "slot_tiles": zero}
+        state |= {"edge_bits": zero, "slot": none}
         with lane.loop("tiles", lane.uniform((end - first + (size - 1)) // size), [*state.values()], [*state]) as loop:
-            first_inner, end_inner, listed, slots, scanned, bits, before, bases = loop.carry
-            base, has_room = first + loop.index * size, slots < _SLOTS
+            first_inner, end_inner, listed, slots, scanned, bits, slot = loop.carry
+            base, has_room = first + loop.index * size, (slots < _SLOTS) & (loop.index < _STEPS)
             own = base + lane.id
             flags, exists = self._flags(own.at_most(end - 1)), (own < end) & has_room
             is_clear = exists & (flags & ADDS).compare("==", 0) & (own >= whole[0]) & (own < whole[1])
@@ -52,10 +55,9 @@ class MaskedTiles:
                 slots + found.at_most(1),
                 has_room.select((base + size).at_most(end), scanned),
                 is_edge.select(bits | bits.like(1) << slots % _SLOTS, bits),
-                is_mine.select(listed, before),
-                is_mine.select(base, bases),
+                is_mine.select(listed << _STEP_BITS | loop.index, slot),
             ]
-        first_inner, end_inner, self._listed, _, scanned, self._bits, self._before, self._bases = loop.results
+        first_inner, end_inner, self._listed, _, scanned, self._bits, self._slot = loop.results
         self.first_inner, self.end_inner = (lane.uniform(each.at_most(scanned)) for each in (first_inner, end_inner))
         self._unlisted, self.edges = scanned, lane.uniform(self._listed + end - scanned)
 
@@ -68,8 +70,9 @@ class MaskedTiles:
     def edge(self, number: Value) -> Value:
         """Returns the n-th edge tile. All the wave's lanes must take part."""
         lane = self._work.lane
-        slot = (lane.count_lanes(self._before <= number) - 1) % _SLOTS
-        before, base = (lane.from_lane(each, slot) for each in (self._before, self._bases))
+        slot = (lane.count_lanes(self._slot < (number.at_most(self._listed) + 1 << _STEP_BITS)) - 1) % _SLOTS
+        word = lane.from_lane(self._slot, slot)
+        before, base = word >> _STEP_BITS, self._first_tile + word % _STEPS * lane.wave_size
         members = lane.ballot(self._bits.bits(slot, 1) > 0)
         rank = lane.count_bits(members << (lane.wave_size - 1 - lane.id).to(members.type))
         listed = base + lane.count_lanes(rank <= number - before)

@@ -46,21 +46,33 @@ class MaskReader:
             return [word for start, (*_, more) in pairs for word in start.plus(more * size).read(length * size)]
 
         def singly() -> list[Value]:
-            return self.gathered([(row, column + (more + n)) for row, column, more in runs for n in range(length)])
+            words = []
+            for row, column, more in runs:
+                own = self.gathered([(row, column + (more + n)) for n in range(length)])
+                words += self._hidden_past_end(own, column + more) if self.hides else own
+            return words
 
         return lane.branch(is_inside, [I32] * (len(runs) * length * size // 4), whole, singly, "mask")
 
     def gathered(self, places: Sequence[tuple[Address, Value]]) -> list[Value]:
         """Loads the entries at these rows and columns, and packs them."""
-        size, last, entries = self.size, (self.end - 1).apply("maxsi", 0), []
-        for row, column in places:
-            (entry,) = row.at(column.at_most(last), size).read(size)
-            entries.append((column < self.end).select(entry, _MINUS_INFINITY[self.type]) if self.hides else entry)
-        return pack([(entry, size) for entry in entries])
+        size, last = self.size, (self.end - 1).apply("maxsi", 0)
+        return pack([(row.at(column.at_most(last), size).read(size)[0], size) for row, column in places])
+
+    def _hidden_past_end(self, words: Sequence[Value], first: Value) -> list[Value]:
+        """Sets the entries of a run to minus infinity from `end` on."""
+        bits, changed = 8 * self.size, []
+        for number, word in enumerate(words):
+            kept = (self.end - first - number * 32 // bits).clamp(0, 32 // bits) * (bits // 2)
+            hidden = word.like(-1) << kept << kept
+            changed.append(word & (hidden ^ -1) | hidden & self._repeated(_MINUS_INFINITY[self.type]))
+        return changed
+
+    def _repeated(self, entry: int) -> int:
+        return entry if self.size == 4 else entry * 0x10001
 
     def flags(self, words: Sequence[Value]) -> Value:
-        repeat = 1 if self.size == 4 else 0x10001
-        hidden, magnitudes = _MINUS_INFINITY[self.type] * repeat, ((1 << 8 * self.size - 1) - 1) * repeat
+        hidden, magnitudes = self._repeated(_MINUS_INFINITY[self.type]), self._repeated((1 << 8 * self.size - 1) - 1)
         shown = functools.reduce(Value.__or__, (word ^ hidden for word in words))
         added = functools.reduce(Value.__or__, words) & magnitudes
         return shown.at_most(1) * SHOWS | added.at_most(1) * ADDS

@@ -244,8 +244,9 @@ class Work:
             self._first_inner = (self.inner > 0).select(masked.first_inner, tiles)
             return
         if needs_an_edge:
-            has_none = self._first_inner.compare("==", self._first) & end_inner.compare("==", end)
-            self._first_inner = has_none.select((self._first + 1).at_most(end), self._first_inner)
+            # A select here would become a vector instruction, and move the tiles' numbers into vector registers.
+            missing = (1 - (end - self._first) + (end_inner - self._first_inner)).apply("maxsi", 0)
+            self._first_inner = (self._first_inner + missing).at_most(end)
         self.inner = (end.like(0) if in_order else end_inner - self._first_inner).named("inner_tiles")
         self.edges = (end - self._first - self.inner).named("edge_tiles")
 
