@@ -51,7 +51,7 @@ def registers_of(tile: Tile) -> int:
             tile.plan.tile_n * tile.breadth // tile.plan.slices // tile.matrix.tokens // tile.orders.k_parts // 2
         )
     operands += held["scores"] * (tile.depth_slices - 1)
-    operands += (tile.orders.run * tile.starts_on_ramp + 2) * tile.lane_queries * bool(tile.attention.types.alibi)
+    operands += (tile.ramp + 2) * tile.lane_queries * bool(tile.attention.types.alibi)
     masks = held["scores"] // 2 if tile.attention.types.mask else 0
     if (
         tile.is_direct
@@ -73,7 +73,7 @@ def _operations(tile: Tile) -> float:
     exponential = target.rates.transcendental_cycles / target.rates.vector_cycles or _EXPONENTIAL
     per_score = _PER_SCORE + exponential + (0.5 if target.converts_bf16 else 1.5)
     per_score += _MASKING * bool(attention.types.mask) + _CAPPING * bool(attention.options.softcap)
-    per_score += bool(attention.types.alibi) and not tile.starts_on_ramp
+    per_score += bool(attention.types.alibi) and not tile.ramp
     softmax = tile.wave_queries * tile.plan.tile_n / target.wave_size * per_score
     rescaling = tile.wave_queries * tile.breadth / tile.plan.slices / target.wave_size * (tile.plan.rescale == "eager")
     softmax += _PER_QUERY * tile.lane_queries + rescaling

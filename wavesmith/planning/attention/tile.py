@@ -17,6 +17,7 @@ from wavesmith.targets.instruction import Matrix
 UNPLACED = Staging(0, 0, 1, 1, 1, 1)
 # The contexts that are planned for, since their length is known only at run time.
 _DECODE_KEYS, _LEAST_PREFILL_KEYS, _CHOSEN_KEYS = 16384, 2048, 2048
+_SMALL_HEAD = 64
 
 
 def matrices(attention: Attention) -> list[Matrix]:
@@ -63,11 +64,16 @@ class Tile:
         return self.is_direct and self.attention.is_latent
 
     @property
-    def starts_on_ramp(self) -> bool:
-        """Whether the MMAs with K add ALiBi's rise along a run of keys, as the first value of their accumulators."""
+    def ramp(self) -> int:
+        """The count of a lane's scores along which the MMAs add ALiBi's rise, as their accumulators' first values.
+
+        It is 0 if they cannot. A narrow head has the registers for a whole tile's, and the least time to spare.
+        """
         attention = self.attention
         is_linear = attention.scale != 0 and not (attention.options.softcap or attention.types.indices)
-        return bool(attention.types.alibi) and is_linear and not self.is_async and self.depth_slices == 1
+        if not (attention.types.alibi and is_linear) or self.is_async or self.depth_slices > 1:
+            return 0
+        return self.plan.tile_n // self.orders.parts if max(attention.head_sizes) <= _SMALL_HEAD else self.orders.run
 
     @property
     def pipelines_edges(self) -> bool:

@@ -13,6 +13,7 @@ from wavesmith.ir.lane.builder import MOST_REGISTERS
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.interleaving.loops import request
+from wavesmith.lowering.to_lane import subnormals
 from wavesmith.lowering.to_lane.attention.alibi import Alibi
 from wavesmith.lowering.to_lane.attention.chunks import Source
 from wavesmith.lowering.to_lane.attention.ending import Ending
@@ -64,6 +65,7 @@ class Fused(Emitter):
         self._softmax = Softmax(work, tile.orders, lane.lookup(ranks(tile.orders.line_of_lane), lane.id).named("part"))
         self.queries = self._queries_of(lane.id)
         self._operands = [Operand([])] * len(self.queries)
+        self._sinks: list[Value] = []
         slopes = given.alibi
         self._alibis = [Alibi(self._softmax, tile, slopes, query) if slopes else None for query in self.queries]
 
@@ -113,6 +115,11 @@ class Fused(Emitter):
             Segment("iteration", work.inner, work.edges, False, attributes, is_reordered),
         ]
 
+    def begin(self, iteration: Iteration) -> None:
+        """Decode would notice the latency of loading the sinks at its end, which is where LLVM moves an unused load."""
+        for sink in self._sinks if iteration.segment.guarded else ():
+            self.lane.optimization_barrier(sink)
+
     def _first_key(self, op: TileOp, index: Iteration) -> Value:
         own = index.local + op.number("ahead")
         return self.work.tile(own) if index.segment.guarded else self.work.inner_tile(own)
@@ -134,13 +141,11 @@ class Fused(Emitter):
         return self._softmax.mask(self.queries, tile) if guarded else ()
 
     def _load_queries(self) -> ByQuery:
-        loader, work = self._loader, self.work
+        loader = self._loader
         stored = [loader.stored(query) for query in self.queries]
-        if work.attention.has_few_queries:
-            # So short a kernel would notice the latency of this load at its end.
-            sinks = (Ending(work.kernel, work.attention, work.buffers).sink(query.head) for query in self.queries)
-            for sink in filter(None, sinks):
-                self.lane.optimization_barrier(sink)
+        if self.work.attention.has_few_queries:
+            ending = Ending(self.work.kernel, self.work.attention, self.work.buffers)
+            self._sinks = list(filter(None, (ending.sink(query.head) for query in self.queries)))
         self._operands = [loader.operand(words, flushes=self.steps.flushes) for words in stored]
         return [each.words for each in self._operands]
 
@@ -149,11 +154,11 @@ class Fused(Emitter):
         if sums is not None:
             return Registers(sums.name, self.steps.results(own, self._operands_of(cache), sums.values))
         pairs = zip(self._alibis, self._operands, strict=True)
-        ramps = [alibi.ramp(operand.gain) for alibi, operand in pairs if alibi and self.tile.starts_on_ramp]
+        ramps = [alibi.ramp(operand.gain) for alibi, operand in pairs if alibi and self.tile.ramp]
         scores = self.steps.scores(own, self._operands_of(cache), self.tile.plan.tile_n, ramps)
         for each, operand in zip(scores, self._operands, strict=True):
-            if not self._defers_loss and (loss := operand.loss):
-                each[:] = [score * loss for score in each]
+            if operand.gain and not self._defers_loss:
+                each[:] = [score * subnormals.inverse(operand.gain) for score in each]
         return scores
 
     @property
@@ -165,11 +170,14 @@ class Fused(Emitter):
         self, op: TileOp, index: Iteration, number: int, scores: Sequence[Value], mask: Sequence[Value]
     ) -> Logits:
         softmax, alibi, chosen = self._softmax, self._alibis[number], self.work.chosen
-        logits = softmax.shaped(scores, self._operands[number].loss if self._defers_loss else None, mask)
+        gain = self._operands[number].gain if self._defers_loss else None
+        logits = softmax.shaped(scores, gain and subnormals.inverse(gain), mask)
         if alibi and chosen:
-            logits = alibi.at_keys(logits, [chosen.key(entry)[0] for entry in softmax.keys(self._first_key(op, index))])
+            logits = alibi.at_keys(
+                logits, gain, [chosen.key(entry)[0] for entry in softmax.keys(self._first_key(op, index))]
+            )
         elif alibi:
-            logits = alibi.in_tile(logits, self._first_key(op, index))
+            logits = alibi.in_tile(logits, gain, self._first_key(op, index))
         if not index.segment.guarded:
             return logits
         return replace(logits, values=softmax.seen(logits.values, self.queries[number], self._first_key(op, index)))

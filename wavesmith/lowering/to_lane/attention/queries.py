@@ -22,10 +22,6 @@ class Operand:
     gain: Value | None = None
     """The power of two by which the query was multiplied, to suit the range of f16."""
 
-    @property
-    def loss(self) -> Value | None:
-        return subnormals.inverse(self.gain) if self.gain else None
-
 
 @dataclass(frozen=True)
 class QueryLoader:

@@ -44,21 +44,34 @@ def _octaves(attention: Attention) -> float:
 
 
 @dataclass(frozen=True)
+class Bias:
+    """What is still to be added to each of some equal runs of logits. It rises linearly from run to run."""
+
+    last: Value
+    """That of the last run, whose MMAs end last."""
+    slope: Value
+    step: Value
+    """The slope over the logits' factor, which is what it adds to their values."""
+    runs: int = 1
+    distance: int = 0
+    """From each run to the next."""
+
+
+@dataclass(frozen=True)
 class Logits:
     """A lane's logits for one query, in the attention's `unit`. Each is a value times `factor`, plus any bias.
 
-    The factor and the biases cost no operation for each value, since they join those of the exponential.
+    The factor and the bias cost no operation for each value, since they join those of the exponential.
     """
 
     values: Sequence[Value]
     factor: Value | None = None
     """It is positive, and a power of two unless the scores are plain."""
-    biases: Sequence[Value] = ()
-    """One for each of so many equal runs of the values."""
+    bias: Bias | None = None
 
     @property
     def runs(self) -> list[Sequence[Value]]:
-        size = len(self.values) // max(1, len(self.biases))
+        size = len(self.values) // (self.bias.runs if self.bias else 1)
         return [self.values[first : first + size] for first in range(0, len(self.values), size)]
 
     def scaled(self, value: Value) -> Value:
@@ -156,21 +169,23 @@ class Softmax:
         highest, is_f16 = self._highest(logits), attention.operand == "f16"
         if attention.has_plain_scores and is_f16:
             assert logits.factor is not None
-            return highest - octaves if logits.biases else highest.fma(logits.factor, -octaves)
-        highest = highest if logits.biases else logits.scaled(highest)
+            return highest - octaves if logits.bias else highest.fma(logits.factor, -octaves)
+        highest = highest if logits.bias else logits.scaled(highest)
         if not is_f16:
             return highest
         return (highest.math("absf") < _COARSE_SCORE).select(highest - octaves / _octaves(attention), highest)
 
     def _highest(self, logits: Logits) -> Value:
-        """Returns the largest value or, where there are biases, the largest logit."""
+        """Returns the largest value or, where there is a bias, the largest logit."""
         # A maximum of three takes one instruction, and one of two takes more to quiet its NaNs.
         lowest = [logits.values[0].like(LOWEST)] * (self.work.plan.rescale == "lazy")
-        peaks = [functools.reduce(larger, [*run, *lowest]) for run in logits.runs]
-        if logits.biases:
-            pairs = zip(peaks, logits.biases, strict=True)
-            peaks = [peak.fma(logits.factor, bias) if logits.factor else peak + bias for peak, bias in pairs]
-        return self.over_parts(functools.reduce(larger, peaks), lambda a, b: functools.reduce(larger, [a, b, *lowest]))
+        (first, *later), bias = logits.runs, logits.bias
+        peak = functools.reduce(larger, [*first, *lowest])
+        if bias:
+            for run in later:
+                peak = functools.reduce(larger, [bias.step.fma(peak.like(-bias.distance), peak), *run, *lowest])
+            peak = peak.fma(logits.factor, bias.last) if logits.factor else peak + bias.last
+        return self.over_parts(peak, lambda a, b: functools.reduce(larger, [a, b, *lowest]))
 
     def _raised(self, top: Value, reference: Value) -> Value:
         """Returns a query's next reference. It depends on that query's scores alone, whatever the others' are."""
@@ -191,10 +206,12 @@ class Softmax:
             octaves = (top.math("absf") < _WHOLE_SCORE).select(top.like(_octaves(attention)), 1).named("octaves")
             factor = logits.scaled(octaves)
         assert factor is not None
+        bias = logits.bias
         for number, run in enumerate(logits.runs):
-            for value in run:
-                addend = logits.biases[number] - top if logits.biases else -top
-                yield value.fma(factor, addend * octaves if octaves else addend)
+            addend = bias.last - top if bias else -top
+            if bias and (behind := bias.runs - 1 - number):
+                addend = bias.slope.fma(top.like(-behind * bias.distance), addend)
+            yield from (value.fma(factor, addend * octaves if octaves else addend) for value in run)
 
     def weigh(self, logits: Logits, top: Value, total: Value) -> Weighed:
         attention, lane = self.work.attention, self.work.lane
