@@ -13,7 +13,7 @@ from wavesmith.ir.lane.builder import MOST_REGISTERS
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.interleaving.loops import request
-from wavesmith.lowering.to_lane import subnormals
+from wavesmith.lowering.to_lane import numbers, subnormals
 from wavesmith.lowering.to_lane.attention.alibi import Alibi
 from wavesmith.lowering.to_lane.attention.chunks import Source
 from wavesmith.lowering.to_lane.attention.ending import Ending
@@ -223,7 +223,10 @@ class Fused(Emitter):
                 self._finish(query, top, total, groups)
 
     def _first_total(self, query: Query, words: Sequence[Value]) -> Value:
-        """Returns zero, or NaN if the query holds an infinity, which could otherwise pass for a full mask."""
+        """Returns zero, or NaN if the query or its slope holds an infinity, which could otherwise pass for a full mask."""
         tested = self._loader.nan_or_zero(words)
+        if slopes := self.work.attention.given.alibi:
+            # This also has the slope loaded along with the query, and not after it.
+            tested = numbers.nan_unless_finite(tested, self.work.of_head(slopes, query.head))
         sees_any = self.work.chosen.has_any if self.work.chosen else query.first_key < query.end_key
         return sees_any.select(tested, 0)
