@@ -142,11 +142,11 @@ OPS: dict[str, Op] = {
         phase="Unpack {weights} and multiply by {activations}",
     ),
     "transpose": Op(
-        "Turns operands of K into those of V, which are some of its columns, by MMAs with an identity matrix",
+        "Turns operands that lie as those of K do into operands of V, by MMAs with an identity matrix",
         _COMPUTE,
-        "keys:registers",
+        "rows:registers",
         "values:registers",
-        phase="Transpose the keys into values",
+        phase="Transpose {rows}",
     ),
     "softmax": Op(
         "One step of an online softmax. The results so far must then be multiplied by `shrinkage`",

@@ -35,6 +35,7 @@ def lower_attention(attention: Attention) -> Program:
         sides = list(zip(_SIDES, stored, attention.head_sizes, strict=True))[: 1 if sizes.shares_cache else 2]
         caches = [given(name, element, "keys", length) for name, element, length in sides]
         masks = types.mask and given("mask", types.mask.element, plan.tile_m, "keys")
+        transposed = tile.tile_type("registers", operand, plan.tile_n, attention.value_size)
         shapes = {"results": [attention.value_size], "top": [], "total": []}
         state = [tile.value("initial", registers("f32", *shape), name=name) for name, shape in shapes.items()]
         with tile.loop(tile.value("iterations", "i32", work), *state) as loop:
@@ -48,8 +49,8 @@ def lower_attention(attention: Attention) -> Program:
             results, top, total = loop.carry
             scores = tile.value("mma", registers("f32", plan.tile_n), queries, keys, async_=sizes.is_async)
             if sizes.shares_cache and sizes.is_direct:
-                type = tile.tile_type("registers", operand, plan.tile_n, attention.value_size)
-                values = tile.value("transpose", type, keys)
+                # This comes early, so that the next keys can be on their way during the softmax.
+                values = tile.value("transpose", transposed, keys)
             if partial_scores:
                 tile.create("write", scores, stage := tile.stage(partial_scores, loop.index, 1, 0))
                 scores = tile.value("reduce", scores.type, stage)
@@ -57,6 +58,8 @@ def lower_attention(attention: Attention) -> Program:
             step = tile.create("softmax", scores, top, total, loop.index, mask, results=made)
             weights, top, total, shrinkage = step.op.results
             results = tile.value("scale", results.type, results, shrinkage)
+            if sizes.transposes_by_mma and not sizes.shares_cache:
+                values = tile.value("transpose", transposed, values)
             if plan.producers:
                 weights = tile.value("narrow", registers(operand, plan.tile_n), weights)
             loop.carry = [tile.value("mma", results.type, weights, values, results, async_=sizes.is_async), top, total]

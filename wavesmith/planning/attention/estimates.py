@@ -45,7 +45,7 @@ def registers_of(tile: Tile) -> int:
     held = _held_registers(tile)
     operands = 0 if tile.is_async else 3 * max(4, tile.matrix.k_per_lane // 2)
     operands += _PIPELINED * tile.pipelines_edges
-    if tile.shares_cache:
+    if tile.transposes_by_mma:
         # Transposed, V stays in registers while the next keys arrive.
         operands += (
             tile.plan.tile_n * tile.breadth // tile.plan.slices // tile.matrix.tokens // tile.orders.k_parts // 2
@@ -78,8 +78,10 @@ def _operations(tile: Tile) -> float:
     rescaling = tile.wave_queries * tile.breadth / tile.plan.slices / target.wave_size * (tile.plan.rescale == "eager")
     softmax += _PER_QUERY * tile.lane_queries + rescaling
     softmax += tile.wave_queries * tile.plan.tile_n / target.wave_size * (tile.depth_slices - 1)
-    softmax += tile.shares_cache * tile.plan.tile_n * tile.breadth / tile.plan.slices / target.wave_size / 2
-    sides = zip(tile.chunks, attention.caches, (0, 0.5 * tile.transposes_values), strict=True)
+    softmax += tile.transposes_by_mma * tile.plan.tile_n * tile.breadth / tile.plan.slices / target.wave_size / 2
+    sides = zip(
+        tile.chunks, attention.caches, (0, 0.5 * (tile.transposes_values and not tile.transposes_by_mma)), strict=True
+    )
     return softmax + sum(
         count * (2 + cache.chunking.size * (cache.cost.operations + bool(cache.format) + transposing))
         for count, cache, transposing in sides
@@ -88,7 +90,7 @@ def _operations(tile: Tile) -> float:
 
 def _lines(tile: Tile) -> float:
     """Counts the cache lines that a wave's loads of one tile look up. Each takes a cycle."""
-    across = [each.staging.across for each in tile.staged] or [tile.orders.k_parts, tile.matrix.tokens]
+    across = [each.staging.across for each in tile.staged] or [tile.sharers(0), tile.sharers(1)]
     return sum(
         count * cache.cost.loads * tile.attention.target.wave_size / min(lanes, _LINE_BYTES / cache.cost.chunk_bytes)
         for count, cache, lanes in zip(tile.chunks, tile.attention.caches, across, strict=True)
@@ -108,7 +110,7 @@ def _lds_cycles(tile: Tile) -> tuple[float, bool]:
 def _mmas(tile: Tile) -> float:
     plan, matrix = tile.plan, tile.matrix
     elements = tile.row_steps * tile.depth / tile.depth_slices
-    elements += (tile.row_steps + tile.shares_cache) * tile.breadth / plan.slices
+    elements += (tile.row_steps + tile.transposes_by_mma) * tile.breadth / plan.slices
     return plan.tile_n * elements / (matrix.tokens * matrix.k)
 
 

@@ -107,36 +107,62 @@ class Tile:
     @functools.cached_property
     def depth(self) -> int:
         """The head size, padded as the MMA with K takes it."""
-        if not self.is_direct:
-            return self.orders.depth(self.attention.head_size)
-        step = math.lcm(self.matrix.k, self.orders.k_parts * self.attention.caches[0].chunking.size)
-        if self.shares_cache:
-            step = math.lcm(step, self.matrix.rows)
-        return round_up(self.attention.head_size, step * self.plan.slices)
+        return self.loaded_size(0) if self.is_direct else self.orders.depth(self.attention.head_size)
 
     @functools.cached_property
     def breadth(self) -> int:
         """The head size, padded as the MMA with V yields it."""
-        if self.is_direct and self.shares_cache:
+        if self.transposes_by_mma:
             return len(self.value_blocks) * self.matrix.rows * self.plan.slices
-        steps = self.attention.caches[1].chunking.size if self.is_direct else 1
-        return self.orders.breadth(self.attention.value_size, steps * self.plan.slices)
+        if self.is_direct:
+            return self.loaded_size(1)
+        return self.orders.breadth(self.attention.value_size, self.plan.slices)
 
-    def key_element(self, sharer: int, number: int) -> int:
-        """With no stages, returns the n-th head element that one of the lanes that share a key loads."""
-        chunking, sharers = self.attention.caches[0].chunking, self.orders.k_parts * self.plan.slices
+    @functools.cached_property
+    def transposes_by_mma(self) -> bool:
+        """With no stages, whether V is loaded as K is, and MMAs transpose it.
+
+        A wide V is, if the usual loads would be padded, or would take twice the registers because lanes repeat.
+        """
+        if not self.is_direct or not self.attention.is_wide or self.shares_cache:
+            return self.is_direct and self.shares_cache
+        step = self.matrix.tokens * self.attention.caches[1].chunking.size * self.plan.slices
+        return bool(self.matrix.repeat_distance or self.attention.value_size % step)
+
+    def loads_rows(self, cache: int) -> bool:
+        """With no stages, whether each line of an MMA loads a key. Otherwise the lines share each key's chunks."""
+        return cache == 0 or self.transposes_by_mma
+
+    def sharers(self, cache: int) -> int:
+        """With no stages, returns the count of a wave's lanes that load different chunks of one key."""
+        return self.orders.k_parts if self.loads_rows(cache) else self.matrix.tokens
+
+    def loaded_size(self, cache: int) -> int:
+        """With no stages, returns the head size, padded so that all lanes of all slices load alike."""
+        step = self.sharers(cache) * self.attention.caches[cache].chunking.size
+        if self.loads_rows(cache):
+            step = math.lcm(step, self.matrix.k, self.matrix.rows if cache == self._transposed_cache else 1)
+        return round_up(self.attention.head_sizes[cache], step * self.plan.slices)
+
+    @property
+    def _transposed_cache(self) -> int:
+        return 0 if self.shares_cache else 1
+
+    def row_element(self, sharer: int, number: int) -> int:
+        """Returns the n-th element that one of the lanes that share a key loads, of the cache that MMAs transpose."""
+        chunking, sharers = self.attention.caches[self._transposed_cache].chunking, self.sharers(0) * self.plan.slices
         return chunking.first_of(number // chunking.size * sharers + sharer) + chunking.elements[number % chunking.size]
 
     @functools.cached_property
     def value_blocks(self) -> list[range]:
-        """The runs of a lane's elements of K in which some wave has a part of V. One MMA transposes each."""
-        start, sharers = self.attention.latent_start or 0, self.orders.k_parts * self.plan.slices
+        """The runs of those elements in which some wave has a part of V. Each fills the rows of one MMA."""
+        start, sharers = self.attention.latent_start or 0, self.sharers(0) * self.plan.slices
         size, end = self.matrix.rows // self.orders.k_parts, start + self.attention.value_size
-        blocks = (range(first, first + size) for first in range(0, self.depth // sharers, size))
+        firsts = range(0, self.loaded_size(self._transposed_cache) // sharers, size)
         return [
-            block
-            for block in blocks
-            if any(start <= self.key_element(sharer, n) < end for sharer in range(sharers) for n in block)
+            range(first, first + size)
+            for first in firsts
+            if any(start <= self.row_element(sharer, first + n) < end for sharer in range(sharers) for n in range(size))
         ]
 
     @functools.cached_property
@@ -158,7 +184,7 @@ class Tile:
         if not self.is_direct:
             return tuple(len(each.rounds) * each.staging.bundle for each in self.staged)
         lanes = self.matrix.tokens * self.orders.k_parts * self.plan.slices
-        sides = zip((self.depth, 0 if self.shares_cache else self.breadth), self.attention.caches, strict=True)
+        sides = zip((self.depth, 0 if self.shares_cache else self.loaded_size(1)), self.attention.caches, strict=True)
         return tuple(self.plan.tile_n * size // (cache.chunking.size * lanes) for size, cache in sides)
 
     def copies(self, cache: int) -> bool:

@@ -16,9 +16,9 @@ from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane.attention.chunks import Chunk, pair
 from wavesmith.lowering.to_lane.attention.fused import SIDES, Columns, Ended, Fused
-from wavesmith.lowering.to_lane.attention.latent import Transposer
 from wavesmith.lowering.to_lane.attention.merging import Merging
 from wavesmith.lowering.to_lane.attention.steps import ByQuery, Words
+from wavesmith.lowering.to_lane.attention.transposing import Transposer
 from wavesmith.lowering.to_lane.emitter import Iteration, Registers, Stage
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
 
@@ -28,14 +28,10 @@ _WORDS = WIDEST // 4
 
 
 class Direct(Fused):
-    def _sharers(self, which: int) -> int:
-        """Returns the count of a wave's lanes that load different chunks of one row of K or V."""
-        return (self.tile.orders.k_parts, self.tile.matrix.tokens)[which]
-
     def _rounds(self, which: int) -> list[range]:
         """Groups the chunks of a row of K or V into those that the lanes load at once."""
         tile = self.tile
-        size, lanes = (tile.depth, tile.breadth)[which], self._sharers(which) * tile.plan.slices
+        size, lanes = tile.loaded_size(which), tile.sharers(which) * tile.plan.slices
         return [
             range(first, first + lanes) for first in range(0, size // self.sources[which].cache.chunking.size, lanes)
         ]
@@ -46,27 +42,27 @@ class Direct(Fused):
         return PIECE, [[chunking.first_of(chunk) + piece for chunk in chunks] for chunks, piece in pieces]
 
     def _columns(self) -> Columns:
-        if self.tile.shares_cache:
+        if self.tile.transposes_by_mma:
             return Transposer(self.lane, self.tile).columns(self.work.slice)
         orders, chunking = self.tile.orders, self.sources[1].cache.chunking
         steps = [(chunks[0], element) for chunks in self._rounds(1) for element in chunking.elements]
         offsets = [chunking.first_of(first + line) + at for first, at in steps for line in orders.lines_of_elements]
         own = self.lane.lookup([chunking.first_of(line) for line in orders.line_of_lane], self.lane.id)
-        slices = [chunking.first_of(each * self._sharers(1)) for each in range(self.tile.plan.slices)]
+        slices = [chunking.first_of(each * self.tile.sharers(1)) for each in range(self.tile.plan.slices)]
         return Columns(own + self.lane.lookup(slices, self.work.slice), offsets, PIECE)
 
     def _chunks(self, which: int, tile: Value, *, guarded: bool) -> list[Chunk]:
         """Returns the lane's chunks of a tile of K or V, key after key."""
         lane, orders, count = self.lane, self.tile.orders, self.tile.plan.tile_n
         line, part = (lane.lookup(table, lane.id) for table in orders.readers)
-        if which == 0:
+        if self.tile.loads_rows(which):
             order, lines = orders.key_of_line, orders.matrix.tokens
             own, varying = part, lane.lookup(order[:lines], line)
             keys = [order[first % len(order)] + first - first % len(order) for first in range(0, count, lines)]
         else:
             own, varying = line, part * orders.run
             keys = [orders.operand_key(element) for element in range(count // orders.k_parts)]
-        source, rounds, own = self.sources[which], self._rounds(which), own + self.work.slice * self._sharers(which)
+        source, rounds, own = self.sources[which], self._rounds(which), own + self.work.slice * self.tile.sharers(which)
         return [source.chunk(tile, (varying, key), chunks, own, guarded=guarded) for key in keys for chunks in rounds]
 
     def _load_cache(self, which: int, tile: Value, *, guarded: bool) -> Registers:
@@ -87,12 +83,12 @@ class Direct(Fused):
     def unpack(self, op: TileOp, stored: Registers, index: Iteration) -> Words:
         which = SIDES.index(stored.name)
         pieces = self._pieces(which, self._first_key(op, index), stored.values, guarded=index.segment.guarded)
-        if which == 0:
+        if self.tile.loads_rows(which):
             return lambda step, element: pieces(step, element)[element % PIECE // 2]
         return lambda step, key: pair(self.lane, pieces(key, step), pieces(key + 1, step), step % PIECE)
 
-    def transpose(self, op: TileOp, keys: Words) -> Words:
-        return Transposer(self.lane, self.tile).values(keys)
+    def transpose(self, op: TileOp, rows: Words) -> Words:
+        return Transposer(self.lane, self.tile).values(rows)
 
     def _load_queries(self) -> ByQuery:
         """An infinity in one slice of a query must spoil all slices, so it becomes a NaN, which the scores hand on."""

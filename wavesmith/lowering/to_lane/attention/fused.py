@@ -223,7 +223,7 @@ class Fused(Emitter):
                 self._finish(query, top, total, groups)
 
     def _first_total(self, query: Query, words: Sequence[Value]) -> Value:
-        """Returns zero, or NaN if the query or its slope holds an infinity, which could otherwise pass for a full mask."""
+        """Returns zero, or NaN if the query or its slope is not finite, which could pass for a full mask."""
         tested = self._loader.nan_or_zero(words)
         if slopes := self.work.attention.given.alibi:
             # This also has the slope loaded along with the query, and not after it.

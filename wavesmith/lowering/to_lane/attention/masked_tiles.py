@@ -26,7 +26,8 @@ class MaskedTiles:
     """A wave looks at a tile in each lane at a time. Each such step that finds edge tiles takes a slot of the list.
 
     A lane has a bit for each slot, set if its own tile of that step is an edge tile. Lane n also has a word with
-    the count of edge tiles before slot n, above the number of its step. Once the slots are full, all later tiles count as edge tiles.
+    the count of edge tiles before slot n, above the number of its step. Once the slots are full, all later tiles
+    count as edge tiles.
     """
 
     def __init__(

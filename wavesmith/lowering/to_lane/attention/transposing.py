@@ -1,8 +1,8 @@
-"""Latent attention (MLA) with no stages: V's operands are made from the K that a wave has already loaded.
+"""Makes V's operands out of rows that were loaded as K's are. In latent attention (MLA), they are K's very own.
 
-A lane holds elements of one key of K, and must hold keys of one element of V. The scores of a query that is 1 at one
-element and 0 elsewhere are that element of every key, and they come out in the layout that the MMA with V takes. So the
-matrix unit does the transposing, exactly and with no LDS.
+A lane holds elements of one key, and must hold keys of one element. The scores of a query that is 1 at one element and
+0 elsewhere are that element of every key, and they come out in the layout that the MMA with V takes. So the matrix unit
+does the transposing, exactly and with no LDS.
 """
 
 from __future__ import annotations
@@ -36,11 +36,11 @@ class Transposer:
 
         def column(part: int, block: range, rank: int) -> int:
             sharer, element = divmod(part * each + rank, self._size)
-            return tile.key_element(sharer, block[element])
+            return tile.row_element(sharer, block[element])
 
         block, start = tile.value_blocks[0], tile.attention.latent_start or 0
         own = [column(part, block, 0) - column(0, block, 0) for part in ranks(tile.orders.line_of_lane)]
-        slices = [tile.key_element(n * tile.orders.k_parts, 0) for n in range(tile.plan.slices)]
+        slices = [tile.row_element(n * tile.orders.k_parts, 0) for n in range(tile.plan.slices)]
         offsets = [column(0, block, rank) - start for block in tile.value_blocks for rank in range(each)]
         return Columns(self._lane.lookup(own, self._lane.id) + self._lane.lookup(slices, slice), offsets, PIECE)
 
