@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from wavesmith.api.bundles import load_bundle
     from wavesmith.api.codec import dequantize, prepack, quantize, unprepack
     from wavesmith.api.gguf_tensors import read_gguf
+    from wavesmith.api.importance import read_imatrix
     from wavesmith.api.modules import compile, load
     from wavesmith.api.safetensors_weights import read_safetensors
     from wavesmith.passes import Pass
@@ -43,6 +44,7 @@ __all__ = [
     "prepack",
     "quantize",
     "read_gguf",
+    "read_imatrix",
     "read_safetensors",
     "unprepack",
 ]
@@ -55,6 +57,7 @@ _HOMES = {
     "prepack": "wavesmith.api.codec",
     "unprepack": "wavesmith.api.codec",
     "read_gguf": "wavesmith.api.gguf_tensors",
+    "read_imatrix": "wavesmith.api.importance",
     "read_safetensors": "wavesmith.api.safetensors_weights",
     "Pass": "wavesmith.passes",
     "Module": "wavesmith.runtime.module",

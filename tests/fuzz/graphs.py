@@ -14,6 +14,7 @@ from wavesmith.formats.parser.declarations import parse_format
 FLOATS = ["f16", "f16", "bf16", "f32"]
 TOKENS = [1, 1, 1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 70, 129, 150]
 ACTIVATIONS = ["q8_1"] * 5 + ["q8_0", "q4_0", "f8e4m3", "f8e5m2", "mxfp4", "mxfp6"]
+_INSTANCES = ("gptq_bits2_group32_sorted1", "packed_int_group_k_zeros1", "fp8_rows128_group128", "awq_group16")
 _LONGEST_UNIT = 1280
 
 
@@ -35,7 +36,7 @@ class Graph:
 
     def __init__(self, random):
         self.random, self.pick = random, random.choice
-        self.formats = {name: builtin(name) for name in builtin_names() if builtin(name).rows == 1}
+        self.formats = {name: builtin(name) for name in (*builtin_names(), *_INSTANCES) if builtin(name).rows == 1}
         self.declarations, self.parameters, self.lines, self.values = [], [], [], []
         self.sizes, self.units, self.makers, self.preamble, self.updated = {}, {}, {}, [], []
         self.contractions, self.longest = 0, self.pick([100, 100, 300, 300, 700])
@@ -73,7 +74,7 @@ class Graph:
         self.lines.append(f"{value.text} = {expression}")
         return value
 
-    def format(self, width, *, written=False, parts=False, among=()):
+    def format(self, width, *, written=False, parts=False, stacked=False, among=()):
         """A format whose blocks fit the width, or else a float type."""
         for _ in range(8):
             if among:
@@ -83,6 +84,8 @@ class Graph:
             else:
                 format = self.pick(list(self.formats.values()))
             if (format.tensors and not parts) or (written and not _is_cheap_to_write(format)):
+                continue
+            if stacked and format.tensors and format.tensors.column_order:
                 continue
             if self.require(width, format.block):
                 if format.name not in self.formats:
@@ -109,7 +112,8 @@ class Graph:
 
     def weights(self, *shape, parts=False):
         parts = (parts or len(shape) == 2) and self.chance(0.3) and self.require(shape[-2], 8)
-        return self.parameter(self.pick(FLOATS) if self.chance(0.12) else self.format(shape[-1], parts=parts), *shape)
+        type = self.pick(FLOATS) if self.chance(0.12) else self.format(shape[-1], parts=parts, stacked=len(shape) > 2)
+        return self.parameter(type, *shape)
 
     def floats(self, value):
         return value if value.type in FLOATS else replace(value, text=f"dequantize({value.text})", type="f32")

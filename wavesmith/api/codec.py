@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -14,6 +15,7 @@ from wavesmith.formats import builtins, codec
 from wavesmith.formats.encoding import several
 from wavesmith.formats.encoding.derive import with_encoder
 from wavesmith.formats.encoding.limits import require_held
+from wavesmith.formats.encoding.search.encoder import chosen_search
 from wavesmith.formats.format import Format
 from wavesmith.formats.prepacking.declaration import prepacked
 from wavesmith.formats.prepacking.layout import layout_of
@@ -26,18 +28,49 @@ _PLAIN = ("f32", "f16", "bf16")
 _PREPACKED = re.compile(r"prepacked\((.+)\)", re.IGNORECASE)
 
 
-def quantize(array: ArrayLike, format: str | Format) -> Any:
-    """Turns numbers [..., K] into uint8 blocks [..., bytes a row]. With no encode clause, it rounds to nearest.
+def quantize(
+    array: ArrayLike, format: str | Format, *, importance: ArrayLike | None = None, search: bool | None = None
+) -> Any:
+    """Turns numbers [..., K] into uint8 blocks [..., bytes a row].
+
+    It searches for the scales with the least squared error if the format has no encode clause, if `search` is true, or
+    if there is an `importance`. That is [K], or [E, K] for experts, and weights each column's error. With `search`
+    false, the bytes are those that the `quantize` op gives.
 
     A format made of several tensors takes [N, K] or [E, N, K] and gives a dict of arrays. A value that the format
     cannot hold, such as a NaN or one beyond its largest scale, raises ArgumentError with its place.
     """
     resolved, values = resolve_format(format), _as_array(array)
     if resolved.stored:
-        return prepack(quantize(values, resolved.stored), resolved.stored)
+        return prepack(quantize(values, resolved.stored, importance=importance, search=search), resolved.stored)
+    if importance is not None and search is False:
+        raise ArgumentError("only the search can follow an importance; leave out search=False")
+    weights = None if importance is None else _checked_importance(_as_array(importance), values.shape)
     several.require_encoder(resolved)
-    require_held(resolved, values, _stored_type(resolved))
-    return several.encode(resolved, values) if resolved.tensors else codec.encode(with_encoder(resolved), values)
+    element = _stored_type(resolved)
+    found = None if element else chosen_search(resolved, search if weights is None else True)
+    require_held(resolved, values, element)
+    if resolved.tensors:
+        return several.searched(found, values, weights) if found else several.encode(resolved, values)
+    if found:
+        shape = codec.stored_shape(resolved, values.shape)
+        return found.encode(values.reshape(math.prod(shape[:-1]), values.shape[-1]), weights).reshape(shape)
+    return codec.encode(with_encoder(resolved), values)
+
+
+def _checked_importance(importance: Array, shape: tuple[int, ...]) -> Array:
+    """Returns f32 [1, K] or [E, K], each row scaled so that its greatest is 1."""
+    shapes = dict.fromkeys([shape[-1:], (*shape[:-2], *shape[-1:])])
+    if importance.shape not in shapes or not np.can_cast(importance.dtype, np.float64, "same_kind"):
+        wanted, given = " or ".join(str(list(each)) for each in shapes), f"{importance.dtype} {list(importance.shape)}"
+        raise ArgumentError(f"the importance of {list(shape)} has a number for each column, so {wanted}, not {given}")
+    rows = np.atleast_2d(importance).astype(np.float64)
+    if not (np.isfinite(rows) & (rows >= 0)).all():
+        raise ArgumentError("an importance must be finite, and cannot be negative")
+    rows = rows.reshape(math.prod(rows.shape[:-1]), rows.shape[-1])
+    return np.asarray(rows / np.maximum(rows.max(axis=1, initial=0, keepdims=True), np.finfo(float).tiny)).astype(
+        np.float32
+    )
 
 
 def _stored_type(format: Format) -> str | None:

@@ -100,6 +100,11 @@ def _whole_blocks(format: Format, shape: Sequence[int], size: int, unit: str) ->
     return shape[-1] // size
 
 
+def stored_shape(format: Format, shape: Sequence[int]) -> tuple[int, ...]:
+    """Returns the shape of the bytes of a tensor of `shape` elements."""
+    return (*shape[:-1], _whole_blocks(format, shape, format.block, "elements") * format.block_bytes)
+
+
 def decode(format: Format, data: NDArray[np.uint8], side: NDArray[Any] | None = None) -> NDArray[np.float32]:
     """Decodes uint8 [..., bytes a row] to float32 [..., elements a row]."""
     data = np.asarray(data)

@@ -14,7 +14,7 @@ from tqdm import tqdm
 from wavesmith import frontend
 from wavesmith.api.checkpoints import configuration, files
 from wavesmith.api.checkpoints.bounds import bound_for
-from wavesmith.api.checkpoints.conversion import Change, changes_for, has_layers_left, matches
+from wavesmith.api.checkpoints.conversion import Change, changes_for, has_layers_left, is_plain, matches
 from wavesmith.api.checkpoints.destination import Destination
 from wavesmith.api.checkpoints.files import File
 from wavesmith.api.checkpoints.index import INDEX_SUFFIX, Checkpoint, shards_of, updated_index
@@ -22,8 +22,10 @@ from wavesmith.api.checkpoints.published.schemes import Layers
 from wavesmith.api.checkpoints.published.weight import LayerWeight
 from wavesmith.api.checkpoints.weights import metadata_for, weights_of
 from wavesmith.api.codec import resolve_format
+from wavesmith.api.importance import read_imatrix
 from wavesmith.errors import ArgumentError
 from wavesmith.formats.encoding import several
+from wavesmith.formats.encoding.search.encoder import chosen_search
 from wavesmith.formats.format import Format
 from wavesmith.runtime.guard import Guard
 from wavesmith.tools import terminal
@@ -41,7 +43,9 @@ def main(given: argparse.Namespace) -> int:
     several.require_encoder(target.stored or target)
     shards = Checkpoint(source).files if source.is_dir() else [File(source)]
     inputs = source.rglob("*") if source.is_dir() else shards_of(source)
-    destination = Destination(given.destination, source, Guard([*inputs, given.formats]), force=given.force)
+    destination = Destination(
+        given.destination, source, Guard([*inputs, given.formats, given.imatrix]), force=given.force
+    )
     changes: list[Change] = []
     for own in _checkpoints(shards):
         rest = {path for shard in own for path in shards_of(shard.path)} - {shard.path for shard in own}
@@ -49,6 +53,8 @@ def main(given: argparse.Namespace) -> int:
         published = Layers(Checkpoint(own[0].path, partial=True))
         changes += changes_for(weights_of(own, declared.values()).values(), others, published, target, given.keep)
     _check_changes(changes, given)
+    if given.imatrix or given.search:
+        _ask_for_search(changes, target, given.imatrix)
     destination.check({shard.path.name: _plain_forms(shard, changes) for shard in shards})
 
     size = sum(change.weight.size for change in changes)
@@ -87,6 +93,18 @@ def _check_changes(changes: Sequence[Change], given: argparse.Namespace) -> None
     if all(change.kept for change in changes):
         reasons = "; ".join(_reasons(changes)) or "it has no tensors"
         raise ArgumentError(f"nothing in {given.source} can become {given.to}: {reasons}")
+
+
+def _ask_for_search(changes: Sequence[Change], target: Format, path: Path | None) -> None:
+    if is_plain(target) or several.coder_for(target):
+        raise ArgumentError(f"{target.name} has no scales to search for; leave out --imatrix and --search")
+    chosen_search(target.stored or target, asked=True)
+    imatrix = read_imatrix(path) if path else None
+    for change in (each for each in changes if not each.kept):
+        change.search = True
+        change.importance = imatrix.of(change.weight.name, change.weight.shape) if imatrix else None
+    if imatrix and all(change.importance is None for change in changes):
+        raise ArgumentError(f"{path} is for none of these weights; it names such as {next(iter(imatrix))}")
 
 
 def _convert(shard: File, changes: Sequence[Change], path: Path, bar: tqdm) -> File:
@@ -155,9 +173,13 @@ def _summary(changes: Sequence[Change], target: Format, written: Sequence[File],
     yield f"wrote {destination}: {len(converted):,} of {len(changes):,} weights became {target.name}"
     yield f"{before:,} bytes of tensors became {after:,} ({after / max(before, 1):.1%})"
     yield from (f"kept {reason}" for reason in _reasons(changes))
+    without = [change.weight.name for change in converted if change.importance is None]
+    if 0 < len(without) < len(converted):
+        yield f"the importance matrix lacks {without[0]}{f' and {len(without) - 1:,} more' * (len(without) > 1)}"
     worst = max(converted, key=lambda change: change.error)
     if not worst.error:
         yield "verified: every value reads back exactly"
         return
     within = f"within the bound of {bound_for(target).limit:g} for {target.name}"
-    yield f"verified: the largest relative error is {worst.error:.2e}, in {worst.weight.name}, {within}"
+    kind = "relative" if worst.importance is None else "weighted relative"
+    yield f"verified: the largest {kind} error is {worst.error:.2e}, in {worst.weight.name}, {within}"

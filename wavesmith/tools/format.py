@@ -12,6 +12,7 @@ from wavesmith.api.codec import resolve_format
 from wavesmith.errors import ArgumentError
 from wavesmith.formats.builtins import builtin, builtin_names
 from wavesmith.formats.encoding import several
+from wavesmith.formats.encoding.search.encoder import chosen_search
 from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.bit_patterns import SPLICE, pattern_refusal, usual_pattern_unpack
 from wavesmith.formats.unpack.costs import general_cost
@@ -108,7 +109,7 @@ def _encoder(format: Format) -> str:
     if coder := several.coder_for(format):
         fitting = "" if coder.takes_all else " that fits"
         return f"keeps every {coder.patterns.type} value{fitting} bit for bit, by a derived encoder"
-    return "rounds to nearest, by a derived encoder"
+    return f"{'searches for scales' if chosen_search(format) else 'rounds to nearest'}, by a derived encoder"
 
 
 def _cost(format: Format, chip: Target, use: Use) -> str:

@@ -47,8 +47,8 @@ def declared(fields, value):
     return parse_format(f"format mine {{ block 64; qs: u8[32]; {fields}; value(i) = {value} }}")
 
 
-def round_trip(x, format):
-    return ws.dequantize(ws.quantize(x, format), format)
+def round_trip(x, format, **options):
+    return ws.dequantize(ws.quantize(x, format, **options), format)
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +61,12 @@ def real_weights():
 def test_the_error_on_real_weights_is_near_that_of_ggml(name, real_weights):
     format = without_encoder(name)
     assert format.encode is None
-    error = relative_error(oracle.decode(ws.quantize(real_weights, format), name), real_weights)
-    assert error <= GGML_ERRORS[name] * (1.1 if name in SEARCHED else 1.01)
+    searched, rounded = (
+        relative_error(oracle.decode(ws.quantize(real_weights, format, search=search), name), real_weights)
+        for search in (None, False)
+    )
+    assert searched <= GGML_ERRORS[name] * 1.001
+    assert searched <= rounded <= GGML_ERRORS[name] * (1.1 if name in SEARCHED else 1.01)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +85,9 @@ def test_the_error_on_real_weights_is_near_that_of_ggml(name, real_weights):
 def test_users_formats_are_within_half_a_step(fields, value, steps):
     """`steps` is the fewest that the format may put between -0.25 and 0.25."""
     x = np.random.default_rng(0).uniform(-0.25, 0.25, (200, 64)).astype(np.float32)
-    assert np.abs(round_trip(x, declared(fields, value)) - x).max() <= 0.25 / steps * 1.07
+    searched, rounded = (round_trip(x, declared(fields, value), search=search) for search in (None, False))
+    assert np.abs(rounded - x).max() <= 0.25 / steps * 1.07
+    assert relative_error(searched, x) < relative_error(rounded, x)
 
 
 @pytest.mark.parametrize("name", ["q4_0", "q4_1", "tq1_0", "q2_0", "mxfp4", "mxfp6", "f8e4m3"])
@@ -91,7 +97,7 @@ def test_values_that_a_format_can_hold_survive(name):
     assert relative_error(round_trip(held, format), held) < 1e-3
 
 
-@pytest.mark.parametrize("name", ["q2_k", "q3_k", "q4_k", "q6_k", "iq4_xs", "nvfp4", "mxfp6"])
+@pytest.mark.parametrize("name", ["q2_k", "q3_k", "q4_k", "q6_k", "iq4_xs", "nvfp4", "mxfp6", "iq2_xxs"])
 def test_values_that_are_held_give_a_block_that_decodes_and_zeros_stay(name):
     x = rows_held(awkward_values(256), name)
     assert len(x) > 45
@@ -127,5 +133,7 @@ def test_activations_may_be_quantized_by_a_derived_encoder(tokens):
     source += "\nschedule linear { expand_first = false }"
     rng = np.random.default_rng(2)
     x, w = rng.standard_normal((tokens, 64)).astype(np.float16), ws.quantize(rng.standard_normal((24, 64)), "q8_0")
-    expected = oracle.decode(ws.quantize(x, "iq4_nl"), "iq4_nl").astype(np.float64) @ oracle.decode(w, "q8_0").T
+    expected = (
+        oracle.decode(ws.quantize(x, "iq4_nl", search=False), "iq4_nl").astype(np.float64) @ oracle.decode(w, "q8_0").T
+    )
     assert relative_error(ws.compile(source, "gfx1201", device="emulator").linear(x, w), expected) < 1e-5

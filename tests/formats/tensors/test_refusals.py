@@ -112,6 +112,7 @@ def test_the_codec():
         ws.quantize(np.zeros((8, 100)), "awq_int4")
     with pytest.raises(ws.ArgumentError, match="q4_0 is stored as one array"):
         ws.dequantize(GOOD, "q4_0")
-    formats = ws.compile(f"format f {{ block 32; {CODES} value(i) = q[i] }}", device="reference").formats
+    source = f"format f {{ block 32; {CODES} s: f32; value(i) = s * q[i] }}"
+    formats = ws.compile(source, device="reference").formats
     with pytest.raises(ws.ArgumentError, match="has no encode clause"):
         ws.quantize(np.zeros((8, 32)), formats["f"])

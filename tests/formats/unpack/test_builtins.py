@@ -71,7 +71,7 @@ def test_the_quantize_op_gives_the_bytes_of_numpy_and_of_gguf(index, name):
     for chip in (
         CHIPS[index % 2 :: 2] if builtin(name).block == 32 and builtin(name).encode else [CHIPS[index % len(CHIPS)]]
     ):
-        np.testing.assert_array_equal(emulated_map("f32", name, chip)(x), ws.quantize(x, name), chip)
+        np.testing.assert_array_equal(emulated_map("f32", name, chip)(x), ws.quantize(x, name, search=False), chip)
     if name in oracle.GGUF_ENCODES:
         ordinary = x[:40]
         np.testing.assert_array_equal(ws.quantize(ordinary, name), gguf.quantize(ordinary, oracle.ggml_type(name)))

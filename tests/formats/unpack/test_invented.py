@@ -83,7 +83,7 @@ def test_a_derived_encoder_gives_the_same_bytes_in_a_kernel(random):
     x = awkward_values(2 * format.block)
     np.testing.assert_array_equal(module.blocks(x), ws.compile(source, device="reference").blocks(x))
     x = rows_held(x, format)
-    np.testing.assert_array_equal(module.blocks(x), ws.quantize(x, format))
+    np.testing.assert_array_equal(module.blocks(x), ws.quantize(x, format, search=False))
 
 
 @seeded

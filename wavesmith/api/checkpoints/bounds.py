@@ -62,8 +62,10 @@ def bound_for(format: Format) -> Bound:
     return Bound(format, errors[deviation], deviation)
 
 
-def relative_error(new: Array, old: Array) -> float:
+def relative_error(new: Array, old: Array, importance: Array | None = None) -> float:
     """Returns the error over the finite values. It is infinite unless the same values are finite in both."""
+    if importance is not None and importance.any():
+        new, old = (each * np.sqrt(importance / importance.max()) for each in (new, old))
     squares = np.zeros(2)
     for start in range(0, old.size, _SLAB):
         with np.errstate(all="ignore"):

@@ -7,6 +7,7 @@ import math
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,9 @@ class Change:
     """The error is relative to the original values. For a stack of experts it is that of the worst."""
     layer: str = ""
     """For a tensor of a published layer that is kept, the name of the layer's weights."""
+    importance: Array | None = None
+    """It is [K] or [E, K], and weights the error too."""
+    search: bool = False
     _checksums: dict[str, tuple[Form, int]] = field(default_factory=dict)
 
     @property
@@ -80,12 +84,16 @@ class Change:
                 plain = None if self.format else numpy_dtype(DTYPE_NAMES[self.target.name])
                 if plain is not None:
                     require_held(self.target, values, self.target.name)
-                made = quantize(values, self.target) if plain is None else values.astype(plain, copy=False)
+                made = self._quantized(values) if plain is None else values.astype(plain, copy=False)
         except ArgumentError as error:
             raise self._refusal(f"has values that {self.target.name} cannot hold ({error})") from None
         del values
         for name, array in zip(self.largest, made.values() if isinstance(made, dict) else [made], strict=True):
             yield name, Form.of(array.dtype.name, array.shape), array
+
+    def _quantized(self, values: Array) -> Any:
+        options: dict[str, Any] = {"importance": self.importance, "search": True} if self.search else {}
+        return quantize(values, self.target, **options)
 
     def verify(self, written: Weight) -> None:
         """Checks that the stored bytes are those that were made, and that they decode to the weight's values."""
@@ -101,8 +109,9 @@ class Change:
             if not all(np.array_equal(*pair) for pair in pairs):
                 raise FileError(f"'{name}' does not come back bit for bit; this is a fault in Wavesmith")
             return
-        for ours, theirs in zip(new, old, strict=True):
-            error = relative_error(ours, theirs)
+        for at, (ours, theirs) in enumerate(zip(new, old, strict=True)):
+            columns = None if self.importance is None else np.atleast_2d(self.importance)[at]
+            error = relative_error(ours, theirs, columns)
             if error and (fault := bound_for(self.target).fault(np.atleast_2d(theirs), error)):
                 raise self._refusal(f"would have a relative error of {error:.2e} in {self.target.name}, {fault}")
             self.error = max(self.error, error)

@@ -14,6 +14,7 @@ from wavesmith.formats.encoding.scratch import Array, Scratch
 from wavesmith.formats.encoding.terms import Term, call, look_up, reduce, reduce_over, term
 from wavesmith.formats.expr import SCALARS, Input
 from wavesmith.formats.format import Encoding, Format
+from wavesmith.formats.unpack.levels import Bits
 from wavesmith.formats.unpack.symbolic import IrregularError
 
 ByScaleGroup = Callable[[Term], Term]
@@ -46,7 +47,7 @@ def _derive(format: Format, form: Form) -> tuple[Encoding, ...]:
         value, scale_group = Term(Input(element.expr)), element / form.group_size
         return fitter.setting((value - offset(scale_group) if offset else value) * inverse[scale_group])
 
-    codes = scratch.array("code", format.block, code, form.levels.scalar)
+    codes = scratch.array("code", format.block, code, fitter.quantizer.scalar)
     if form.multipliers:
         _place_digits(scratch, form, form.multipliers, codes)
     else:
@@ -115,13 +116,18 @@ def _set_factor(
     return scratch.array("product", len(scale_groups), product).__getitem__
 
 
-def _place_digits(scratch: Scratch, form: Form, multipliers: Sequence[int], digits: Array) -> None:
-    """Packs base-3 digits. Each byte is the least fraction of 256 that starts with its five digits."""
+def digit_slots(form: Form, multipliers: Sequence[int]) -> tuple[list[Bits], list[int], list[int]]:
+    """Returns the bytes of base-3 digits, and for each of their five digits in turn its element and its weight."""
     places = list(dict.fromkeys(form.codes))
     elements = {key: element for element, key in enumerate(zip(form.codes, multipliers, strict=True))}
     slots = [(bits, 3**place) for bits in places for place in range(5)]
     members = [elements.get(slot, 0) for slot in slots]
-    weights = [81 // slot[1] if slot in elements else 0 for slot in slots]
+    return places, members, [81 // slot[1] if slot in elements else 0 for slot in slots]
+
+
+def _place_digits(scratch: Scratch, form: Form, multipliers: Sequence[int], digits: Array) -> None:
+    """Packs base-3 digits. Each byte is the least fraction of 256 that starts with its five digits."""
+    places, members, weights = digit_slots(form, multipliers)
 
     def byte(index: Term) -> Term:
         number = reduce("sum", 5, lambda n: digits[look_up(members, index * 5 + n)] * look_up(weights, index * 5 + n))

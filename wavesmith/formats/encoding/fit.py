@@ -11,6 +11,8 @@ from wavesmith.formats.encoding.quantizers import TableQuantizer
 from wavesmith.formats.encoding.scratch import Array, Scratch
 from wavesmith.formats.encoding.terms import Term, call, look_up, reduce_over, term
 from wavesmith.formats.expr import Input
+from wavesmith.formats.unpack.levels import Vectors
+from wavesmith.formats.unpack.symbolic import IrregularError
 
 # With so few levels, a scale that reaches the outliers leaves too little for the other values.
 _FEW_LEVELS = 8
@@ -29,8 +31,10 @@ class Fitter:
     """Fits scales and offsets. Its group is all the scale groups that share an offset or, with none stored, a scale."""
 
     def __init__(self, form: Form, scratch: Scratch) -> None:
-        self.form, self.scratch = form, scratch
-        self.levels = sorted(form.unit * value + form.rest for value in form.levels.values)
+        if isinstance(form.levels, Vectors):
+            raise IrregularError("its levels are vectors from a codebook, which only ws.quantize searches")
+        self.form, self.scratch, self.quantizer = form, scratch, form.levels
+        self.levels = sorted(form.unit * value + form.rest for value in self.quantizer.values)
         self.has_offset = bool(form.offset and form.offset.factors)
         factors = form.offset.factors if form.offset and self.has_offset else form.scale
         keys = [tuple(factor.bits[scale_group] for factor in factors) for scale_group in range(form.scale_groups)]
@@ -50,7 +54,7 @@ class Fitter:
     def fit(self) -> Fit:
         least, most = (self._over_groups(op, op, _input) for op in ("min", "max"))
         fit = self._spanning(least, most) if self.has_offset else self._covering(least, most)
-        is_coarse = isinstance(self.form.levels, TableQuantizer) and len(self.levels) <= _FEW_LEVELS
+        is_coarse = isinstance(self.quantizer, TableQuantizer) and len(self.levels) <= _FEW_LEVELS
         is_even = len(set(map(len, self.groups))) == 1
         return self._refined(fit) if is_coarse and is_even and self.form.scale else fit
 
@@ -59,7 +63,7 @@ class Fitter:
 
     def setting(self, level: Term) -> Term:
         """Returns the code that is nearest to a level."""
-        return self.form.levels.setting((level - self.form.rest) * (1 / self.form.unit))
+        return self.quantizer.setting((level - self.form.rest) * (1 / self.form.unit))
 
     def _over_groups(self, name: str, op: str, body: Callable[[Term], Term]) -> Array:
         return self.scratch.array(name, len(self.groups), lambda group: reduce_over(op, self.groups, group, body))
@@ -76,7 +80,7 @@ class Fitter:
         def scale(group: Term) -> Term:
             below, above = least[group] - shift, most[group] - shift
             upright, flipped = cover(below, above), cover(above * -1.0, below * -1.0)
-            if low == -high or not _has_own_sign(self.form.scale, len(self.groups)):
+            if low == -high or not has_own_sign(self.form.scale, len(self.groups)):
                 return upright
             # Levels of one sign cannot cover both, so they serve the larger side.
             return (flipped < upright if low < 0 < high else flipped > upright).select(flipped * -1.0, upright)
@@ -106,7 +110,7 @@ class Fitter:
         def nearest(element: Term) -> Term:
             group = self.group(element / form.group_size)
             wanted = (_input(element) - fit.value(group)) * inverse[group] + fit.level(group)
-            return form.levels.value(self.setting(wanted)) * form.unit + form.rest
+            return self.quantizer.value(self.setting(wanted)) * form.unit + form.rest
 
         levels = scratch.array("level", len(form.codes), nearest)
         mean_level, mean_value = fit.level, fit.value
@@ -131,12 +135,12 @@ class Fitter:
 
 def offset_side(constant: float, factors: Sequence[Factor], groups: int) -> int:
     """Returns the sign that offsets keep to: 0 if each has its own, and else negative if it can be."""
-    if _has_own_sign(factors, groups):
+    if has_own_sign(factors, groups):
         return 0
     return -1 if constant < 0 or any(factor.quantizer.values[0] < 0 for factor in factors) else 1
 
 
-def _has_own_sign(factors: Sequence[Factor], groups: int) -> bool:
+def has_own_sign(factors: Sequence[Factor], groups: int) -> bool:
     return any(len(factor.instances) >= groups and factor.quantizer.values[0] < 0 for factor in factors)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +12,9 @@ import numpy as np
 from wavesmith.formats import arithmetic
 from wavesmith.formats.codec import Blocks, evaluate
 from wavesmith.formats.encoding.quantizers import FloatQuantizer, Quantizer, TableQuantizer, quantizer_for_codes
-from wavesmith.formats.expr import SCALARS, Binary, Const, Expr, Field, Load, Unary, walk
+from wavesmith.formats.expr import PATTERN_FUNCTIONS, SCALARS, Binary, Call, Const, Expr, Field, Load, Unary, walk
 from wavesmith.formats.format import Format
-from wavesmith.formats.unpack.levels import Bits, Codebook, Digits, Floats, Integers, Vectors
+from wavesmith.formats.unpack.levels import OCTET, Bits, Codebook, Digits, Floats, Integers, Vectors
 from wavesmith.formats.unpack.structure import Structure, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
 
@@ -53,16 +53,16 @@ class Form:
     codes: tuple[Bits, ...]
     multipliers: tuple[int, ...] | None
     """If codes are digits in base 3, the power of 3 that brings each to the top of its byte."""
-    levels: Quantizer
+    levels: Quantizer | Vectors
     unit: float
     rest: float
     scale: tuple[Factor, ...]
     offset: Offset | None
 
 
-def form_of(format: Format) -> Form:
-    """Finds a format's form. Raises IrregularError if it has none."""
-    structure = structure_of(format)
+def form_of(format: Format, row: int = 0) -> Form:
+    """Finds a format's form in one row of its period. Raises IrregularError if it has none."""
+    structure = structure_of(format).of_row(row)
     reader = _Reader(structure, scale_groups=math.ceil(format.block / structure.group_size))
     unit, scale_parts = _product(structure.scale)
     sign, scale = reader.factors(scale_parts)
@@ -90,11 +90,11 @@ def form_of(format: Format) -> Form:
     return form
 
 
-def _level_quantizer(structure: Structure) -> tuple[Quantizer, float, float]:
+def _level_quantizer(structure: Structure) -> tuple[Quantizer | Vectors, float, float]:
     """Returns the quantizer of the codes, with the unit and the rest that turn its values into levels."""
     match structure.levels:
         case Vectors():
-            raise IrregularError("its levels are vectors from a codebook")
+            return structure.levels, 1.0, 0.0
         case Integers(flip, shift, zero):
             codes = range(1 << len(structure.codes[0]))
             return TableQuantizer([((code ^ flip) << shift) - zero for code in codes]), 1.0, 0.0
@@ -108,7 +108,10 @@ def _level_quantizer(structure: Structure) -> tuple[Quantizer, float, float]:
 
 def _check_apart(form: Form) -> None:
     factors = (*form.scale, *(form.offset.factors if form.offset else ()))
-    codes = set(form.codes) if form.multipliers else form.codes
+    codes: Collection[Bits] = set(form.codes) if form.multipliers else form.codes
+    if isinstance(form.levels, Vectors):
+        size, split = form.levels.entries.shape[1], form.levels.index_bits
+        codes = [*(bits[:split] for bits in form.codes[::size]), *(bits[split:] for bits in form.codes[::OCTET])]
     uses = Counter(bit for bits in (*codes, *(each for factor in factors for each in factor.instances)) for bit in bits)
     if max(uses.values()) > 1:
         raise IrregularError("some of its bits serve several codes or scales at once")
@@ -170,6 +173,10 @@ class _Reader:
         bits = tuple(tuple(dict.fromkeys(sum(scale_group, ()))) for scale_group in places)
         if isinstance(part, Load) and part.field.size > 1:
             return 1, Factor(FloatQuantizer(part.field.scalar), bits)
+        if isinstance(part, Call) and isinstance(part.arguments[0], Load):
+            scalar = PATTERN_FUNCTIONS.get(part.function)
+            if scalar and len(bits[0]) == 8 * scalar.size:
+                return 1, Factor(FloatQuantizer(scalar), bits)
         if max(map(len, bits)) > 8:
             raise IrregularError("a part of its scale or offset is neither a float nor a function of up to 8 bits")
         patterns = {
@@ -186,6 +193,16 @@ class _Reader:
         """Evaluates a part for every setting. `pattern` says which bits of a setting make up each input."""
         settings = np.arange(1 << width)
         record = np.zeros((len(settings), sum(field.size for field in self.structure.inputs)), np.uint8)
+        carries = np.zeros(len(settings), bool)
         for field, bits in pattern.items():
-            arithmetic.entries(record, field)[:, 0] = sum((settings >> bit & 1) << n for n, bit in enumerate(bits))
-        return [float(value) for value in evaluate(part, Blocks(record, {}))]
+            number = sum((settings >> bit & 1) << n for n, bit in enumerate(bits)) + self._addend(field)
+            arithmetic.entries(record, field)[:, 0], carries = number, carries | (number >> len(bits) > 0)
+        # A setting that carries into its neighbours' bits is not used.
+        return [float(value) for value in np.where(carries, math.nan, evaluate(part, Blocks(record, {})))]
+
+    def _addend(self, field: Field) -> int:
+        """Returns what an input gains from the constant that is added to its word."""
+        column = self.structure.inputs.index(field)
+        bits = self.structure.input_bits[0][column]
+        start = self.structure.extent_at(bits[0] // 8).offset
+        return self.structure.addends[column] >> (bits[0] - 8 * start) % 32 & (1 << len(bits)) - 1

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from wavesmith.errors import ArgumentError
 from wavesmith.formats import arithmetic, codec
 from wavesmith.formats.encoding.derive import with_encoder
+from wavesmith.formats.encoding.search.encoder import Search, chosen_search
 from wavesmith.formats.format import Format
 from wavesmith.runtime.views import Array
 
@@ -86,7 +87,18 @@ def _refuse(format: Format, values: Array, flat_index: int) -> NoReturn:
 
 
 def _round_trip(format: Format, blocks: Array) -> NDArray[np.float64]:
-    return codec.decode(format, codec.encode(with_encoder(format), blocks)).astype(np.float64)
+    search = _only_search(format)
+    data = search.encode(blocks.reshape(-1, format.block)) if search else codec.encode(with_encoder(format), blocks)
+    return codec.decode(format, data).astype(np.float64).reshape(blocks.shape)
+
+
+@functools.cache
+def _only_search(format: Format) -> Search | None:
+    """A clause clips no value that the format can hold, so it finds the range wherever there is one."""
+    try:
+        return chosen_search(format, asked=False)
+    except ArgumentError:
+        return chosen_search(format)
 
 
 @functools.cache
@@ -107,7 +119,7 @@ def _range_of(format: Format) -> _Range:
 
 def _rounding_near(format: Format, end: float) -> float:
     """Returns half the step from the last level to the one before, as a fraction of the last."""
-    blocks = np.full((257, format.block), end)
+    blocks = np.full((17 if _only_search(format) else 257, format.block), end)
     blocks[:, -1] *= np.linspace(0, 1, len(blocks))
     levels = np.unique(np.abs(_round_trip(format, blocks)[:, -1]))
     return float(levels[-1] - levels[-2]) / 2 / abs(end) if len(levels) > 1 else float(end != 0)

@@ -66,20 +66,20 @@ class TableQuantizer:
         if len(finite) < 2:
             raise IrregularError("some of its bits do not change a finite value")
         self._table = [float(value) if math.isfinite(value) else 0.0 for value in table]
-        self._sorted = sorted(map(float, finite))
-        self._codes = [finite[value] for value in self._sorted]
-        self._step = _even_step(self._sorted)
+        self.sorted = sorted(map(float, finite))
+        self.codes = [finite[value] for value in self.sorted]
+        self.step = _even_step(self.sorted)
 
     @property
     def values(self) -> Sequence[float]:
-        sizes = [abs(value) for value in self._sorted if value]
-        moderate = [value for value in self._sorted if abs(value) <= 1]
-        return moderate if max(sizes) > _AMPLE_RANGE * min(sizes) and len(moderate) > 2 else self._sorted
+        sizes = [abs(value) for value in self.sorted if value]
+        moderate = [value for value in self.sorted if abs(value) <= 1]
+        return moderate if max(sizes) > _AMPLE_RANGE * min(sizes) and len(moderate) > 2 else self.sorted
 
     def setting(self, wanted: Term, slack: float = math.inf) -> Term:
-        if self._step is None:
-            return self._search(wanted, slack, 0, len(self._sorted))
-        return _tabulated(self._codes, self._round(wanted, self._step, slack))
+        if self.step is None:
+            return self._search(wanted, slack, 0, len(self.sorted))
+        return _code_of(self.codes, self._round(wanted, self.step, slack))
 
     def value(self, setting: Term) -> Term:
         if step := _even_step(self._table):
@@ -90,16 +90,23 @@ class TableQuantizer:
         if math.isfinite(slack):
             push = call("max", term(step / 2) - call("abs", wanted) * (slack / (1 + slack)), 0.0)
             wanted += (wanted > 0.0).select(push, (wanted < 0.0).select(push * -1.0, 0.0))
-        steps = (wanted - self._sorted[0]) * (1 / step)
-        return call("int", call("rint", steps.clamped(0.0, len(self._sorted) - 1.0)))
+        steps = (wanted - self.sorted[0]) * (1 / step)
+        return call("int", call("rint", steps.clamped(0.0, len(self.sorted) - 1.0)))
 
     def _search(self, wanted: Term, slack: float, first: int, end: int) -> Term:
         """Searches the values from `first` up to `end` by bisection."""
         if end - first == 1:
-            return term(self._codes[first])
+            return term(self.codes[first])
         middle = (first + end) // 2
-        is_above = wanted > _edge(self._sorted[middle - 1], self._sorted[middle], slack)
+        is_above = wanted > _edge(self.sorted[middle - 1], self.sorted[middle], slack)
         return is_above.select(self._search(wanted, slack, middle, end), self._search(wanted, slack, first, middle))
+
+
+def tabulated(quantizer: Quantizer) -> TableQuantizer:
+    """Lists the values of a quantizer of up to eight bits."""
+    if isinstance(quantizer, TableQuantizer):
+        return quantizer
+    return TableQuantizer(arithmetic.scalar_value(quantizer.scalar, np.arange(256)).tolist())
 
 
 def quantizer_for_codes(table: Sequence[float]) -> tuple[Quantizer, float, float]:
@@ -127,7 +134,7 @@ def _even_step(values: Sequence[float]) -> float | None:
     return steps.pop() if len(steps) == 1 else None
 
 
-def _tabulated(codes: list[int], rank: Term) -> Term:
+def _code_of(codes: list[int], rank: Term) -> Term:
     """Computes `codes[rank]`, by arithmetic where the codes only count up or down with some bits inverted."""
     if all(code == place ^ codes[0] for place, code in enumerate(codes)):
         return rank ^ codes[0]

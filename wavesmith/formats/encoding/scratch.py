@@ -20,7 +20,7 @@ class Array:
 
 
 @dataclass(frozen=True)
-class _Piece:
+class Piece:
     """`count` bits from `position` of an array's entry, which go to `place` in an entry of a field."""
 
     entry: int = 0
@@ -52,7 +52,7 @@ class Scratch:
     def _packed(self, field: Field) -> Encoding:
         total = term(0)
         for array, bits in self._placed:
-            if any(pieces := _pieces(field, bits)):
+            if any(pieces := pieces_of(field, bits)):
                 total += _joined(array, pieces)
         return Encoding(field, total.expr)
 
@@ -61,25 +61,25 @@ def _as_bits(field: Field) -> Field:
     return replace(field, scalar=SCALARS[f"u{8 * field.scalar.size}"])
 
 
-def _pieces(field: Field, bits: Sequence[Bits]) -> list[list[_Piece]]:
+def pieces_of(field: Field, bits: Sequence[Bits]) -> list[list[Piece]]:
     """Returns the pieces that make up each entry of the field."""
-    pieces: list[list[_Piece]] = [[] for _ in range(field.count)]
+    pieces: list[list[Piece]] = [[] for _ in range(field.count)]
     for entry, own in enumerate(bits):
         for position, bit in enumerate(own):
             slot, place = divmod(bit - 8 * field.offset, 8 * field.scalar.size)
             if not 0 <= slot < field.count:
                 continue
-            last = pieces[slot][-1] if pieces[slot] else _Piece(entry=-1)
+            last = pieces[slot][-1] if pieces[slot] else Piece(entry=-1)
             if (last.entry, last.position + last.count, last.place + last.count) == (entry, position, place):
                 pieces[slot][-1] = replace(last, count=last.count + 1)
             else:
-                pieces[slot].append(_Piece(entry, position, 1, place))
+                pieces[slot].append(Piece(entry, position, 1, place))
     return pieces
 
 
-def _joined(array: Array, pieces: list[list[_Piece]]) -> Term:
+def _joined(array: Array, pieces: list[list[Piece]]) -> Term:
     most = max(map(len, pieces))
-    padded = [piece for each in pieces for piece in (*each, *[_Piece()] * (most - len(each)))]
+    padded = [piece for each in pieces for piece in (*each, *[Piece()] * (most - len(each)))]
 
     def moved(step: Term) -> Term:
         columns = zip(*((piece.entry, piece.position, piece.count, piece.place) for piece in padded), strict=True)

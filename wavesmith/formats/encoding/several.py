@@ -11,8 +11,8 @@ from wavesmith.errors import ArgumentError
 from wavesmith.formats import codec, tensors
 from wavesmith.formats.arithmetic import entries, scalar_value
 from wavesmith.formats.encoding import lossless
-from wavesmith.formats.encoding.derive import with_encoder
 from wavesmith.formats.encoding.limits import nan_block
+from wavesmith.formats.encoding.search.encoder import Search, chosen_search
 from wavesmith.formats.encoding.shared_entries import shared_entries
 from wavesmith.formats.expr import Field
 from wavesmith.formats.format import Format
@@ -34,13 +34,23 @@ def coder_for(format: Format) -> lossless.Coder | None:
 def require_encoder(format: Format) -> None:
     """Raises an error that says why, if values cannot be quantized to a format of any kind."""
     if format.encode or not has_patterns(format):
-        with_encoder(format)
+        chosen_search(format)
         return
     try:
         lossless.coder_of(format)
     except IrregularError as reason:
         message = f"format '{format.name}' has no encode clause, and none can be derived because {reason}"
         raise ArgumentError(message) from None
+
+
+def searched(search: Search, values: Array, importance: Array | None) -> Argument:
+    """`importance` is [E, K], where E is 1 or the count of experts."""
+    encoded = Tensors.zeros(search.format, values.shape)
+    for at, (matrix, own) in enumerate(zip(encoded.matrices(), values if encoded.experts else [values], strict=True)):
+        for rows in matrix.slabs():
+            weights = None if importance is None else importance[at % len(importance), None]
+            matrix.store(rows, search.encode(own[rows], weights, rows[0]), merge=True)
+    return _as_argument(search.format, encoded.arrays)
 
 
 def encode(format: Format, values: Array) -> Argument:

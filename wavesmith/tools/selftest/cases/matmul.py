@@ -50,6 +50,9 @@ def _formats() -> Iterator[Case]:
             first = second = patterns_of(builtin(name)).type
         yield linear(f"{name}-decode", name, first, 1 + index % 8)
         yield linear(f"{name}-prefill", name, second, 9 + index)
+    for name in ("gptq_bits3_sorted1", "fp8_rows128_group128", "packed_int_group32_zeros1"):
+        yield linear(f"{name}-decode", name, "f16", 2)
+        yield linear(f"{name}-prefill", name, "bf16", 21)
     for name in FLOATS:
         yield linear(f"{name}-decode", name, name, 2, k=203)
         yield linear(f"{name}-prefill", name, name, 21, k=203)
