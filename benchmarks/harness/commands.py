@@ -39,6 +39,10 @@ def add_matmuls(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--formats", nargs="+", default=["q4_k"], help="of the weights; packed_NAME is prepacked")
     parser.add_argument("--activations", nargs="+", default=["f16"], help="f16, bf16, f32 or q8_1")
     parser.add_argument("--tokens", nargs="+", type=int, default=[1, 128, 4096])
+    add_shapes(parser)
+
+
+def add_shapes(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--shapes", nargs="+", type=_shape, default=MODEL_SHAPES, metavar="NxK")
 
 

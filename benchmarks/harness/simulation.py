@@ -16,6 +16,7 @@ import numpy as np
 
 from benchmarks.harness.building import variant
 from benchmarks.harness.cases import Attention, Matmul, Scan
+from benchmarks.harness.eight_bit import QuantizedMatmul
 from benchmarks.outside.checks import causal_bias
 from benchmarks.outside.llama_cpp import Backend, Format
 from benchmarks.outside.llama_cpp_attention import COLUMNS, flash_attention
@@ -80,7 +81,7 @@ def total_of_calls(calls: Sequence[Call], note: str = "") -> Total:
     return total_of((simulate(c.code, c.kernel_name, c.grid, c.block, c.args, c.lds, timeline=0) for c in calls), note)
 
 
-def ours(target: str, case: Case | Scan) -> Total:
+def ours(target: str, case: Case | Scan | QuantizedMatmul) -> Total:
     bundle = variant(case.source(), target, case.dims, case.schedule)
     return total_of(simulate_call(bundle, bundle.manifest.kernels[0], case.dims, {}, timeline=0).values())
 

@@ -45,7 +45,7 @@ def checked_plan(unpacked: Unpacked) -> MatmulPlan:
         refusal = prefill_limits.refuse_malformed(unpacked.problem, plan := launch.require("tile", PrefillPlan))
     if refusal:
         raise error_at(launch, refusal.message, *refusal.notes)
-    if matmul.ids and not matmul.has_route and plan.tile_m > 1:
+    if matmul.ids and not matmul.has_route and plan.tile_m > 1 and not unpacked.scaling:
         raise error_at(launch, "tokens can share an expert's tile only if their ids come through a route")
     if choice_sum(launch.nodes) and (matmul.has_route or not isinstance(plan, DecodePlan)):
         raise error_at(launch, "a launch that sums over experts takes the decode regime, and no route")

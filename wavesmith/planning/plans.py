@@ -109,6 +109,8 @@ class PrefillPlan:
 
     split_tail: bool = False
     """Whether only the tiles of a last round that is at most half full are split, each up to `splits` ways."""
+    token_parts: int | None = None
+    """If set, a stage holds only one of so many parts of a slice's tokens, which leaves room for a longer slice."""
 
     @property
     def has_uneven_parts(self) -> bool:

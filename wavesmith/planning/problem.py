@@ -12,6 +12,7 @@ from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.costs import Cost
 from wavesmith.planning.attention.view import AttentionPlan
 from wavesmith.planning.matmul.decode_slice import FusedStage
+from wavesmith.planning.matmul.scaling import Scaling
 from wavesmith.planning.plans import DecodePlan, PrefillPlan, RingPlan
 from wavesmith.targets.target import Target
 
@@ -53,6 +54,10 @@ class Problem:
     can_prefetch: bool = False
     can_stream_k: bool = False
     fused_stage: FusedStage | None = None
+    has_exponents: bool = False
+    """Whether the MMAs apply the scales of both sides."""
+    scaling: Scaling | None = None
+    """Set if the activations are codes in long scale groups, which are not staged and so not `has_scales`."""
     can_interleave: bool = False
     is_routed: bool = False
     """Whether each tile of tokens may have other weights, as with experts or a batch."""

@@ -171,7 +171,7 @@ class MatmulSpace(_Estimating):
         """Counts the workgroups that are launched. A route leaves some idle, and a ring's are persistent."""
         matmul, plan = self.contraction, estimate.plan
         routed = (matmul.experts + 1) * matmul.has_route
-        tiles = math.ceil(matmul.rows / matmul.batch / (plan.tile_m * matmul.experts_per_workgroup)) + routed
+        tiles = math.ceil(matmul.rows / matmul.batch / matmul.tile_rows(plan.tile_m)) + routed
         tiles *= matmul.batch * math.ceil(matmul.n / plan.tile_n) * plan.splits
         if isinstance(plan, PrefillPlan) and plan.has_uneven_parts:
             return prefill_counts.grid(self._problem, plan)

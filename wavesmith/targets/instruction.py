@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 
@@ -108,19 +108,28 @@ class Matrix:
     """Whether it reads subnormal operands as zero."""
     halves_per_sum: int = 0
     """The halves of a register that a sum takes in `mma_NAME_f16`, its form that sums in f16. 0 if it has none."""
+    truncates_sums: bool = False
+    """Whether it adds with far fewer bits than f32 has, so that only short sums may be left to it."""
+    is_transposed: bool = False
+    """Whether the weights take the other side than they do as a rule."""
 
     @staticmethod
     def from_data(name: str, data: dict[str, Any]) -> Matrix:
         b = data.get("b", data["a"].replace("i", "j"))
         a, b, accumulator = map(Layout.from_text, (data["a"], b, data["accumulator"]))
         rest = data.get("scaled", False), data.get("waves", 1), data.get("assembly", "")
-        forms = data.get("flushes", False), data.get("halves_per_sum", 0)
+        forms = data.get("flushes", False), data.get("halves_per_sum", 0), data.get("truncates_sums", False)
         return Matrix(name, data["operand"], data["cycles"], a, b, accumulator, *rest, *forms)
 
     @functools.cached_property
+    def transposed(self) -> Matrix:
+        """The instruction with a lane accumulating the tokens that it supplies, if its two sides are alike."""
+        return replace(self, is_transposed=self.rows == self.tokens)
+
+    @functools.cached_property
     def weight_axis(self) -> Literal["i", "j"]:
-        """The side on which a lane accumulates the very rows that it supplies, so that it holds their scales."""
-        return "j" if self.b.by_lane("j") == self.accumulator.by_lane("j") else "i"
+        """As a rule, the side on which a lane accumulates the very rows that it supplies, and so has their scales."""
+        return "j" if (self.b.by_lane("j") == self.accumulator.by_lane("j")) != self.is_transposed else "i"
 
     @functools.cached_property
     def token_axis(self) -> Literal["i", "j"]:
@@ -151,8 +160,27 @@ class Matrix:
         return len(set(self.weights.by_element(self.weight_axis)))
 
     @functools.cached_property
+    def summed_rows(self) -> int:
+        """The rows that a lane accumulates."""
+        return len(set(self.accumulator.by_element(self.weight_axis)))
+
+    @functools.cached_property
+    def supplied_ranks(self) -> tuple[int, ...]:
+        """For each lane, where the rows that it supplies come, in an order that keeps each lane's sums together."""
+        axis = self.weight_axis
+        firsts, steps = (sorted(set(by(axis))) for by in (self.accumulator.by_lane, self.accumulator.by_element))
+        order = [first + step for first in firsts for step in steps]
+        return tuple(order.index(row) // self.rows_per_lane for row in self.weights.by_lane(axis))
+
+    @functools.cached_property
     def k_per_lane(self) -> int:
         return self.activations.elements
+
+    @functools.cached_property
+    def k_together(self) -> int:
+        """The count of a lane's elements that are neighbours along k."""
+        places = self.activations.by_element("k")
+        return next((count for count, place in enumerate(places) if place != count), len(places))
 
     @functools.cached_property
     def weight_sources(self) -> tuple[tuple[int, int], ...]:

@@ -233,6 +233,11 @@ class Target:
         """What a lane loads at a time in the widest direct-to-LDS load, or 0 if there is none."""
         return next((size for size in (16, 4) if self.has(f"load_to_lds_{size}")), 0)
 
+    @property
+    def only_scaled(self) -> set[str]:
+        """The operand types that only MMAs with E8M0 scales take."""
+        return {each.operand for each in self.matrices} - {each.operand for each in self.matrices if not each.scaled}
+
     def matrix(self, name: str) -> Matrix:
         return next(matrix for matrix in (*self.matrices, *self.warpgroup_matrices) if matrix.name == name)
 

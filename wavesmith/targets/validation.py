@@ -33,7 +33,7 @@ _INSTRUCTION = dict.fromkeys(["intrinsic", "builtin", "arguments", "register", "
     "builtin_takes": int,
 }
 _MATRIX = _INSTRUCTION | dict.fromkeys(["operand", "a", "b", "accumulator"], str)
-_MATRIX |= {"cycles": float, "scaled": bool, "waves": int, "halves_per_sum": int}
+_MATRIX |= {"cycles": float, "scaled": bool, "waves": int, "halves_per_sum": int, "truncates_sums": bool}
 _LAYOUT = re.compile(r"(?:\s*(?:[ijk]\d+|-)\s)+\s*\|(?:\s+[ijk]\d+)*\s*")
 _LARGEST, _SMALLEST = 2**32, 0.001
 _SHARES = ("matrix_overlap", "tolerance")

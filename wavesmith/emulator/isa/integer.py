@@ -54,7 +54,13 @@ def _sum_of_byte_differences(a: Array, b: Array, total: Array) -> Array:
     return total
 
 
+def _average_bytes(a: Array, b: Array, rounding: Array) -> Array:
+    averages: Array = (a & b) + ((a ^ b) >> 1 & 0x7F7F7F7F) + ((a ^ b) & rounding & 0x01010101)
+    return averages
+
+
 define("v_sad_u8", _TERNARY, _sum_of_byte_differences, saturates=True)
+define("v_lerp_u8", _TERNARY, _average_bytes)
 
 
 # Multiplication.

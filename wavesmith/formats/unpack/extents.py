@@ -17,7 +17,12 @@ class Extent(NamedTuple):
 
 
 def extents_of(format: Format, blocks: int) -> tuple[Extent, ...]:
-    """Returns an extent for each field in a span of `blocks` blocks, or for each entry where entries lie apart."""
+    """Returns an extent for each field in a span of `blocks` blocks, or for each entry where entries lie apart.
+
+    Blocks of one byte count as one field.
+    """
+    if not format.tensors and format.block_bytes == 1:
+        return (Extent(0, blocks),)
     if not format.tensors:
         starts = range(0, blocks * format.block_bytes, format.block_bytes)
         return tuple(Extent(start + field.offset, field.size) for start in starts for field in format.fields)

@@ -69,14 +69,13 @@ def _embedded(codes: Codes, levels: Codebook, type: str) -> Operands | None:
 
 
 def _for_fnuz(word: Word, has_nan: bool) -> Word:
-    """Keeps a sign only over a magnitude that is not zero, which adding 0x7F carries into the top bit."""
+    """Keeps the sign only of a code above 0x80, which is one whose average with 0x7F has the top bit."""
     magnitude = apply("and", word, _MAGNITUDES)
-    sign = apply("and", word, apply("and", apply("add", magnitude, _MAGNITUDES), SIGN_BITS))
-    if not has_nan:
-        return apply("or", sign, magnitude)
-    nan = apply("and", apply("add", magnitude, EVERY_BYTE), SIGN_BITS)
-    cleared = apply("xor", magnitude, apply("mul", apply("shr", nan, 7), 0x7F))
-    return apply("or", sign, apply("or", cleared, nan))
+    if has_nan:
+        # The average of a magnitude and the next is rounded up only where the next is 0x80.
+        following = apply("add", magnitude, EVERY_BYTE)
+        magnitude = apply("average", magnitude, following, apply("shr", following, 7))
+    return apply("or", apply("and", apply("average", word, _MAGNITUDES, 0), SIGN_BITS), magnitude)
 
 
 def _tabled(codes: Codes, levels: Codebook, type: str) -> Operands | None:

@@ -6,7 +6,7 @@ import contextlib
 import functools
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.codes import Codes, Operands
 from wavesmith.formats.unpack.gather import Gatherer
 from wavesmith.formats.unpack.levels import Bits, Vectors
+from wavesmith.formats.unpack.scales import scales_of
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import MAX_GROUP, Structure, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
@@ -65,6 +66,12 @@ class Program:
         scales = codec.evaluate(self.scale, codec.Blocks(np.arange(256, dtype=np.uint8)[:, None], {}))
         fractions, exponents = np.frexp(scales[np.isfinite(scales)])
         return bool((fractions == 0.5).all() and (exponents > -127).all())
+
+    @functools.cached_property
+    def unscaled(self) -> Program:
+        """The program that gives the operands alone, for a matmul that applies the scales and the unit itself."""
+        structure = replace(self.structure, scale=None, inputs=())
+        return Program(structure, self.chunking, replace(self.operands, unit=1.0), ((),) * len(self.inputs))
 
     @property
     def words(self) -> list[Word]:
@@ -116,7 +123,11 @@ def activation_programs(format: Format, order: tuple[int, ...], selector_bits: i
         structure = structure_of(format)
     except IrregularError:
         return {}
-    if format.tensors or structure.group_size < MAX_GROUP or structure.span.bit_count() > 1:
+    if (
+        (format.tensors and not _has_short_groups(format))
+        or structure.group_size < MAX_GROUP
+        or structure.span.bit_count() > 1
+    ):
         return {}
     if isinstance(structure.levels, Vectors):
         return {}
@@ -129,6 +140,14 @@ def activation_programs(format: Format, order: tuple[int, ...], selector_bits: i
                 if not (operands.bias or operands.rounded or operands.picks or operands.needs or program.offset):
                     found.setdefault(program.operands.type, program)
     return found
+
+
+def _has_short_groups(format: Format) -> bool:
+    """Of the formats of several tensors, only those with a scale for each MAX_GROUP lose nothing in a stage."""
+    try:
+        return format.block == scales_of(format).group == MAX_GROUP
+    except IrregularError:
+        return False
 
 
 def _halves(structure: Structure, chunking: Chunking) -> dict[int, int]:

@@ -62,6 +62,8 @@ class Use:
     fuse_stage: bool = False
     """Whether decode stages the activations in LDS, where any order is free and bf16 can become f16 with a gain."""
     quads: bool = False
+    exponent_types: frozenset[str] = frozenset()
+    """The types in which the activations' codes have scales that E8M0 holds."""
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,10 @@ def matrices_for(target: Target, operand: str, pinned: str | None) -> list[Matri
 def fits_scale_groups(matrix: Matrix, chunking: Chunking) -> bool:
     """Whether each MMA stays within one scale group, which the lanes of a row share.
 
-    An MMA that applies scales itself takes a whole group from each lane instead.
+    An MMA that applies scales itself takes a whole group from each lane instead, or a half of each of two.
     """
     if matrix.scaled:
-        return chunking.lane_group_size == matrix.k_per_lane
+        return (chunking.group_size, chunking.lane_group_size) == (matrix.k_per_lane, matrix.k_together)
     if bytes_of(matrix.operand, chunking.group_size) < _LOAD_BYTES:
         return False
     return matrix.k <= chunking.group_size and matrix.k // matrix.k_per_lane == chunking.lanes_per_group
@@ -292,7 +294,8 @@ class _Search:
         fitting = [
             each for each in matrices_for(self.target, operand, self.use.matrix) if fits_scale_groups(each, chunking)
         ]
-        usable = (matrix for matrix in fitting if not matrix.scaled or program.has_exponent_scale)
+        has_exponents = operand in self.use.exponent_types and program.has_exponent_scale
+        usable = (matrix for matrix in fitting if not matrix.scaled or has_exponents)
         return min((self._rescaled_steps(matrix, chunking, has_offset) for matrix in usable), default=math.inf)
 
     def _excluded(self, program: Program) -> float:

@@ -115,6 +115,9 @@ def _apply(op: str, operands: list[Words], selector_bits: int) -> Any:
             return np.where(condition, then, otherwise)
         case "count_ones", [word]:
             return np.bitwise_count(word).astype(np.uint32)
+        case "average", [left, right, rounding]:
+            a, b, c = (np.ascontiguousarray(each).view(np.uint8) for each in (left, right, rounding))
+            return (a.astype(np.uint16) + b + (c & 1) >> 1).astype(np.uint8).view(np.uint32)
         case "sub_f16", [left, right]:
             return (left.view(np.float16) - right.view(np.float16)).view(np.uint32)
         case _, [word, pair] if width := WIDENINGS.get(op):

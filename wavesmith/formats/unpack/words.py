@@ -66,7 +66,8 @@ class Apply:
 
     `op` is `and`, `or`, `xor`, `add`, `sub`, `mul`, `shl`, `shr`, `rotate` (right), `choose` (condition, then,
     otherwise), `permute` (low, high, selectors), `sub_f16` (on both halves), `count_ones`, `entry` (table, address,
-    which of its words), or one of `convert.WIDENINGS`.
+    which of its words), `average` (of two words' bytes, rounded up where a third's is odd), or one of
+    `convert.WIDENINGS`.
     """
 
     op: str

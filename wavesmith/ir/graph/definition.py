@@ -93,7 +93,7 @@ class Op:
     """The operands whose last dimension need not be specialised."""
     from_memory: ClassVar[tuple[str, ...]] = ()
     """The operands that must come from an earlier launch, for an op that can take its others from its own."""
-    expert_weights: ClassVar[tuple[str, ...]] = ()
+    stacked: ClassVar[tuple[str, ...]] = ()
     """The operands that may be [E, N, K] in a format of several tensors."""
     takes_column_order: ClassVar[bool] = False
     """Whether its function allows for weights whose columns are stored in another order."""
@@ -218,7 +218,7 @@ class Op:
     def checked(self) -> TensorType:
         """Returns the result's type, after the checks that all ops share and this op's own."""
         for name, type in self.types.items():
-            if type.has_tensors and len(type.shape) > 2 and name not in self.expert_weights:
+            if type.has_tensors and len(type.shape) > 2 and name not in self.stacked:
                 raise RuleError(f"{type} is made of several tensors for each expert, which only the matmuls take")
         result = self.infer(**self.types)
         check_type(result)

@@ -11,7 +11,7 @@ from typing import Any
 from mlir import ir
 
 from wavesmith.ir.lane.phases import PHASE, mark_only_starts
-from wavesmith.ir.lane.value import I32, Operand, Type, Value
+from wavesmith.ir.lane.value import F32, I32, Operand, Type, Value
 
 NAME = "lane.name"
 """The attribute that names an op's result, or a function's or loop's values, in emitted source."""
@@ -48,6 +48,8 @@ class Builder:
         self._types: dict[Type, Any] = {}
         self._entries: dict[Value, list[Value]] = {}
         self._cast_from: dict[Value, Value] = {}
+        self.halved: dict[tuple[Value, Value], Value] = {}
+        """The words that pairs of bf16 came from. LLVM cannot tell that rounding those again changes nothing."""
         self.phase: str | None = None
         """What the ops that are built from now on are for."""
 
@@ -129,6 +131,12 @@ class Builder:
         cast = self.pure("llvm.bitcast", type, value)
         self._cast_from[cast] = value
         return cast
+
+    def halves(self, word: Value) -> tuple[Value, Value]:
+        """Returns the two bf16 of a word as f32."""
+        pair = (word << 16).bitcast(F32), (word & 0xFFFF0000).bitcast(F32)
+        self.halved[pair] = word
+        return pair
 
     def advance(self, pointer: Value, offset: Operand) -> Value:
         offset = offset if isinstance(offset, Value) else self.constant(offset)
@@ -244,7 +252,7 @@ class Builder:
         if self.phase is not None:
             mark_only_starts(self._entry)
         # Values refer to their builder, so these would all wait for the garbage collector.
-        for held in (self._known, self._removable, self._entries, self._cast_from):
+        for held in (self._known, self._removable, self._entries, self._cast_from, self.halved):
             held.clear()
 
 

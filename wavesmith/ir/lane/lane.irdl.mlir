@@ -279,6 +279,13 @@ irdl.dialect @lane {
     irdl.results(result: %word)
   }
 
+  // The average of each byte of `a` and that of `b`, rounded up where that of `rounding` is odd.
+  irdl.operation @average_bytes {
+    %word = irdl.is i32
+    irdl.operands(a: %word, b: %word, rounding: %word)
+    irdl.results(result: %word)
+  }
+
   // Another lane's word. With `across_D`, that of lane l ^ D, with `lower_D` of l & ~D, and with `upper_D` of
   // l | D. With `below_D`, the last lane of each aligned group of 2D gets that of lane l - D, and the others anything.
   // With `first`, that of lane 0, and with `quad_N` that of lane N of each four.

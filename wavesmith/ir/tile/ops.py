@@ -125,8 +125,17 @@ OPS: dict[str, Op] = {
         is_lazy=True,
         phase="Amplify the weights, which the chip would flush",
     ),
+    "attach": Op(
+        "Gives operands the scales of the activations, by which their MMAs' sums are multiplied",
+        _COMPUTE,
+        "operands:registers scales:lds",
+        "scaled:registers",
+        reads=("scales",),
+        is_lazy=True,
+    ),
     "mma": Op(
-        "Multiplies on matrix instructions. If `async`, they read LDS themselves while the waves go on",
+        "Multiplies on matrix instructions. If `async`, they read LDS themselves while the waves go on, unless the"
+        " op has `awaited` them",
         _COMPUTE,
         "a:lds|registers b:lds|registers sums:registers?",
         "new_sums:registers",

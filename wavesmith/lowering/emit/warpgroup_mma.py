@@ -8,6 +8,7 @@ from typing import Any
 from mlir import ir
 from mlir.dialects import arith, llvm
 
+from wavesmith.formats.unpack.operands import INTEGERS, PER_WORD
 from wavesmith.lowering.emit.vectors import entries, from_struct, struct_type
 from wavesmith.targets.target import Target
 
@@ -23,13 +24,17 @@ def start(op: Any, target: Target) -> Any:
     words = _descriptors(op, 0, "a_steps") if is_in_lds else entries(op.operands[0])
     (count,), transposed = op.result.type.shape, op.attributes["transposed"].value
     descriptors = _descriptors(op, 1, "steps")
-    mnemonic = target.matrix(op.attributes["form"].value).assembly.format(n=2 * count)
+    matrix = target.matrix(op.attributes["form"].value)
+    # Only floats can be negated, and only those of 16 bits transposed.
+    transposing = [*[0] * is_in_lds, transposed] * (PER_WORD[matrix.operand] == 2)
+    options = "".join(f", {each}" for each in [1, 1] * (matrix.operand not in INTEGERS) + transposing)
+    mnemonic = matrix.assembly.format(n=2 * count)
     first_word, lines = count + len(accumulators), []
     for step in range(len(descriptors)):
         a, adds = _names(first_word + step * _WORDS_A_STEP, _WORDS_A_STEP), int(bool(step or accumulators))
         b = f"${first_word + len(words) + step}"
-        a, untransposed = (f"${first_word + step}", "0, ") if is_in_lds else (a, "")
-        lines.append(f"{mnemonic} {_names(0, count)}, {a}, {b}, {adds}, 1, 1, {untransposed}{transposed};")
+        a = f"${first_word + step}" if is_in_lds else a
+        lines.append(f"{mnemonic} {_names(0, count)}, {a}, {b}, {adds}{options};")
     text = "\n\t".join(["wgmma.fence.sync.aligned;", *lines, "wgmma.commit_group.sync.aligned;"])
     inputs = [*map(str, range(len(accumulators))), *("l" if is_in_lds else "r") * len(words), *"l" * len(descriptors)]
     return _statement(op.result.type, text, [*accumulators, *words, *descriptors], inputs)
@@ -53,6 +58,7 @@ def _names(first: int, count: int) -> str:
 
 
 def _statement(type: Any, text: str, operands: Sequence[Any], inputs: Sequence[str]) -> Any:
-    constraints = ",".join([*["=f"] * type.shape[0], *inputs, "~{memory}"])
+    result = "=f" if type.element_type == ir.F32Type.get() else "=r"
+    constraints = ",".join([*[result] * type.shape[0], *inputs, "~{memory}"])
     statement = llvm.InlineAsmOp(struct_type(type), list(operands), text, constraints, has_side_effects=True)
     return from_struct(statement.result, type)

@@ -13,7 +13,7 @@ from wavesmith.ir.lane.origins import base_of, producer
 from wavesmith.planning.attention.view import AttentionPlan
 
 REQUEST = "lane.interleave"
-MATRIX_OPS = ("lane.mma", "lane.warpgroup_mma")
+MATRIX_OPS = ("lane.mma", "lane.scaled_mma", "lane.warpgroup_mma")
 LOADS = ("llvm.load", "lane.load_transposed")
 COPIES = ("lane.async_copy", "lane.load_to_lds")
 WAITS = ("gpu.barrier", "lane.async_commit", "lane.async_wait", "lane.load_to_lds_wait", "lane.proxy_fence")

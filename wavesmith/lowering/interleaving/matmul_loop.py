@@ -1,12 +1,14 @@
 """Orders the main loop of a matmul, so that its loads, LDS accesses and unpacking lie between its MMAs.
 
-Gap g lies before MMA g. Each op goes as late as its latency allows, which keeps the fewest registers live. What the
-first MMAs need gets a negative gap, and is rotated to the end of the iteration before.
+Gap g lies before MMA g. Each op goes as late as its latency allows, or if it reads sums as early, which keeps the
+fewest registers live. What the first MMAs need gets a negative gap, and is rotated to the end of the iteration
+before.
 """
 
 from __future__ import annotations
 
 import bisect
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,9 +20,9 @@ from mlir import ir
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.graph.module import error_at
 from wavesmith.lowering.interleaving.costs import vector_cycles
-from wavesmith.lowering.interleaving.loops import LOADS, WAITS, Loop, region_of
-from wavesmith.lowering.interleaving.ordering import RENAMING, arrange
-from wavesmith.lowering.interleaving.pipelining import hoist_invariants
+from wavesmith.lowering.interleaving.loops import LOADS, MATRIX_OPS, WAITS, Loop, region_of
+from wavesmith.lowering.interleaving.ordering import RENAMING, arrange, through_names
+from wavesmith.lowering.interleaving.pipelining import closure, data_flow, hoist_invariants
 from wavesmith.lowering.interleaving.rotation import rotate
 from wavesmith.targets.target import Target
 
@@ -32,6 +34,8 @@ _AFTER_BARRIER = 0.6
 _CROWDING = 1.3
 # Weights wait for their own registers only if that leaves them this share of a slice to arrive.
 _LEAST_FLIGHT = 0.7
+# An MMA's sums can be read so many gaps after it with no wait.
+_SUMS_LATENCY = 2
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class MatmulRequest:
 
 def interleave_matmul(loop: Loop, request: MatmulRequest, target: Target) -> list[str]:
     names = [op.name for op in loop.body]
-    if any(op.regions for op in loop.body) or "gpu.barrier" not in names or "lane.mma" not in names:
+    if any(op.regions for op in loop.body) or "gpu.barrier" not in names or set(MATRIX_OPS).isdisjoint(names):
         raise error_at(loop.op, "only a loop with MMAs, a barrier and no branch can be interleaved as a matmul")
     hoist_invariants(loop)
     gaps = _Gaps(loop, request, target)
@@ -64,6 +68,9 @@ def interleave_matmul(loop: Loop, request: MatmulRequest, target: Target) -> lis
     arrange(loop, groups, {})
     # The last iteration reads ahead too, and what follows may write that LDS.
     ir.Operation.create("gpu.barrier", ip=ir.InsertionPoint.after(loop.op))
+    if target.has("load_to_lds_wait"):
+        # One counter has loads and stores. With loads still in flight, each guarded store would wait for the last.
+        ir.Operation.create("lane.load_to_lds_wait", ip=ir.InsertionPoint.after(loop.op))
     return [
         f"about {gaps.vector_operations} vector operations are spread among {count} MMAs",
         f"LDS is read {gaps.lead} MMAs ahead, and the first operands of an iteration are made in the one before",
@@ -77,15 +84,13 @@ class _Gaps:
         self.body = body = loop.body
         self._names = names = [op.name for op in body]
         places = {result: place for place, op in enumerate(body) for result in op.results}
-        self._sources = [[places[each] for each in op.operands if each in places] for op in body]
-        self._users: list[list[int]] = [[] for _ in body]
+        self._flow = data_flow(body)
+        self._sources, self._users = self._flow.pred, self._flow.succ
         self._readers: dict[Any, list[int]] = {incoming: [] for incoming, _ in loop.carried}
         for place, op in enumerate(body):
-            for source in self._sources[place]:
-                self._users[source].append(place)
             for each in op.operands:
                 self._readers.get(each, []).append(place)
-        self.mmas = [place for place, name in enumerate(names) if name == "lane.mma"]
+        self.mmas = [place for place, name in enumerate(names) if name in MATRIX_OPS]
         self.is_mma = set(self.mmas)
         self._barriers = [place for place, name in enumerate(names) if name == "gpu.barrier"]
         loads = [place for place, name in enumerate(names) if name in LOADS]
@@ -97,7 +102,9 @@ class _Gaps:
         self.of = {place: gap for gap, place in enumerate(self.mmas)}
         self._place_barriers()
         self._place_writes()
-        self._place_the_rest(vector_cycles(loop, target))
+        costs = vector_cycles(loop, target)
+        self._place_rescaling(costs)
+        self._place_the_rest(costs)
         self._place_carried_loads(request.bursts)
 
     def _place_barriers(self) -> None:
@@ -123,14 +130,32 @@ class _Gaps:
             for number, place in enumerate(writes):
                 self.of[place] = first + int(room * (number + 0.5) / len(writes))
 
+    def _place_rescaling(self, costs: Sequence[float]) -> None:
+        """Spreads the arithmetic on a chain's sums over the MMAs of the next chain, which frees their registers."""
+        chain_of: dict[int, int] = {}
+        chains: dict[int, list[int]] = {}
+        for place, sources in self._sources.items():
+            if place in self.is_mma:
+                chain_of[place] = self.of[place]
+            elif ends := [chain_of[each] for each in sources if each in chain_of]:
+                chain_of[place] = max(ends)
+                if costs[place]:
+                    chains.setdefault(max(ends), []).append(place)
+        ends, count, self._rescales = sorted(chains), len(self.mmas), bool(chains)
+        for end, following in itertools.pairwise([*ends, count]):
+            room = max(1, following - end + 1 - _SUMS_LATENCY)
+            for number, place in enumerate(chains[end]):
+                self.of[place] = min(count, end + _SUMS_LATENCY + room * number // len(chains[end]))
+
     def _place_the_rest(self, costs: Sequence[float]) -> None:
         """Goes backwards, so that every op's users have their gaps before it gets its own."""
         names, count = self._names, len(self.mmas)
-        is_pinned = self._reached(self._fetches)
+        is_pinned = closure(self._flow, self._fetches)
         # No barrier holds back the reads of a codebook, which the loop does not write.
         written = [region_of(op) for op, name in zip(self.body, names, strict=True) if name == "llvm.store"]
         self.vector_operations = sum(map(bool, costs))
-        share, used, due = _CROWDING * self.vector_operations / count, Counter[int](), dict[int, int]()
+        share, due = _CROWDING * self.vector_operations / count, dict[int, int]()
+        used = Counter(gap % count for place, gap in self.of.items() if costs[place])
         for place in reversed(range(len(names))):
             if place in self.of:
                 due[place] = self.of[place] - (place in self.is_mma)
@@ -157,7 +182,7 @@ class _Gaps:
 
     def _respect_sources(self) -> None:
         """Moves each op that a bound has left before one of its operands back to that."""
-        for place, sources in enumerate(self._sources):
+        for place, sources in self._sources.items():
             if place not in self.is_mma:
                 latest = max((self.of[each] + (each in self.is_mma) for each in sources), default=self.of[place])
                 self.of[place] = max(self.of[place], latest)
@@ -167,7 +192,7 @@ class _Gaps:
         count, uses = len(self.mmas), dict[int, list[int]]()
         for incoming, maker in self._carried:
             for load in self._loads_behind(maker):
-                uses.setdefault(load, []).extend(self._through_names(self._readers[incoming]))
+                uses.setdefault(load, []).extend(through_names(self.body, self._users, self._readers[incoming], _FREE))
         spans = {load: [self.of[user] for user in users] or [0] for load, users in uses.items()}
         starts = {load: count + min(spans[load]) - self._slice + 1 for load in uses if self._feeds_lds(uses[load])}
         weights = sorted(uses.keys() - starts.keys(), key=lambda load: (min(spans[load]), load))
@@ -179,6 +204,9 @@ class _Gaps:
             starts |= dict.fromkeys(burst, start)
         for load, gap in starts.items():
             self._move_up(load, max(0, gap))
+            # A scale group's weights serve all of its MMAs, so even the last burst must wait for its registers.
+            if self._rescales and load in weights:
+                self.of[load] = max(self.of[load], min(gap, count))
         for incoming, maker in self._carried:
             if maker not in self.is_mma:
                 self._move_up(maker, count + min((self.of[each] for each in self._readers[incoming]), default=0))
@@ -195,24 +223,8 @@ class _Gaps:
             for source in self._sources[place]:
                 self._move_up(source, gap)
 
-    def _through_names(self, places: Sequence[int]) -> list[int]:
-        """Follows ops that only rename registers, to the nearest ones that are instructions."""
-        return [
-            found
-            for place in places
-            for found in (self._through_names(self._users[place]) if self._names[place] in _FREE else [place])
-        ]
-
-    def _feeds_lds(self, users: Sequence[int]) -> bool:
+    def _feeds_lds(self, users: Iterable[int]) -> bool:
         return any(
-            self._names[user] == "llvm.store" or (user not in self.is_mma and self._feeds_lds(self._users[user][:1]))
+            self._names[user] == "llvm.store" or (user not in self.is_mma and self._feeds_lds([*self._users[user]][:1]))
             for user in users
         )
-
-    def _reached(self, seeds: Iterable[int]) -> set[int]:
-        """Returns the seeds and all that depend on them."""
-        found = set(seeds)
-        for place, sources in enumerate(self._sources):
-            if not found.isdisjoint(sources):
-                found.add(place)
-        return found

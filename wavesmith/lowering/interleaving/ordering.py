@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
@@ -33,19 +33,20 @@ def dependences(loop: Loop, request: Request) -> nx.DiGraph[int]:
     read = [set(inputs(op)) for op in body]
     for incoming, outgoing in loop.carried:
         users = [place for place, values in enumerate(read) if incoming in values]
-        readers = _through_names(body, graph, users, forwards=True)
-        for maker in _through_names(body, graph, [places[outgoing]] if outgoing in places else [], forwards=False):
+        readers = through_names(body, graph.succ, users)
+        for maker in through_names(body, graph.pred, [places[outgoing]] if outgoing in places else []):
             later = closure(graph, [maker])
             graph.add_edges_from((ends[reader], maker) for reader in readers if ends[reader] not in later)
     return graph
 
 
-def _through_names(body: Sequence[Any], graph: nx.DiGraph[int], places: list[int], *, forwards: bool) -> list[int]:
-    """Follows ops that only rename registers, to the nearest ones that are instructions."""
+def through_names(
+    body: Sequence[Any], edges: Mapping[int, Iterable[int]], places: Iterable[int], free: Sequence[str] = RENAMING
+) -> list[int]:
+    """Follows edges through the ops that are `free`, to the nearest ones that are instructions."""
     found = []
     for place in places:
-        further = list(graph.succ[place] if forwards else graph.pred[place])
-        found += _through_names(body, graph, further, forwards=forwards) if body[place].name in RENAMING else [place]
+        found += through_names(body, edges, edges[place], free) if body[place].name in free else [place]
     return found
 
 

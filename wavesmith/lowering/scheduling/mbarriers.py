@@ -104,7 +104,7 @@ def _guard_reads(ring: _Ring, loop: TileOp, routes: dict[TileOp, str]) -> str:
     readers = [op for op in loop.body if op.stages_read]
     if not readers or readers[-1].kind != "mma":
         raise error_at(loop, "consumer waves must end each slice with a tile.mma")
-    is_async = readers[-1].flag("async")
+    is_async = readers[-1].flag("async") and not readers[-1].flag("awaited")
     index = _stage_of(readers[0].lds_read[0]).op.operands[1]
     if (running := producer(index)) is None or running.kind != "arith.addi":
         raise error_at(readers[0], "a stage of a ring is counted from tile.iterations_before, plus the loop's index")

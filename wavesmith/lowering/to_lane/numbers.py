@@ -33,7 +33,7 @@ def widen(words: Sequence[Value], type: str) -> list[Value]:
     if type == "f32":
         return [word.bitcast(F32) for word in words]
     if type == "bf16":
-        return [half.bitcast(F32) for word in words for half in (word << 16, word & 0xFFFF0000)]
+        return [half for word in words for half in word.builder.halves(word)]
     return [half.to(F32) for word in words for half in word.bitcast(F16.times(2)).entries()]
 
 
@@ -48,9 +48,10 @@ def narrow(lane: Lane, values: Sequence[Value], type: str) -> list[Value]:
     if type == "f32":
         return [value.bitcast(I32) for value in values]
     half = _HALF_TYPES[type]
-    pairs = [lane.vector(values[first : first + 2]) for first in range(0, len(values) - 1, 2)]
+    pairs = list(zip(values[::2], values[1::2], strict=False))
     odd = [values[-1].to(half).bitcast(I16).to(I32)] if len(values) % 2 else []
-    return [pair.to(half.times(2)).bitcast(I32) for pair in pairs] + odd
+    known = lane.halved if type == "bf16" else {}
+    return [known.get(pair) or lane.vector(pair).to(half.times(2)).bitcast(I32) for pair in pairs] + odd
 
 
 def narrow_quickly(lane: Lane, values: Sequence[Value], type: str) -> list[Value]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from wavesmith.ir.tile import building as tile
@@ -45,7 +46,7 @@ def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
     barriers = None if plan.interleaved else "loads"
     with tile.program(matmul.launch.name, distribution=wanted, sched_barriers=barriers) as program:
         tiles = Tiles(unpacked, plan, program.block.arguments[0])
-        type = tiles.activations("lds", plan.tile_k)
+        type = tile.tile_type("lds", unpacked.layout.type, sizes.stage_tokens, plan.tile_k)
         lds = tile.value("alloc", type, name="activations", stages=plan.stages, bytes=sizes.stage_bytes)
         if plan.sums_pitch:
             type = tile.tile_type("lds", "f32", plan.waves_along_k * sizes.step_tokens, tiles.rows)
@@ -60,7 +61,7 @@ def _prefill(unpacked: Unpacked, plan: PrefillPlan) -> Program:
             if gains:
                 types = [each.type for each in (weights, *loop.carry)]
                 weights, sums, *gains = tile.create("amplify", weights, *loop.carry, results=types).op.results
-            for slice in range(sizes.slices):
+            for slice in range(sizes.stagings):
                 tile.create("copy", x, loop.index, lds, slice=slice, **copying)
                 sums = tile.value("mma", sums.type, weights, lds, sums, slice=slice)
             loop.carry = [sums, *gains]
@@ -87,7 +88,13 @@ def _ring(unpacked: Unpacked, sizes: RingTile) -> Program:
         lds = tile.value("alloc", tiles.activations("lds", plan.tile_k), name="activations", **shape)
         if sizes.weights.staged:
             type, size = tiles.weights("lds", k), sizes.weight_stage_bytes
-            staged = tile.value("alloc", type, name="weights", stages=sizes.weight_stages, bytes=size)
+            aligned = {"alignment": shape["alignment"]} if sizes.weights.in_panels else {}
+            staged = tile.value("alloc", type, name="weights", stages=sizes.weight_stages, bytes=size, **aligned)
+        if sizes.scales_bytes:
+            groups = tile.tile_type("lds", "f32", plan.tile_m, plan.tile_k // sizes.panel_k)
+            scales = tile.value("alloc", groups, name="scales", stages=plan.stages, bytes=sizes.scales_bytes)
+            whole = tile.tile_type("global", "f32", plan.tile_m, math.ceil(matmul.k / sizes.panel_k))
+            stored_scales = tile.value("operand", whole, tiles.work, name="scales")
         x, w, count, zeros = tiles.start()
         with tile.loop(count, zeros) as loop:
             if type is not None:
@@ -97,12 +104,18 @@ def _ring(unpacked: Unpacked, sizes: RingTile) -> Program:
                 tile.create(
                     "copy", x, loop.index, lds, slice=slice, **_route(plan.boxed_activations, sizes.stage_bytes)
                 )
+                if sizes.scales_bytes:
+                    tile.create("copy", stored_scales, loop.index, scales, slice=slice, via="async")
                 if slice == 0:
                     stored = tile.value(
                         "load", tiles.weights("registers", k), w if type is None else staged, loop.index
                     )
                     weights = tiles.unpack(stored, loop.index, k)
-                sums = tile.value("mma", sums.type, weights, lds, sums, slice=slice, async_=sizes.is_async)
+                own = (
+                    tile.value("attach", weights.type, weights, scales, slice=slice) if sizes.scales_bytes else weights
+                )
+                waiting = {"async_": sizes.is_async, "awaited": sizes.promotes}
+                sums = tile.value("mma", sums.type, own, lds, sums, slice=slice, **waiting)
             loop.carry = [sums]
         tile.create("store", *loop.results, tiles.work)
     return program

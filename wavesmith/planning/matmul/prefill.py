@@ -108,7 +108,7 @@ def _plain_plans(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
             options(pins, "waves", [4, 8, 2]),
             (1, 2),
             options(pins, "tile_m", powers_of_two(least, min(problem.tokens, _MOST_TOKENS))),
-            options(pins, "tile_k", [128, 256] if matrix.scaled else [64, 128, 32]),
+            options(pins, "tile_k", [128, 256] if matrix.scaled or problem.scaling else [64, 128, 32]),
             options(pins, "stages", [2, 3, 4] if can_copy else [2, 1]),
             options(pins, "lanes_per_row", lane_counts(problem, matrix)),
             options(pins, "staging", stagings),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from wavesmith.formats.unpack.operands import PER_WORD
+from wavesmith.formats.unpack.operands import INTEGERS, PER_WORD
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.planning.matmul import banks
 from wavesmith.planning.matmul.prefill_limits import (
@@ -58,9 +58,27 @@ def band_of(problem: Problem, plan: PrefillPlan) -> int:
 def operations(problem: Problem, tile: PrefillTile) -> float:
     """Counts a wave's vector instructions for each element along k."""
     rows = tile.rows_per_lane * problem.weights
-    per_weight = problem.cost.operations + (0 if problem.has_scales else _SCALING)
+    per_weight = problem.cost.operations + (0 if problem.has_scales or problem.scaling else _SCALING)
     rescaling = accumulators(problem, tile) * (3 + tile.has_offset) / tile.chunking.group_size if tile.rescales else 0
+    if scaling := problem.scaling:
+        converted = tile.token_parts * tile.copies_per_thread * COPY_BYTES // 4 * scaling.converting
+        rescaling = converted / tile.plan.tile_k + _group_operations(problem, tile)
     return rows * per_weight / tile.sharers + rescaling
+
+
+def _group_operations(problem: Problem, tile: PrefillTile) -> float:
+    """Counts those that add a long scale group's sums: a conversion of integers, a product of scales, and an FMA."""
+    if not problem.scaling or not tile.rescaled_k:
+        return 0
+    has_both = bool(problem.scaling.activations.group and problem.scaling.weights.group)
+    each = 1 + (problem.operand in INTEGERS) + has_both / tile.matrix.summed_rows
+    return accumulators(problem, tile) * each / (tile.rescaled_k * tile.sharers)
+
+
+def group_registers(problem: Problem, tile: PrefillTile) -> int:
+    """Counts the sums of two long scale groups, one being made while the other is added, and a group's operands."""
+    converted = tile.rows_per_lane * problem.weights * (problem.cost.operations > 0)
+    return (2 * tile.matrix.accumulator.elements + converted * tile.rescaled_k // 4) * bool(tile.rescaled_k)
 
 
 def accumulators(problem: Problem, tile: PrefillTile) -> int:
@@ -117,7 +135,7 @@ def lds_cycles(problem: Problem, tile: PrefillTile) -> tuple[float, bool]:
     read, write, conflicts = banks.cycles(accesses_of(problem, tile), plan.pitch, plan.spread, plan.swizzle)
     reads = tile.token_steps * tile.lane_k // tile.piece * (1 + tile.swaps) * read
     reads += 2 * tile.swaps * tile.rows_per_lane * problem.weights * tile.lane_k // PER_WORD[problem.operand]
-    accesses = plan.waves * (reads + tile.copies_per_thread * tile.copiers / tile.threads * write)
+    accesses = plan.waves * (reads + tile.token_parts * tile.copies_per_thread * tile.copiers / tile.threads * write)
     return accesses * 4 * lds.banks / lds.bytes_per_cycle, conflicts
 
 

@@ -7,6 +7,7 @@ import math
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.planning.matmul.prefill_counts import (
     grid,
+    group_registers,
     held_registers,
     lds_cycles,
     lookup_cycles,
@@ -33,6 +34,8 @@ _LEAST_LINES = 12
 _FILLING = 0.7
 # L1 keeps some of the lines that several slices share, so their fetches grow only by this power of their count.
 _REFETCHED = 0.5
+# Vector instructions that read the sums of MMAs fill the gaps less well than others, by this factor.
+_AWAITING_SUMS = 1.25
 # About the model's error. Within it, the tile that unpacks least draws the least power, and so has the highest clock.
 _TOLERANCE = 0.1
 
@@ -44,12 +47,19 @@ def registers_of(problem: Problem, tile: PrefillTile) -> int:
     lead = tile.read_ahead(problem.target.rates, problem.weights)
     reads = 1 + lead / (rows // matrix.rows_per_lane * tile.step / matrix.k_per_lane)
     operands = 0.7 * rows * words * (1 + tile.swaps) + 1.2 * reads * words
-    scales, addresses = 8 * rows * (problem.cost.operations > 0), 5 * tile.copies_per_thread + swizzled_addresses(tile)
+    scales = group_registers(problem, tile) if problem.scaling else 8 * rows * (problem.cost.operations > 0)
+    addresses = (3 if problem.scaling else 5) * tile.token_parts * tile.copies_per_thread + swizzled_addresses(tile)
     return round(sum(held.values()) + 0.45 * _copied_registers(problem, tile) + operands + scales + addresses + 17)
 
 
 def _copied_registers(problem: Problem, tile: PrefillTile) -> int:
-    return held_registers(problem, tile)["weights"] * (tile.plan.bursts == 1)
+    """Counts the weights that are loaded while those before them are in use."""
+    return held_registers(problem, tile)["weights"] * (tile.plan.bursts == 1 or _has_no_spare_weights(problem, tile))
+
+
+def _has_no_spare_weights(problem: Problem, tile: PrefillTile) -> bool:
+    """Whether the registers that an iteration loads are operands until its long scale groups end."""
+    return bool(tile.rescaled_k) and tile.slices == 1 and not problem.cost.operations
 
 
 def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
@@ -71,15 +81,17 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
     matrix, (lds, conflicts) = mmas * tile.matrix.cycles, lds_cycles(problem, tile)
     # Registers are copied all at once, at the end of an iteration, where no MMA hides them.
     matrix += _copied_registers(problem, tile) / tile.slices * rates.vector_cycles
-    units = {"matrix": matrix, "vector": vector + mmas * rates.matrix_issue_cycles}
+    waiting = _AWAITING_SUMS if tile.rescaled_k else 1
+    units = {"matrix": matrix, "vector": (vector + mmas * rates.matrix_issue_cycles) * waiting}
     units = units if rates.matrix_overlap else {"matrix and vector": matrix + vector}
+    barriers = tile.token_parts * costs.slice_cycles
     streamed = 2 * problem.groups * problem.tokens * (problem.k + problem.n)
     limits = {
         **{name: waves * slices * cycles for name, cycles in units.items()},
         "LDS": per_cu * slices * (lds * costs.lds_factor + lookup_cycles(problem, tile)),
         "cache": per_cu * slices * _cache_cycles(problem, tile, costs),
         "memory": memory_cycles(problem, plan) + streamed / rates.memory_bytes_per_cycle,
-        "latency": rounds * slices * (costs.slice_cycles + costs.lone_wave_factor * (matrix + vector)),
+        "latency": rounds * slices * (barriers + costs.lone_wave_factor * (matrix + vector)),
     }
     filling = 1 + _FILLING * rounds / per_cu * tile.slices / min(plan.bursts, tile.slices) / slices
     storing = waves * held_registers(problem, tile)["accumulators"] * costs.store_operations * rates.vector_cycles
@@ -102,7 +114,7 @@ def _vector_cycles(problem: Problem, tile: PrefillTile) -> float:
     """Returns the cycles of a wave's vector instructions in a slice."""
     plan = tile.plan
     is_ragged = problem.k % (tile.iteration_k * (1 if plan.has_uneven_parts else plan.splits)) != 0
-    copying = tile.copies_per_thread * (_COPYING + _MASKING * is_ragged)
+    copying = tile.token_parts * tile.copies_per_thread * (_COPYING + _MASKING * is_ragged)
     return (plan.tile_k * operations(problem, tile) + copying) * problem.target.rates.vector_cycles
 
 
@@ -124,7 +136,7 @@ def _cache_cycles(problem: Problem, tile: PrefillTile, costs: MainLoop) -> float
     touched = loads * max(_LEAST_LINES, tile.matrix.rows / problem.cost.rows_per_load)
     fetched = costs.activations_factor * activations + costs.weights_factor * weights
     cycles = fetched / problem.target.rates.cache_bytes_per_cycle + costs.line_cycles * touched
-    return cycles * (1 + _HURRIED * (tile.slices == plan.bursts == 1))
+    return cycles * (1 + _HURRIED * ((tile.slices == plan.bursts == 1) + 2 * _has_no_spare_weights(problem, tile)))
 
 
 def _launch_cycles(problem: Problem, partials: int, costs: MainLoop) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from dataclasses import replace
 
 from wavesmith.formats.unpack.operands import bytes_of
 from wavesmith.formats.unpack.search import fits_scale_groups, matrices_for
@@ -28,7 +29,7 @@ _POWERS_OF_TWO = ("tile_m", "tile_n", "tile_k", "waves_along_m", "waves_along_k"
 @functools.lru_cache(maxsize=8)
 def tile_of(problem: Problem, plan: PrefillPlan) -> PrefillTile:
     matrix, wave_size = problem.target.matrix(plan.matrix), problem.target.wave_size
-    return PrefillTile(
+    tile = PrefillTile(
         plan,
         matrix,
         problem.chunking,
@@ -38,17 +39,24 @@ def tile_of(problem: Problem, plan: PrefillPlan) -> PrefillTile:
         problem.has_offset,
         problem.target.direct_load_bytes * plan.direct,
         problem.cost.codebook_bytes,
+        scaling := problem.scaling,
     )
+    # With one token's sums of many rows in a lane, all of them take the same factor, and they are written together.
+    is_transposed = scaling and scaling.is_shared_by(max(1, tile.wave_rows))
+    return replace(tile, matrix=matrix.transposed) if is_transposed else tile
 
 
 @functools.lru_cache(maxsize=8)
 def matrices(problem: Problem) -> list[Matrix]:
-    fitting = matrices_for(problem.target, problem.operand, None)
+    fitting = [
+        each for each in matrices_for(problem.target, problem.operand, None) if each.scaled == problem.has_exponents
+    ]
     return [matrix for matrix in fitting if not problem.has_scales or fits_scale_groups(matrix, problem.chunking)]
 
 
 def lane_counts(problem: Problem, matrix: Matrix) -> list[int]:
-    return [1, 2] if matrix.repeat_distance and not problem.has_scales else [matrix.k // matrix.k_per_lane]
+    is_rescaled = problem.has_scales or (problem.scaling and problem.scaling.group)
+    return [1, 2] if matrix.repeat_distance and not is_rescaled else [matrix.k // matrix.k_per_lane]
 
 
 def can_sum_in_f16(problem: Problem, matrix: Matrix) -> bool:
@@ -90,6 +98,8 @@ def refuse_sizes(problem: Problem, plan: PrefillPlan) -> Refusal | None:
             f"tile_k must be at least {tile.step * tile.sharers} for {plan.matrix}, not {plan.tile_k}",
             (TOO_SMALL, 0),
         )
+    if problem.scaling and 0 < (group := problem.scaling.group) < tile.sharers * max(tile.step, tile.chunking.size):
+        return Refusal(f"{plan.waves_along_k} waves along k take more than a scale group of {group}", (UNSUITED, 0))
     if tile.copies_per_token > tile.copiers:
         return Refusal(
             f"tile_k = {plan.tile_k} is more than {plan.waves} waves load of one token at a time", (TOO_SMALL, 0)
@@ -109,13 +119,16 @@ def refuse_sizes(problem: Problem, plan: PrefillPlan) -> Refusal | None:
 
 def _refuse_loop(problem: Problem, tile: PrefillTile) -> Refusal | None:
     plan = tile.plan
+    is_divisible = plan.interleaved and plan.waves_along_m == 1 and tile.rescaled_k and tile.token_steps > 1
+    if plan.token_parts not in (None, 2 if is_divisible else None):
+        return Refusal("only an interleaved loop over long scale groups can have token_parts, and then 2")
     if not plan.interleaved:
         if plan.waves_along_k > 1 or plan.sums_pitch or plan.l2_prefetch or plan.split_tail:
             message = "only an interleaved main loop has waves along k, sums in LDS, a prefetch or a split tail"
             return Refusal(message, (UNSUITED, 3))
         return None
     if not problem.can_interleave:
-        notes = ("that takes an AMD chip, 16-bit activations, and weights that unpack into them with no branch",)
+        notes = ("that takes an AMD chip, sums that are seldom rescaled, and weights that unpack with no branch",)
         return Refusal("this matmul's main loop cannot be interleaved", (UNSUITED, 3), notes)
     if plan.direct or plan.stages != 2:
         return Refusal("an interleaved main loop fills 2 stages through registers", (UNSUITED, 3))
@@ -132,6 +145,8 @@ def _refuse_direct(problem: Problem, tile: PrefillTile) -> Refusal | None:
     plan, target = tile.plan, problem.target
     if not tile.direct_load_bytes and not target.has("async_copy"):
         return Refusal(f"{target.name} cannot load straight into LDS", (UNSUITED, 2))
+    if problem.scaling and problem.scaling.converting:
+        return Refusal(f"these activations become {problem.operand} on their way through registers", (UNSUITED, 2))
     if plan.stages < 2 or (tile.direct_load_bytes and plan.stages > 2):
         return Refusal(
             f"loads straight into LDS take {'' if tile.direct_load_bytes else 'at least '}2 stages here", (UNSUITED, 1)

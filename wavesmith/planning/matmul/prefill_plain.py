@@ -7,6 +7,7 @@ import math
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.planning.matmul.prefill_counts import (
     grid,
+    group_registers,
     held_registers,
     lds_cycles,
     lookup_cycles,
@@ -34,6 +35,7 @@ def registers_of(problem: Problem, tile: PrefillTile) -> int:
     left = held["weights"] // min(tile.slices, 4)
     operands = rows * words * (1 + tile.swaps) + 2 * words
     rescaling = (steps + 2) * tile.matrix.accumulator.elements + 2 * rows if tile.rescales else 0
+    rescaling += group_registers(problem, tile)
     # Words that lie a whole row of a tensor apart are too far for an instruction's offset: each load has an address.
     loads = problem.weights * tile.chunks_per_iteration * problem.cost.loads_for(tile.rows_per_lane)
     addresses = 2 * loads if problem.cost.rows_per_load > 1 else 0

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.ir.graph.schedule import shapes_loop
 from wavesmith.planning.matmul import banks
 from wavesmith.planning.matmul.prefill_counts import (
@@ -36,6 +37,8 @@ _FEWEST_MMAS = 4
 # The loads of a burst cover at least this much of a row, so that few of the lines that they fetch go unused.
 _BURST_BYTES = 64
 _LONGEST_BURST = 1.6
+# A lane's bytes of one token in a slice.
+_LANE_BYTES = (32, 64, 128)
 _MOST_SLICES, _MOST_SPLITS, _MOST_TOUCHES = 4, 16, 4
 
 
@@ -44,6 +47,7 @@ def shapes(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
     is_pinned, stages, direct = shapes_loop(pins), int(pins.get("stages", 2)), pins.get("staging") == "direct"
     # Where one word holds several rows, a lane that takes few of them loads and shifts for little.
     row_steps = (1, 2, 4, 8) if problem.cost.rows_per_word > 1 else (1, 2)
+    lane_ks = [size // 4 * PER_WORD[problem.operand] for size in _LANE_BYTES]
     for matrix in _matrices(problem, pins):
         sums = problem.accumulate if can_sum_in_f16(problem, matrix) else "f32"
         for waves, along_m, along_k, tile_m, lanes in itertools.product(
@@ -56,7 +60,7 @@ def shapes(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
             along_n = max(1, waves // along_m // along_k)
             for tile_n, tile_k in itertools.product(
                 options(pins, "tile_n", [along_n * matrix.rows * steps for steps in row_steps]),
-                options(pins, "tile_k", [lanes * along_k * each for each in (16, 32, 64)]),
+                options(pins, "tile_k", [lanes * along_k * each for each in lane_ks]),
             ):
                 sizes = waves, tile_m, tile_n, tile_k, stages, along_m, lanes, row_bytes_of(problem, tile_k)
                 plan = PrefillPlan(
@@ -67,31 +71,46 @@ def shapes(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
                     accumulate=sums,
                     interleaved=True,
                     waves_along_k=along_k,
-                    sums_pitch=_sums_pitch(problem, matrix, tile_n, tile_n // along_n),
                 )
-                if is_pinned or _may_be_fast(problem, plan):
-                    yield plan
+                plan = replace(plan, sums_pitch=_sums_pitch(problem, tile_of(problem, plan).matrix, tile_n, along_n))
+                yield from (each for each in _parted(problem, plan) if is_pinned or _may_be_fast(problem, each))
+
+
+def _parted(problem: Problem, plan: PrefillPlan) -> Iterator[PrefillPlan]:
+    """Sums are rescaled where a slice ends, so a scale group that outgrows LDS has its tokens halved, not its k."""
+    yield plan
+    is_one_group = problem.scaling is not None and problem.scaling.group >= plan.tile_k
+    is_buildable = is_one_group and not refuse_sizes(problem, parted := replace(plan, token_parts=2))
+    if is_buildable and tile_of(problem, plan).lds_bytes > problem.target.lds.per_workgroup:
+        yield parted
 
 
 def _matrices(problem: Problem, pins: Pins) -> list[Matrix]:
-    """A larger instruction reads less LDS for its work, so a smaller one is only for tiles that have no room for it."""
+    """A larger instruction reads less LDS for its work, so a smaller one is only for tiles that have no room for it.
+
+    That may be room in the registers, where each scale group has sums of its own.
+    """
     if "matrix" in pins:
         return [each for each in matrices(problem) if each.name == pins["matrix"]]
-    largest = max(each.tokens for each in matrices(problem))
-    is_roomy = problem.tokens > 2 * largest and not shapes_loop(pins)
-    return [each for each in matrices(problem) if each.tokens == largest or not is_roomy]
+    deepest = {each.tokens: each for each in sorted(matrices(problem), key=lambda each: each.k)}
+    is_roomy = problem.tokens > 2 * max(deepest) and not shapes_loop(pins)
+    if is_roomy and problem.scaling and problem.scaling.group:
+        return list(deepest.values())
+    return [deepest[max(deepest)]] if is_roomy else matrices(problem)
 
 
-def _sums_pitch(problem: Problem, matrix: Matrix, tile_n: int, wave_rows: int) -> int:
-    size = 4 * min(2, max(1, wave_rows // matrix.rows * matrix.rows_per_lane))
-    return banks.sums_pitch(problem.target.lds, 4 * problem.weights * tile_n, size, _writers(matrix))
+def _sums_pitch(problem: Problem, matrix: Matrix, tile_n: int, along_n: int) -> int:
+    rows = max(1, tile_n // along_n // matrix.rows * matrix.summed_rows)
+    size, apart = (16, rows // 4) if matrix.is_transposed and rows >= 4 else (4 * min(2, rows), 1)
+    return banks.sums_pitch(problem.target.lds, 4 * problem.weights * tile_n, size, _writers(matrix, apart))
 
 
 @functools.cache
-def _writers(matrix: Matrix) -> tuple[tuple[int, int], ...]:
-    """Returns each lane's first token among the accumulators, and the rank of its rows."""
+def _writers(matrix: Matrix, apart: int) -> tuple[tuple[int, int], ...]:
+    """Returns each lane's first token among the accumulators, and its first piece, if those lie so far apart."""
     by_lane = matrix.accumulator.by_lane
-    return tuple(zip(by_lane(matrix.token_axis), ranks(by_lane(matrix.weight_axis)), strict=True))
+    pieces = (rank * apart for rank in ranks(by_lane(matrix.weight_axis)))
+    return tuple(zip(by_lane(matrix.token_axis), pieces, strict=True))
 
 
 def _may_be_fast(problem: Problem, plan: PrefillPlan) -> bool:
@@ -127,7 +146,7 @@ def _iterations(problem: Problem, tile: PrefillTile) -> Iterator[tuple[int, int]
         # A line then serves several loads, so L1 must keep it. Half of the waves run ahead of the others.
         is_kept = (rows + plan.tile_m) // 2 * rates.line_bytes <= first_cache
         yield 1, tile.chunks_per_iteration if is_kept else 1
-        yield 2, 2
+        yield from [(2, 2)] * (not plan.token_parts)
         return
     yield int(slices), 1
     if 2 * slices <= _MOST_SLICES:

@@ -11,6 +11,7 @@ from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.ir.lane.value import Value
+from wavesmith.planning.matmul.scaling import Scaling
 from wavesmith.planning.plans import PrefillPlan
 from wavesmith.targets.instruction import Matrix, ranks
 from wavesmith.targets.target import Rates
@@ -61,6 +62,7 @@ class PrefillTile:
     direct_load_bytes: int = 0
     """The bytes of a lane's direct-to-LDS load, or 0. A wave's loads land side by side, so rows cannot be padded."""
     codebook_bytes: int = 0
+    scaling: Scaling | None = None
 
     @functools.cached_property
     def threads(self) -> int:
@@ -74,9 +76,27 @@ class PrefillTile:
     def wave_tokens(self) -> int:
         return self.plan.tile_m // self.plan.waves_along_m
 
+    @property
+    def token_parts(self) -> int:
+        return self.plan.token_parts or 1
+
+    @property
+    def stage_tokens(self) -> int:
+        return self.plan.tile_m // self.token_parts
+
+    @property
+    def stagings(self) -> int:
+        """The stages that an iteration fills, which the tile IR counts as its slices."""
+        return self.slices * self.token_parts
+
     @functools.cached_property
     def rows_per_lane(self) -> int:
         return self.wave_rows // self.matrix.rows * self.matrix.rows_per_lane
+
+    @functools.cached_property
+    def summed_rows(self) -> int:
+        """The rows whose sums a lane holds. Unless the MMA is transposed, they are those that it supplies."""
+        return self.wave_rows // self.matrix.rows * self.matrix.summed_rows
 
     @functools.cached_property
     def token_steps(self) -> int:
@@ -127,6 +147,11 @@ class PrefillTile:
         return self.chunking.lane_group_size if self.rescales else max(self.piece, self.matrix.k_per_lane)
 
     @functools.cached_property
+    def rescaled_k(self) -> int:
+        """The count of a lane's elements after which a long scale group or the slice ends, or 0 with no such groups."""
+        return min(self.lane_k, self.scaling.group // self.sharers) if self.scaling else 0
+
+    @functools.cached_property
     def swaps(self) -> bool:
         """Whether lanes that must hold the same operand unpack a chunk each and trade them."""
         return bool(self.matrix.repeat_distance) and self.plan.lanes_per_row > 1
@@ -150,7 +175,7 @@ class PrefillTile:
 
     @functools.cached_property
     def copies_per_thread(self) -> int:
-        return math.ceil(self.plan.tile_m * self.copies_per_token / self.copiers)
+        return math.ceil(self.stage_tokens * self.copies_per_token / self.copiers)
 
     @functools.cached_property
     def copied_tokens(self) -> int:
@@ -170,6 +195,8 @@ class PrefillTile:
     @functools.cached_property
     def groups(self) -> int:
         """The count of scale groups in a slice, or 0 if it has no scales."""
+        if self.scaling:
+            return self.lane_k // self.rescaled_k if self.scaling.activations.group else 0
         return self.plan.tile_k // self.chunking.group_size if self.rescales or self.matrix.scaled else 0
 
     @functools.cached_property
@@ -178,7 +205,7 @@ class PrefillTile:
 
     @functools.cached_property
     def scales_bytes(self) -> int:
-        return 4 * self.groups * self.plan.tile_m
+        return 4 * self.groups * self.stage_tokens
 
     @functools.cached_property
     def stage_bytes(self) -> int:
@@ -213,7 +240,11 @@ class PrefillTile:
         latency = rates.lds_latency_cycles * (1 if self.plan.bursts == 2 else _LATENCIES_AHEAD)
         mmas = self.wave_rows // self.matrix.rows * weights * self.token_steps * self.plan.tile_k
         return max(
-            1, min(math.ceil(latency / self.matrix.cycles), mmas // self.matrix.k // self.plan.waves_along_k // 2)
+            1,
+            min(
+                math.ceil(latency / self.matrix.cycles),
+                mmas // self.matrix.k // self.plan.waves_along_k // 2 // self.token_parts,
+            ),
         )
 
     def prefetch_shares(self, rates: Rates, n: int, k: int) -> PrefetchShares:

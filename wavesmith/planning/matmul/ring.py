@@ -6,7 +6,8 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wavesmith.planning.matmul.ring_tile import LONGEST_ITERATION, PANEL_K, RingTile, RingWeights
+from wavesmith.formats.unpack.operands import INTEGERS
+from wavesmith.planning.matmul.ring_tile import LONGEST_ITERATION, RingTile, RingWeights, panel_k
 from wavesmith.planning.plans import RingPlan
 from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Pins, Problem, Refusal, options
 
@@ -36,7 +37,7 @@ def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPl
             options(pins, "matrix", _instructions(problem)),
             options(pins, "waves", [matrix.waves * groups for groups in (2, 1, 3, 4)]),
             options(pins, "tile_m", tokens[-3:]),
-            options(pins, "tile_k", [PANEL_K * panels for panels in (1, 2, 4)]),
+            options(pins, "tile_k", [size for size in (64, 128, 256) if size >= panel_k(matrix.operand)]),
             options(pins, "resident", [1, 2, 3, 4]),
         ):
             if name != matrix.name and problem.tokens > _FEW_TOKENS and "matrix" not in pins:
@@ -51,7 +52,7 @@ def plans(problem: Problem, weights: RingWeights, pins: Pins) -> Iterator[RingPl
                     continue
                 tile = RingTile(plan, problem.target, weights)
                 for split in _splits(problem, tile if "stages" in pins else _deepened(tile), pins):
-                    usual = _PREFETCH * (split.splits > 1 and not split.fixup and tile.has_weight_maps)
+                    usual = _PREFETCH * (split.splits > 1 and not split.fixup and _can_prefetch(problem, tile))
                     yield replace(split, prefetch=int(pins.get("prefetch", usual)))
 
 
@@ -61,14 +62,20 @@ def _instructions(problem: Problem) -> list[str]:
     groups = [each for each in target.warpgroup_matrices if each.operand == problem.operand]
     layouts = {(each.operand, each.a, each.b, each.accumulator) for each in groups if target.has("load_matrices")}
     waves = [each for each in target.matrices if (each.operand, each.a, each.b, each.accumulator) in layouts]
-    return [each.name for each in (*groups, *waves)]
+    return [each.name for each in (*groups, *waves * (problem.scaling is None))]
+
+
+def _can_prefetch(problem: Problem, tile: RingTile) -> bool:
+    """An expert's weights cannot be prefetched, since its id comes from the previous launch."""
+    return tile.has_weight_maps and not problem.is_routed
 
 
 def _deepened(tile: RingTile) -> RingTile:
     """Adds stages while they fit, but stops before so many weights are in flight that the first arrive late."""
     deeper = replace(tile, plan=replace(tile.plan, stages=tile.plan.stages + 1))
     in_flight = tile.plan.resident * deeper.weight_stages * deeper.weight_stage_bytes
-    has_enough = tile.plan.stages >= _MOST_STAGES or (tile.weight_stages > 2 and in_flight > _WEIGHTS_IN_FLIGHT)
+    is_streaming = tile.weight_stages > 2 and (tile.holds_all_tokens or not tile.weights.in_panels)
+    has_enough = tile.plan.stages >= _MOST_STAGES or (is_streaming and in_flight > _WEIGHTS_IN_FLIGHT)
     return tile if has_enough or _refuse_lds(deeper) else _deepened(deeper)
 
 
@@ -131,13 +138,15 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
         ("waves", matrix.waves, target.workgroup_size // target.wave_size - matrix.waves),
         ("tile_m", matrix.tokens, most_tokens),
         ("tile_n", plan.waves * matrix.rows, _MOST),
-        ("tile_k", PANEL_K, _MOST),
+        ("tile_k", tile.panel_k, _MOST),
         ("resident", 1, target.waves_per_simd * target.simds_per_cu // tile.all_waves),
         ("unroll", 1, _MOST),
     ):
         if (value := getattr(plan, field)) < 1 or value % step or value > most:
             multiple = f"a multiple of {step}, " * (step > 1)
             return Refusal(f"{field} must be {multiple}from {step} to {most}, not {value}", (TOO_SMALL, 1))
+    if problem.operand in INTEGERS and plan.tile_m > 24 and plan.tile_m % 16:
+        return Refusal(f"past 24, tile_m must be a multiple of 16 for {plan.matrix}", (TOO_SMALL, 1))
     if tile.rows_per_lane not in (2, 4, 8) or tile.pitch > 4 * _MOST:
         return Refusal("a lane takes 2, 4 or 8 rows, and an iteration at most 1,024 bytes of each", (TOO_SMALL, 1))
     if tile.iteration_k > LONGEST_ITERATION:
@@ -150,17 +159,17 @@ def refuse_malformed(problem: Problem, weights: RingWeights, plan: RingPlan) -> 
         )
     if message := _why_not_split(problem, tile):
         return Refusal(message, (TOO_SMALL, 0))
-    if plan.prefetch and not tile.has_weight_maps:
-        return Refusal("a ring can prefetch only weights that come through a tensor map", (TOO_SMALL, 0))
+    if plan.prefetch and not _can_prefetch(problem, tile):
+        return Refusal("a ring can prefetch only one matrix of weights that come through a tensor map", (TOO_SMALL, 0))
     if plan.stages < 2:
         return Refusal("a ring has at least 2 stages", (TOO_SMALL, 0))
     if plan.boxed_weights > weights.tma_takes_weights or plan.boxed_activations > weights.tma_takes_activations:
         return Refusal("only rows that are 16-byte aligned and evenly spaced can be copied by TMA")
-    if weights.rows_per_block > 1 and not plan.boxed_weights:
-        return Refusal("blocks that span rows are copied by TMA")
+    if (weights.rows_per_block > 1 or weights.in_panels) and not plan.boxed_weights:
+        return Refusal("blocks that span rows, and rows of 8-bit operands, are copied by TMA")
     if refusal := _refuse_lds(tile):
         return refusal
-    if (held := weights.count * tile.row_steps * tile.accumulators + OPERAND_REGISTERS) + 8 > tile.registers:
+    if (held := tile.held_registers + OPERAND_REGISTERS // (1 + tile.promotes)) + 8 > tile.registers:
         message = f"this tile needs over {held + 8} registers a lane; with {plan.waves} waves and"
         message += f" resident = {plan.resident}, {target.name} allows {tile.registers}"
         return Refusal(message, (REGISTERS, held / tile.registers))

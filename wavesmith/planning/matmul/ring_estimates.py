@@ -22,6 +22,9 @@ _COPYING = 0.25
 _ESCAPE_CYCLES = 1.5
 # Each row's part of an iteration costs memory this many extra bytes.
 _SHORT_BURST = 5
+# With 8-bit operands: the cycles between a warpgroup's batches of MMAs, those to add one of their sums to another, and
+# the share of both that other warpgroups do not hide.
+_BATCH_CYCLES, _ADDING_CYCLES, _EXPOSED_WAITING = 120, 1.5, 0.15
 _FIXUP_CYCLES, _FIXUP_BYTES_PER_CYCLE = 1500, 56
 
 
@@ -70,6 +73,8 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
     tile, rates = RingTile(plan, problem.target, weights), problem.target.rates
     steps = weights.count * tile.row_steps
     registers = steps * (tile.accumulators + 2 * _ROW_REGISTERS) + OPERAND_REGISTERS + _OTHER_REGISTERS
+    if weights.in_panels:
+        registers = tile.held_registers + OPERAND_REGISTERS // (1 + tile.promotes) + _OTHER_REGISTERS
     if not weights.staged:
         registers += weights.count * tile.iteration_k // weights.span * problem.cost.registers_for(tile.rows_per_lane)
     load = _load(problem, tile)
@@ -130,6 +135,11 @@ def _slice_cycles(problem: Problem, tile: RingTile, together: int, fit: _Fit) ->
     multiplying = steps * plan.tile_k / matrix.k * step_cycles
     operations = steps * plan.tile_k * matrix.rows / problem.target.wave_size * (problem.cost.total + _SCALING)
     company = together * groups
+    if tile.weights.in_panels:
+        # While a warpgroup waits for its sums and adds them up, only others keep the matrix unit busy.
+        adding = _BATCH_CYCLES + tile.accumulators * (1 + tile.weights.has_token_scales) * _ADDING_CYCLES
+        waiting = steps * plan.tile_k / tile.panel_k * (adding if tile.promotes else _BATCH_CYCLES / 2)
+        return groups * (max(multiplying, (multiplying + waiting) / company) + _EXPOSED_WAITING * waiting)
     unpacking = (operations + fit.slice_operations) * fit.operation_cycles * (1 + fit.lone_wave / company)
     stalls = 1 + _COPYING * tile.copies_weights
     return groups * (max(multiplying, unpacking) + fit.exposed * min(multiplying, unpacking)) * stalls

@@ -10,19 +10,23 @@ import numpy as np
 from wavesmith.formats import codec
 from wavesmith.formats.format import INDEX
 from wavesmith.formats.unpack.bit_patterns import PatternUnpack
+from wavesmith.formats.unpack.byte_codes import conversions
 from wavesmith.formats.unpack.in_place import lane_strides, strides_for
 from wavesmith.formats.unpack.patterns import has_patterns
 from wavesmith.formats.unpack.pieces import gives_bf16_pairs, gives_values
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.formats.unpack.program import Program
+from wavesmith.formats.unpack.scales import scales_of
 from wavesmith.formats.unpack.search import program_of
 from wavesmith.formats.unpack.structure import structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
+from wavesmith.formats.unpack.words import operations
 from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.graph.placement import placements
 from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.ir.graph.types import COPY_BYTES
-from wavesmith.planning.matmul.ring_tile import LONGEST_ITERATION, PANEL_K, RingWeights
+from wavesmith.planning.matmul.ring_tile import LONGEST_ITERATION, RingWeights, panel_k
+from wavesmith.planning.matmul.scaling import Scaling
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.targets.instruction import Matrix
 
@@ -37,11 +41,26 @@ def ring_matrix(matmul: Matmul) -> Matrix:
     if choice_sum(matmul.launch.nodes):
         raise IrregularError("this launch sums over a token's experts")
     weights = ring_weights(matmul)
-    if matmul.k % (step := weights.span if weights.has_finite_zeros else max(weights.span, PANEL_K)):
+    if matmul.k % (step := weights.span if weights.has_finite_zeros else max(weights.span, panel_k(matmul.x.element))):
         raise IrregularError(f"a row of {matmul.k:,} elements is not a multiple of {step}")
     if weights.span > LONGEST_ITERATION:
         raise IrregularError(f"its blocks are longer than {LONGEST_ITERATION:,} elements")
     return fitting[0]
+
+
+def require_ring_of_codes(matmul: Matmul, scaling: Scaling) -> None:
+    """Raises IrregularError unless TMA can bring the weights, and both sides are operands as they are stored."""
+    target, operand, sources = matmul.target, scaling.conversion.operands.type, scaling.activations.sources
+    if not target.has("tma_load") or all(each.operand != operand for each in target.warpgroup_matrices):
+        raise IrregularError(f"{target.name} has no matrix instruction that reads {operand} from LDS")
+    own = conversions(matmul.format, target.selector_bits).get(operand)
+    if own is None or operations(own.operands.words) or scaling.converting:
+        raise IrregularError(f"its codes are not stored as rows of {operand}")
+    is_placed = any(node.operands[1] in placements(matmul.launch.function) for node in matmul.launch.matmuls)
+    if is_placed or not (matmul.has_one_matrix or matmul.format.tensors):
+        raise IrregularError("the rows of its weights are not evenly spaced")
+    if scaling.activations.group and [source.field.scalar.size for source in sources] != [4]:
+        raise IrregularError("a scale of its activations is not one word, which a copy could bring")
 
 
 def _require_block_rows(pattern_unpack: PatternUnpack, matrix: Matrix) -> None:
@@ -64,12 +83,18 @@ def ring_weights(matmul: Matmul, program: Program | None = None) -> RingWeights:
 def _as_stored(matmul: Matmul) -> RingWeights:
     format, placed, has_tma = matmul.format, placements(matmul.launch.function), matmul.target.has("tma_load")
     x, weights = matmul.node.operands[0], [node.operands[1] for node in matmul.launch.matmuls]
-    tma_takes_x = has_tma and matmul.has_one_matrix and len(x.type.shape) == 2 and x not in placed
+    is_dense = len(x.type.shape) == 2 or x.type.has_tensors
+    tma_takes_x = has_tma and matmul.has_one_matrix and is_dense and x not in placed
     most_tokens = (
         None
         if not matmul.has_one_matrix or matmul.node.is_batch_invariant
         else matmul.launch.function.rows_range(x.type)[1]
     )
+    if x.type.format:
+        of_x, of_w = (scales_of(each).in_rows_of(matmul.k).group > 0 for each in (x.type.format, format))
+        sizes = len(weights), COPY_BYTES, COPY_BYTES, COPY_BYTES
+        codes = RingWeights(*sizes, True, True, tma_takes_x, most_tokens, in_panels=True)
+        return replace(codes, has_groups=of_x or of_w, has_token_scales=of_x)
     if has_patterns(format):
         # Stages have room for the patterns stored whole, so that formats of one geometry get one tile.
         sizes = len(weights), format.block, 2 * format.block, COPY_BYTES

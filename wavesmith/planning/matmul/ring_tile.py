@@ -6,6 +6,7 @@ import functools
 import math
 from dataclasses import dataclass
 
+from wavesmith.formats.unpack.operands import bytes_of
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.planning.attention.layouts import PANEL_BYTES
 from wavesmith.planning.matmul.prefill_tile import Number
@@ -13,8 +14,6 @@ from wavesmith.planning.plans import RingPlan
 from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
 
-PANEL_K = PANEL_BYTES // 2
-"""The count of a token's elements in one panel of a stage."""
 LONGEST_ITERATION = 1024
 """An iteration is unrolled, so it has at most this many elements."""
 MBARRIER_BYTES = 8
@@ -24,6 +23,11 @@ _TMA_REGISTERS, _COPY_REGISTERS = 32, 56
 _FIXUP_K = 512
 # With so many tiles of tokens side by side, a round reads about as many bytes of activations as of 4-bit weights.
 _BAND = 4
+
+
+def panel_k(operand: str) -> int:
+    """Counts a token's elements in one panel of a stage."""
+    return PANEL_BYTES // bytes_of(operand, 1)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,11 @@ class RingWeights:
     """Whether workgroups may share a tile as the call's tokens require: there are no experts and no batch_invariant."""
     codebook_bytes: int = 0
     """The LDS that their vector codebook takes."""
+    in_panels: bool = False
+    """Whether they are 8-bit operands as they are stored, and so lie in swizzled panels as the activations do."""
+    has_groups: bool = False
+    has_token_scales: bool = False
+    """Whether some scale of such codes changes along k, and whether that of the activations does."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +170,33 @@ class RingTile:
     @property
     def pitch(self) -> int:
         """The bytes between rows in LDS. An odd multiple of 16 puts eight neighbouring rows in different banks."""
+        if self.weights.in_panels:
+            return self.iteration_bytes
         return COPY_BYTES * (math.ceil(self.copied_bytes / COPY_BYTES) | 1)
+
+    @property
+    def box_bytes(self) -> int:
+        """The bytes of each row of weights that one TMA copy brings."""
+        return PANEL_BYTES if self.weights.in_panels else self.pitch
+
+    @property
+    def panel_k(self) -> int:
+        return panel_k(self.matrix.operand)
+
+    @property
+    def promotes(self) -> bool:
+        """Whether a panel's MMAs start from zero, and their sums are then added to others in f32."""
+        return self.weights.has_groups or self.matrix.truncates_sums
+
+    @property
+    def held_registers(self) -> int:
+        """The registers of a lane's sums."""
+        return (self.weights.count * self.row_steps + self.promotes) * self.accumulators
+
+    @property
+    def scales_bytes(self) -> int:
+        """The bytes of a stage of the activations' scales, which has one for each panel and token."""
+        return self.weights.has_token_scales * 4 * self.plan.tile_m * self.plan.tile_k // self.panel_k
 
     @property
     def panel_bytes(self) -> int:
@@ -169,7 +204,7 @@ class RingTile:
 
     @property
     def stage_bytes(self) -> int:
-        return self.plan.tile_k // PANEL_K * self.panel_bytes
+        return self.plan.tile_k // self.panel_k * self.panel_bytes
 
     @property
     def weight_stage_bytes(self) -> int:
@@ -182,13 +217,13 @@ class RingTile:
 
     @property
     def lds_bytes(self) -> int:
-        stages = self.plan.stages * (self.stage_bytes + 2 * MBARRIER_BYTES)
+        stages = self.plan.stages * (self.stage_bytes + self.scales_bytes + 2 * MBARRIER_BYTES)
         return stages + self.weight_stages * self.weight_stage_bytes + self.weights.codebook_bytes
 
     @property
     def copies(self) -> bool:
         """Whether the producers copy anything 16 bytes at a time, in place of TMA."""
-        return self.copies_weights or not self.plan.boxed_activations
+        return self.copies_weights or not self.plan.boxed_activations or self.weights.has_token_scales
 
     @property
     def copies_weights(self) -> bool:

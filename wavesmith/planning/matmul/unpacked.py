@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from wavesmith.formats.unpack.bit_patterns import SPLICE, PatternUnpack
+from wavesmith.formats.unpack.byte_codes import gives_bytes
 from wavesmith.formats.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.costs import cost_of, general_cost
 from wavesmith.formats.unpack.in_place import activation_order
@@ -12,12 +13,13 @@ from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.patterns import patterns_of
 from wavesmith.formats.unpack.plan import GENERAL, UnpackPlan
 from wavesmith.formats.unpack.program import Program
-from wavesmith.formats.unpack.search import CODES, matrices_for, operand_for, program_of
+from wavesmith.formats.unpack.search import CODES, fits_scale_groups, matrices_for, operand_for, program_of
 from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.planning.matmul.decode_slice import FusedStage
-from wavesmith.planning.matmul.ring_operands import ring_matrix, ring_program
+from wavesmith.planning.matmul.ring_operands import require_ring_of_codes, ring_matrix, ring_program
+from wavesmith.planning.matmul.scaling import Scaling
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import StageLayout
 from wavesmith.planning.problem import Problem
@@ -31,10 +33,16 @@ class Unpacked:
     plan: UnpackPlan
     program: Program | None
     pattern_unpack: PatternUnpack | None = None
+    scaling: Scaling | None = None
 
     @staticmethod
     def of(matmul: Matmul, plan: UnpackPlan | None = None) -> Unpacked:
         plan = plan or matmul.launch.require("unpack", UnpackPlan)
+        if plan.long_groups:
+            try:
+                return Unpacked.with_long_groups(matmul, plan)
+            except IrregularError as reason:
+                raise error_at(matmul.launch, f"this matmul cannot have long_groups: {reason}") from None
         if plan.regime == "ring" and plan.strategy != SPLICE:
             return Unpacked(matmul, plan, ring_program(matmul, plan))
         program, operand = None, matmul.general_operand(plan.regime)
@@ -55,12 +63,28 @@ class Unpacked:
                 raise error_at(matmul.launch, f"{matmul.format.name} cannot be unpacked so: {reason}") from None
             use = matmul.use(plan.regime, matmul.tokens, fuse_stage=bool(plan.fuse_stage), quads=bool(plan.quads))
             operand = operand_for(program.operands, use, matmul.target)
-            scaled = any(matrix.scaled for matrix in matrices_for(matmul.target, plan.operand, None))
+            scaled = plan.operand in matmul.target.only_scaled
             operand = None if scaled and not program.has_exponent_scale else operand
         if plan.regime not in ("decode", "prefill", "ring") or plan.operand != operand:
             message = f"{plan.strategy} gives no {plan.operand} operands for the regime '{plan.regime}' here"
             raise error_at(matmul.launch, message)
         return Unpacked(matmul, plan, program, pattern_unpack)
+
+    @staticmethod
+    def with_long_groups(matmul: Matmul, plan: UnpackPlan) -> Unpacked:
+        """Raises IrregularError if the plan does not suit the matmul."""
+        scaling, program = (
+            Scaling.of(matmul, plan.operand),
+            program_of(matmul.format, plan, matmul.target.selector_bits),
+        )
+        is_in_order = plan.strides in (NATURAL_ORDER[:-1], NATURAL_ORDER) and matmul.k % program.structure.span == 0
+        if not (is_in_order and gives_bytes(program) and program.operands.type == plan.operand):
+            raise IrregularError(f"{plan.strategy} does not give whole rows of {plan.operand} in order")
+        if plan.regime == "ring":
+            require_ring_of_codes(matmul, scaling)
+        elif plan.regime != "prefill" or all(each.scaled for each in matrices_for(matmul.target, plan.operand, None)):
+            raise IrregularError(f"no matrix instruction multiplies {plan.operand} in the regime '{plan.regime}'")
+        return Unpacked(matmul, plan, program, scaling=scaling)
 
     @property
     def chunking(self) -> Chunking:
@@ -70,6 +94,8 @@ class Unpacked:
     def layout(self) -> StageLayout:
         """The layout in which the matmul reads its activations."""
         chunking = self.chunking
+        if self.scaling:
+            return StageLayout(self.plan.operand, NATURAL_ORDER, 0)
         if (self.matmul.activations == CODES and self.program) or self.plan.fuse_stage:
             group_size = chunking.lane_group_size if self.plan.regime == "decode" else chunking.group_size
             return StageLayout(self.plan.operand, chunking.order, group_size)
@@ -88,6 +114,8 @@ class Unpacked:
     @property
     def needs_stage(self) -> bool:
         """Whether an earlier launch must lay the activations out."""
+        if self.scaling:
+            return False
         if self.plan.fuse_stage:
             return self.matmul.x.format is not None and not self.plan.quantizes
         return self.matmul.x.format is not None or self.layout.order != NATURAL_ORDER or bool(self.layout.gain)
@@ -104,14 +132,23 @@ class Unpacked:
         return FusedStage.of_floats(layout, quads, x.element, self.matmul.target)
 
     @property
+    def _has_exponents(self) -> bool:
+        matrices = matrices_for(self.matmul.target, self.plan.operand, None)
+        fits = any(each.scaled and fits_scale_groups(each, self.chunking) for each in matrices)
+        is_staged = self.layout.run > 0 and self.plan.operand in self.matmul.exponent_types
+        return fits and is_staged and self.program is not None and self.program.has_exponent_scale
+
+    @property
     def _can_interleave(self) -> bool:
-        """An interleaved loop has no branch, and does nothing to the sums but MMAs."""
-        is_straight = self.program is not None and not self.layout.run and not self.layout.gain
+        """An interleaved loop has no branch, and has no room to rescale the sums of short scale groups."""
+        is_rescaled = self.layout.run and not self._has_exponents
+        is_straight = self.program is not None and not is_rescaled and not self.layout.gain
         return is_straight and self.plan.regime == "prefill" and self.matmul.target.main_loop is not None
 
     @property
     def problem(self) -> Problem:
         matmul, operand, program = self.matmul, self.plan.operand, self.program
+        program = program.unscaled if program and self.scaling else program
         cost = (
             cost_of(program, operand, matmul.target, self.plan.regime)
             if program
@@ -138,6 +175,8 @@ class Unpacked:
             is_routed=not matmul.has_one_matrix,
             can_prefetch=matmul.can_prefetch,
             fused_stage=self.fused_stage,
+            has_exponents=self._has_exponents,
+            scaling=self.scaling,
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from wavesmith.formats.builtins import plain
@@ -11,7 +12,7 @@ from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.bit_patterns import PatternUnpack, chunk_for, pattern_unpack_of
 from wavesmith.formats.unpack.chunks import NATURAL_ORDER
 from wavesmith.formats.unpack.operands import LOW_BIT
-from wavesmith.formats.unpack.program import activation_programs
+from wavesmith.formats.unpack.program import Program, activation_programs
 from wavesmith.formats.unpack.search import CODES, INT8_CODES, Use, matrices_for
 from wavesmith.ir.graph.module import Launch, Node, Pin, Tensor, TensorType
 from wavesmith.ir.graph.placement import Placement, placements
@@ -134,6 +135,10 @@ class Matmul:
     def has_route(self) -> bool:
         return bool(self.ids and self.ids.producer and self.ids.producer.kind == "route")
 
+    def tile_rows(self, tile_m: int) -> int:
+        """Counts the result's rows that a workgroup takes. With no route, each choice of an expert has a tile."""
+        return (1 if self.ids and not self.has_route else tile_m) * self.experts_per_workgroup
+
     @functools.cached_property
     def tokens(self) -> int:
         """The tokens that share a weight. For an expert, this is their mean plus one standard deviation."""
@@ -149,14 +154,24 @@ class Matmul:
             return self.batch
         return min(self.experts, self.rows) if self.wants_route else self.rows
 
+    @property
+    def _code_programs(self) -> Mapping[str, Program]:
+        return activation_programs(self.x.format, NATURAL_ORDER, self.target.selector_bits) if self.x.format else {}
+
+    @functools.cached_property
+    def exponent_types(self) -> frozenset[str]:
+        """The types in which an MMA here could take the activations' codes together with their scales."""
+        found, scaled = self._code_programs, {matrix.operand for matrix in self.target.matrices if matrix.scaled}
+        return frozenset(type for type in scaled if type in found and found[type].has_exponent_scale)
+
     @functools.cached_property
     def code_types(self) -> frozenset[str]:
         """The types in which activations in blocks can be staged exactly, beside their scales."""
-        found = activation_programs(self.x.format, NATURAL_ORDER, self.target.selector_bits) if self.x.format else {}
+        found = self._code_programs
         if "i8" not in found and "f16" not in found:
             return frozenset()
-        scaled = {matrix.operand for matrix in self.target.matrices if matrix.scaled}
-        narrow = (type for type in LOW_BIT if type in found and (type not in scaled or found[type].has_exponent_scale))
+        scaled = self.target.only_scaled
+        narrow = (type for type in LOW_BIT if type in found and (type not in scaled or type in self.exponent_types))
         return frozenset([*narrow, *(INT8_CODES if "i8" in found else ("f16", "f32"))])
 
     @functools.cached_property
@@ -177,7 +192,9 @@ class Matmul:
         return CODES if self.code_types else self.x.element
 
     def use(self, regime: str, tokens: int, matrix: str | None = None, **staging: bool) -> Use:
-        return Use(regime, self.activations, tokens, matrix, self.code_types, **staging)
+        return Use(
+            regime, self.activations, tokens, matrix, self.code_types, exponent_types=self.exponent_types, **staging
+        )
 
     def general_operand(self, regime: str) -> str | None:
         """Returns the operand type of the general strategy, or None if the regime cannot take it."""

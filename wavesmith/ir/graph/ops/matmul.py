@@ -33,6 +33,7 @@ class Matmul(Op):
 
     traits = Trait.CONTRACTION | Trait.READS_MEMORY
     schedule = fields_of("matmul")
+    stacked = ("x", "w")
 
     accumulate: Literal["f32", "f16"] = "f32"
 
@@ -80,7 +81,6 @@ class BatchedMatmulOp(Matmul):
     """Multiplies each matrix of x by its own of w, transposed. Their leading axes broadcast as in NumPy."""
 
     operands = ("x", "w")
-    expert_weights = ("w",)
 
     def infer(self, x: TensorType, w: TensorType) -> TensorType:
         self._check_elements(x, w)
@@ -146,7 +146,6 @@ class GroupedMatmulOp(Matmul):
     """Multiplies each id's row of x by the transposed expert that it names. An id out of range gives zeros."""
 
     operands = ("x", "w", "ids")
-    expert_weights = ("w",)
 
     def infer(self, x: TensorType, w: TensorType, ids: TensorType) -> TensorType:
         self._check_elements(x, w)

@@ -32,6 +32,7 @@ class ExpandOp(Op):
     """Rounds the values of quantized activations to a 16-bit float type. A finite value stays finite."""
 
     traits = Trait.INTERNAL
+    stacked = ("x",)
 
     def infer(self, x: TensorType) -> TensorType:
         if x.format is None or self.result.element not in ("f16", "bf16"):
@@ -74,6 +75,7 @@ class StageOp(Op):
     """Writes activations in the `layout` that a matmul reads."""
 
     traits = Trait.INTERNAL
+    stacked = ("x",)
 
     layout: dict[str, object]
 

@@ -13,6 +13,7 @@ from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.places import Place, Walk
+from wavesmith.lowering.to_lane.unpack.scales import load_scale, scale_from
 from wavesmith.planning.matmul.prefill_tile import SPREAD_OVER, PrefillTile, spread_tokens, swizzled
 from wavesmith.targets.instruction import ranks
 
@@ -29,7 +30,7 @@ class ActivationStaging:
         lane, matrix, plan = self.lane, tile.matrix, tile.plan
         self._guarded = walk.is_ragged
         # What lies past the row becomes zero. Doing that right after a load would wait for it.
-        self._masks_late = walk.is_ragged and plan.interleaved
+        self._masks_late = walk.is_ragged and (plan.interleaved or (work.scales is not None and not plan.direct))
 
         sharers, per_round = tile.threads // tile.copiers, tile.copiers // tile.copies_per_token
         self._copy, per_token = lane.thread // sharers % tile.copies_per_token, tile.copies_per_token * sharers
@@ -38,15 +39,19 @@ class ActivationStaging:
         first = lane.wave // (per_token // lane.wave_size) if is_uniform else lane.thread // per_token
         firsts = range(0, tile.copies_per_thread * per_round, per_round)
         self._copied_tokens = [self._spread(first, fixed) for fixed in firsts]
+        self._distances = [self._spread(lane.constant(0), fixed).signed for fixed in firsts]
         # The swizzle is its own inverse, so this gives both the source of a place and the place of a source.
         own = self._copy ^ swizzled(plan.swizzle, first) // COPY_BYTES
         self._swapped = [own ^ swizzled(plan.swizzle, fixed) // COPY_BYTES for fixed in firsts]
-        self._copied_rows = [work.token(token.at_most(plan.tile_m - 1)) for token in self._copied_tokens]
+        self._copied_rows = {
+            first: [work.token(token.at_most(tile.stage_tokens - 1) + first) for token in self._copied_tokens]
+            for first in range(0, plan.tile_m, tile.stage_tokens)
+        }
 
-        self._entries = [lane.thread + first for first in range(0, tile.groups * plan.tile_m, tile.threads)]
+        self._entries = [lane.thread + first for first in range(0, tile.groups * tile.stage_tokens, tile.threads)]
         # Each of a thread's entries has a scale group within a lane's part of the slice, a token and a part.
         self._entry_places = [
-            self._entry_place(entry.at_most(tile.groups * plan.tile_m - 1)) for entry in self._entries
+            self._entry_place(entry.at_most(tile.groups * tile.stage_tokens - 1)) for entry in self._entries
         ]
         self._entry_rows = [work.token(token) for _, token, _ in self._entry_places]
 
@@ -55,24 +60,37 @@ class ActivationStaging:
         self._own_operands = ((first_token + token) * plan.pitch + within).named("operands_at")
         self._scales_per_lane = len(set(matrix.accumulator.by_element(matrix.token_axis)))
         if matrix.scaled:
-            slot = (first_token + token) * plan.lanes_per_row + part
+            slot = (first_token + token) * tile.sharers + first_part + part
         else:
             rank = lane.lookup(ranks(matrix.accumulator.by_lane(matrix.token_axis)), lane.id)
             slot = first_token + rank * self._scales_per_lane
         self._own_scales = (slot * 4).named("scales_at")
 
+    def _address(self, first_token: int, number: int, place: Place, position: Value) -> Address:
+        """Returns the source of a copy. Where tokens are dense, a thread's copies all share one register."""
+        work, chunking = self.work, self.tile.chunking
+        if not work.has_dense_tokens:
+            row = self._copied_rows[first_token][number]
+            return work.activations.address(row, place, position, self._per_copy)
+        own = self._copied_tokens[0] * work.k + position + self.lane.lookup(chunking.firsts, place.phase)
+        shared = (place.iteration * place.spans_per_iteration + place.fixed) * chunking.span
+        offset = own + place.varying * chunking.span + shared + (first_token + self._distances[number]) * work.k
+        # Tokens past the end all read the last bytes that exist.
+        last = (work.tokens - work.first_token).at_most(work.tile_m) * work.k - COPY_BYTES
+        return work.activation_row(work.first_token).plus(offset.at_most(last), COPY_BYTES)
+
     def _entry_place(self, entry: Value) -> tuple[Value, Value, Value]:
-        matrix, plan = self.tile.matrix, self.tile.plan
+        tile, matrix = self.tile, self.tile.matrix
         if matrix.scaled:
-            whole = entry // plan.lanes_per_row
-            return whole // plan.tile_m, whole % plan.tile_m, entry % plan.lanes_per_row
+            whole = entry // tile.sharers
+            return whole // tile.stage_tokens, whole % tile.stage_tokens, entry % tile.sharers
         by_lane, by_element = (
             sorted(set(places(matrix.token_axis)))
             for places in (matrix.accumulator.by_lane, matrix.accumulator.by_element)
         )
-        slot, tokens = entry % plan.tile_m, [own + element for own in by_lane for element in by_element]
+        slot, tokens = entry % tile.stage_tokens, [own + element for own in by_lane for element in by_element]
         token = slot // matrix.tokens * matrix.tokens + self.lane.lookup(tokens, slot % matrix.tokens)
-        return entry // plan.tile_m, token, self.lane.constant(0)
+        return entry // tile.stage_tokens, token, self.lane.constant(0)
 
     def _spread(self, varying: Value, fixed: int) -> Value:
         """Returns the token that is copied as row `varying + fixed`. The two terms have no bit in common."""
@@ -83,24 +101,45 @@ class ActivationStaging:
     def load(self, iteration: Value, index: int) -> list[Value]:
         """Starts this thread's loads of a slice, or only of its scales if its elements go straight into LDS."""
         tile, x = self.tile, self.work.activations
-        rows = () if tile.plan.direct else enumerate(self._copied_rows)
-        sources = [(row, *self._source(iteration, index, number)) for number, row in rows]
+        index, half = divmod(index, tile.token_parts)
+        first, own = half * tile.stage_tokens, range(0 if tile.plan.direct else tile.copies_per_thread)
+        sources = [(number, *self._source(iteration, index, number)) for number in own]
         if self._masks_late:
             valid = [sources[0][1].valid.select(self.lane.constant(-1), 0)]
-            copies = [valid, *(x.address(*source, self._per_copy).read(COPY_BYTES) for source in sources)]
+            copies = [valid, *(self._address(first, *source).read(COPY_BYTES) for source in sources)]
+        elif self.work.scales:
+            copies = [self._address(first, *source).read(COPY_BYTES) for source in sources]
         else:
-            copies = [x.words(*source, self._per_copy) for source in sources]
+            copies = [x.words(self._copied_rows[first][n], place, at, self._per_copy) for n, place, at in sources]
         places = zip(self._entry_places, self._entry_rows, strict=True)
         entries = [
-            x.entry(row, *self._find(iteration, index, group, tile.step, part)) for (group, _, part), row in places
+            self._load_scale(iteration, index, group, token + first)
+            if self.work.scales
+            else self._load_entry(iteration, index, row, group, part)
+            for (group, token, part), row in places
         ]
         return list(itertools.chain(*copies, *entries))
 
+    def _load_entry(self, iteration: Value, index: int, row: Address, step: Value, part: Value) -> Sequence[Value]:
+        """Where a lane's step has parts of several scale groups, the n-th lane of a row gives the n-th one's scale."""
+        size = self.tile.chunking.lane_group_size
+        count = self.tile.step // size
+        return self.work.activations.entry(row, *self._find(iteration, index, step * count + part % count, size, part))
+
+    def _load_scale(self, iteration: Value, index: int, group: Value, token: Value) -> Sequence[Value]:
+        """Loads the scale of a long group. Slices within one group share the load."""
+        tile, codes = self.tile, self.work.scales
+        assert codes is not None
+        scales, row = codes.scaling.activations, codes.token_row(self.work.existing(token))
+        first = index * tile.plan.tile_k // codes.scaling.group * codes.scaling.group
+        element = self.walk.element(iteration, group % tile.groups * codes.scaling.group + first)
+        return load_scale(self.lane, scales, row, element)
+
     def copy(self, iteration: Value, index: int, stage: Address) -> None:
         """Starts this thread's copies of a slice's elements, straight into LDS."""
-        for number, row in enumerate(self._copied_rows):
+        for number in range(self.tile.copies_per_thread):
             place, position = self._source(iteration, index, number)
-            source = self.work.activations.address(row, place, position, self._per_copy)
+            source = self._address(0, number, place, position)
             if self.tile.direct_load_bytes:
                 self._load_to_lds(number, stage, source)
                 continue
@@ -127,22 +166,38 @@ class ActivationStaging:
 
     def write(self, loaded: Sequence[Value], stage: Address) -> None:
         """Writes the loads that came through registers to a stage."""
-        tile, rest = self.tile, iter(loaded)
+        tile, rest, codes = self.tile, iter(loaded), self.work.scales
         mask = next(rest) if self._masks_late else None
         for number in range(0 if tile.plan.direct else tile.copies_per_thread):
             with self._copying(number, stage) as destination:
-                destination.write([word & mask if mask else word for word in itertools.islice(rest, COPY_BYTES // 4)])
-        for entry, scale, total in zip(self._entries, rest, rest, strict=True):
-            with self.lane.when(self._has_work(entry, tile.groups * tile.plan.tile_m, 1)):
-                scales = stage.plus(tile.codes_bytes).at(entry, 4)
+                words = [codes.operands(word) if codes else word for word in itertools.islice(rest, COPY_BYTES // 4)]
+                destination.write([word & mask if mask else word for word in words])
+        count = tile.groups * tile.stage_tokens
+        for entry in self._entries:
+            if codes:
+                of_tokens = codes.scaling.activations
+                scale = scale_from(self.lane, of_tokens, list(itertools.islice(rest, len(of_tokens.sources))))
+            else:
+                scale, total = next(rest), next(rest)
+            # An interleaved loop has no branch, so threads to spare write the last entry again.
+            with contextlib.nullcontext() if tile.plan.interleaved else self.lane.when(self._has_work(entry, count, 1)):
+                scales = stage.plus(tile.codes_bytes).at(
+                    entry.at_most(count - 1) if tile.plan.interleaved else entry, 4
+                )
                 scales.write([numbers.exponent(scale) if tile.matrix.scaled else scale.bitcast(I32)])
                 if tile.has_offset:
                     scales.plus(tile.scales_bytes).write([(scale * total.to(F32, signed=True)).bitcast(I32)])
 
     @contextlib.contextmanager
     def _copying(self, number: int, stage: Address) -> Iterator[Address]:
+        pitch = self.tile.plan.pitch
         with self.lane.when(self._has_copy(number)):
-            yield stage.at(self._copied_tokens[number], self.tile.plan.pitch).at(self._swapped[number], COPY_BYTES)
+            if not self.work.scales:
+                yield stage.at(self._copied_tokens[number], pitch).at(self._swapped[number], COPY_BYTES)
+                return
+            # The copies then share an address register, and differ in the instruction's offset.
+            first = stage.at(self._copied_tokens[0], pitch).at(self._swapped[number], COPY_BYTES)
+            yield first.plus(self._distances[number] * pitch)
 
     def _has_copy(self, number: int) -> Value:
         tile, sharers = self.tile, self.tile.threads // self.tile.copiers
@@ -164,14 +219,14 @@ class ActivationStaging:
         offset = (
             tile.codes_bytes
             + sums * tile.scales_bytes
-            + 4 * (group * tile.plan.tile_m + token_step * tile.matrix.tokens)
+            + 4 * (group * tile.stage_tokens + token_step * tile.matrix.tokens)
         )
         return [word.bitcast(F32) for word in stage.plus(self._own_scales, size).plus(offset).read(size)]
 
     def exponent(self, stage: Address, token_step: int, group: int) -> Value:
         """Reads the E8M0 scale of the lane's own operands."""
-        plan = self.tile.plan
-        slot = (group * plan.tile_m + token_step * self.tile.matrix.tokens) * plan.lanes_per_row
+        tile = self.tile
+        slot = (group * tile.stage_tokens + token_step * self.tile.matrix.tokens) * tile.sharers
         return stage.plus(self._own_scales, 4).plus(self.tile.codes_bytes + 4 * slot).read(4)[0]
 
     def _find(self, iteration: Value, index: int, number: Value, size: int, part: Value) -> tuple[Place, Value]:

@@ -19,6 +19,7 @@ from wavesmith.lowering.to_lane.matmul.lds_staging import ActivationStaging
 from wavesmith.lowering.to_lane.matmul.sums_staging import SumsStaging
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
+from wavesmith.lowering.to_lane.unpack.expressions import pick
 from wavesmith.lowering.to_lane.unpack.places import Place
 from wavesmith.lowering.to_lane.unpack.weights import Chunk
 from wavesmith.planning.matmul.prefill_tile import PrefillTile
@@ -35,18 +36,20 @@ class PrefillEmitter(Emitter):
     def __init__(self, work: MatmulWork, tile: PrefillTile) -> None:
         lane, matrix, plan = work.lane, tile.matrix, tile.plan
         self.lane, self.work, self.tile, self.matrix = lane, work, tile, matrix
-        lane_row = lane.lookup(ranks(matrix.weights.by_lane(matrix.weight_axis)), lane.id)
+        lane_row = lane.lookup(matrix.supplied_ranks, lane.id)
         self._along_m, rest = lane.wave % plan.waves_along_m, lane.wave // plan.waves_along_m
         self._along_k, along_n = rest % plan.waves_along_k, rest // plan.waves_along_k
-        self.first_row = along_n * tile.wave_rows + lane_row * tile.rows_per_lane
+        summed = lane.lookup(ranks(matrix.accumulator.by_lane(matrix.weight_axis)), lane.id)
+        self.first_row = along_n * tile.wave_rows + summed * tile.summed_rows
         self.first_token, first_part = self._along_m * tile.wave_tokens, self._along_k * plan.lanes_per_row
         self.part = (first_part + lane.lookup(tile.parts, lane.id)).named("part")
-        self.rows = work.rows(self.first_row, tile.rows_per_lane)
+        self.rows = work.rows(along_n * tile.wave_rows + lane_row * tile.rows_per_lane, tile.rows_per_lane)
         self.row_steps = len(self.rows) // matrix.rows_per_lane
         self.walk = work.walk(tile.chunks_per_iteration * tile.sharers, streamed=plan.has_uneven_parts)
         self.staging = ActivationStaging(work, tile, self.walk, self.first_token, first_part)
         self._spacing = tile.halves_per_sum if plan.accumulate == "f16" else 1
-        self.accumulator = Type(plan.accumulate, matrix.accumulator.elements * self._spacing)
+        is_whole = tile.operand in INTEGERS and not (tile.rescales or tile.rescaled_k)
+        self.accumulator = Type("i32" if is_whole else plan.accumulate, matrix.accumulator.elements * self._spacing)
         # These give the lane's row and token that each element of an accumulator belongs to.
         self._row_of = ranks(matrix.accumulator.by_element(matrix.weight_axis))
         self._token_of = ranks(matrix.accumulator.by_element(matrix.token_axis))
@@ -74,10 +77,10 @@ class PrefillEmitter(Emitter):
         return [walk.place(iteration, first, self.part, guarded=guarded) for first in firsts]
 
     def _table(self, sums: Registers) -> Sums:
-        return _table(sums.values, self.row_steps)
+        return table(sums.values, self.row_steps)
 
     def _slice(self, op: TileOp) -> int:
-        return range(self.tile.slices).index(op.number("slice"))
+        return range(self.tile.stagings).index(op.number("slice"))
 
     def initial(self, op: TileOp) -> Registers:
         if op.get("name") == "gain":
@@ -118,7 +121,7 @@ class PrefillEmitter(Emitter):
             weights.unpack(stored.values[at * size : (at + 1) * size], row, place)
             for at, (place, (weights, row)) in enumerate(pairs)
         ]
-        return _table(chunks, len(self.rows))
+        return table(chunks, len(self.rows))
 
     def amplify(
         self, op: TileOp, chunks: Sequence[Sequence[Chunk]], state: Registers, given: Registers
@@ -151,7 +154,7 @@ class PrefillEmitter(Emitter):
         """Multiplies each entry of the accumulators of one step of tokens by the factor of its row."""
         return [
             self.lane.vector([entry * own[row] for entry, row in zip(step.entries(), self._row_of, strict=True)])
-            for step, own in zip(steps, _table(factors, self.matrix.rows_per_lane), strict=True)
+            for step, own in zip(steps, table(factors, self.matrix.rows_per_lane), strict=True)
         ]
 
     def mma(self, op: TileOp, chunks: Sequence[Sequence[Chunk]], activations: Stage, sums: Registers) -> Registers:
@@ -163,23 +166,26 @@ class PrefillEmitter(Emitter):
         for first in range(0, tile.lane_k, tile.step):
             which, element = divmod(index * tile.lane_k + first, tile.chunking.size)
             if self.matrix.scaled:
-                self._scaled_step(chunks[which], element, first, stage, sums)
+                self._scaled_step(chunks, index, first, stage, sums)
                 continue
             if tile.rescales:
                 words = [chunk.operands(element, tile.step, operand) for chunk in chunks[which]]
                 self._rescaled_step(words, chunks[which], element, first, stage, sums)
                 continue
-            pieces = [
-                divmod(index * tile.lane_k + first + at, tile.chunking.size) for at in range(0, tile.step, tile.piece)
-            ]
-            words = [
-                [word for which, element in pieces for word in chunks[which][row].values(element, tile.piece, operand)]
-                for row in range(len(self.rows))
-            ]
+            words = self._words(chunks, index, first)
             for part, shared in enumerate(self._trade(words) if tile.swaps else [words]):
                 for token_step in range(tile.token_steps):
                     x = self.staging.operands(stage, token_step, first, part)
                     sums[token_step] = self._steps(shared, x, sums[token_step])
+
+    def _words(self, chunks: Sequence[Sequence[Chunk]], index: int, first: int) -> list[list[Value]]:
+        """Returns each row's operands for the step from element `first` of a slice."""
+        tile, start = self.tile, index * self.tile.lane_k + first
+        pieces = [divmod(start + at, tile.chunking.size) for at in range(0, tile.step, tile.piece)]
+        return [
+            [word for which, element in pieces for word in chunks[which][row].values(element, tile.piece, tile.operand)]
+            for row in range(len(self.rows))
+        ]
 
     def _trade(self, words: Sequence[Sequence[Value]]) -> list[list[list[Value]]]:
         """Gives all lanes the words of the wave's lower half, and then those of its upper half."""
@@ -192,19 +198,22 @@ class PrefillEmitter(Emitter):
         size = matrix.k_per_lane // per_word
         sums = list(sums)
         for first in range(0, len(x), size):
-            for step, rows in enumerate(_table(words, matrix.rows_per_lane)):
+            for step, rows in enumerate(table(words, matrix.rows_per_lane)):
                 weights = [rows[row][first + k // per_word] for row, k in matrix.weight_sources[::per_word]]
                 sums[step] = self.lane.mma(matrix, weights, x[first : first + size], sums[step]).named("sums")
         return sums
 
-    def _scaled_step(self, chunks: Sequence[Chunk], element: int, first: int, stage: Address, sums: Sums) -> None:
-        """Multiplies one scale group from each lane, by an MMA that applies the scales itself."""
-        lane, tile = self.lane, self.tile
-        scales = (numbers.exponent(chunk.scale(element) or lane.constant(1, F32)) for chunk in chunks)
-        rows = [
-            (chunk.operands(element, tile.step, tile.operand), scale)
-            for chunk, scale in zip(chunks, scales, strict=True)
-        ]
+    def _scaled_step(
+        self, chunks: Sequence[Sequence[Chunk]], index: int, first: int, stage: Address, sums: Sums
+    ) -> None:
+        """Multiplies a scale group for each lane of a row, by an MMA that applies the scales itself."""
+        lane, tile, size, rows = self.lane, self.tile, self.tile.chunking.lane_group_size, []
+        places = [divmod(index * tile.lane_k + first + at, tile.chunking.size) for at in range(0, tile.step, size)]
+        for row in range(len(self.rows)):
+            own = [(chunks[which][row], element) for which, element in places]
+            words = [word for chunk, element in own for word in chunk.operands(element, size, tile.operand)]
+            scales = [chunk.scale(element) or lane.constant(1, F32) for chunk, element in own]
+            rows.append((words, numbers.exponent(pick(scales, self.part % len(scales)))))
         for token_step, totals in enumerate(sums):
             x = (
                 self.staging.operands(stage, token_step, first, 0),
@@ -219,7 +228,7 @@ class PrefillEmitter(Emitter):
     ) -> None:
         """Multiplies one scale group and rescales its sums. The weights' scales are computed once for all tokens."""
         lane, tile, group = self.lane, self.tile, first // self.tile.step
-        factors = _table([(chunk.scale(element), chunk.offset(element)) for chunk in chunks], self.matrix.rows_per_lane)
+        factors = table([(chunk.scale(element), chunk.offset(element)) for chunk in chunks], self.matrix.rows_per_lane)
         zero = lane.constant(0, (I32 if tile.operand in INTEGERS else F32).times(len(self._row_of)))
         for token_step in range(tile.token_steps):
             x = self.staging.operands(stage, token_step, first, 0)
@@ -244,7 +253,13 @@ class PrefillEmitter(Emitter):
         results = {}
         for token, offset in enumerate(sorted(set(self.matrix.accumulator.by_element(self.matrix.token_axis)))):
             entries = sorted((row, entry) for entry, row in enumerate(self._row_of) if self._token_of[entry] == token)
-            results[offset] = [step.entries()[entry * self._spacing].to(F32) for step in steps for _, entry in entries]
+            results[offset] = [
+                step.entries()[entry * self._spacing].to(F32, signed=True)
+                for of_weight in table(steps, len(steps) // len(self.work.weights))
+                for together in table(entries, self.matrix.rows_per_lane)
+                for step in of_weight
+                for _, entry in together
+            ]
         return results
 
     def store(self, op: TileOp, value: Registers | Stage, item: object) -> None:
@@ -261,5 +276,5 @@ class PrefillEmitter(Emitter):
         work.finish_tokens(own, self.first_row, results)
 
 
-def _table(items: Sequence[T], width: int) -> list[list[T]]:
+def table(items: Sequence[T], width: int) -> list[list[T]]:
     return [list(items[first : first + width]) for first in range(0, len(items), width)]

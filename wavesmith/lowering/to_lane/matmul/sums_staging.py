@@ -26,7 +26,7 @@ class SumsStaging:
 
     def write(self, stage: Address, row: Value, column: Value, sums: Mapping[int, Sequence[Value]]) -> None:
         """Writes a lane's sums from a row and a column of the stage on. The keys are distances from that row."""
-        tile, count = self.tile, self.tile.rows_per_lane
+        tile, count = self.tile, self.tile.summed_rows
         start = stage.plus(row * tile.plan.sums_pitch + column * 4, 4 * count)
         for distance, values in sums.items():
             for weight, first in enumerate(range(0, len(values), count)):

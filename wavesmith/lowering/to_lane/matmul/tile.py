@@ -11,6 +11,7 @@ from wavesmith.formats.unpack.chunks import sums as sums_of
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import I1, Value
 from wavesmith.lowering.to_lane.matmul.activations import Activations
+from wavesmith.lowering.to_lane.matmul.code_scales import CodeScales
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 from wavesmith.lowering.to_lane.unpack.places import Walk
@@ -57,11 +58,17 @@ class MatmulWork:
     """The strides in which `stored` counts the rows of a block that spans several, fastest first."""
     has_branches: bool = False
     """Whether unpacking has branches, as it does for escapes."""
-    read_inputs: Callable[[Value, Value, int], None] | None = None
-    """Loads the epilogue's other inputs for a token, a first column and a width, if they are to be read ahead."""
+    readers: Sequence[Callable[[Value, Value, int], object]] = ()
+    """Each loads some of the epilogue's other inputs ahead of it, for a token, a first column and a width."""
     has_all_tokens: bool = False
     """Whether the tile is known not to reach past the last token."""
     codebook: Codebook | None = None
+    scales: CodeScales | None = None
+    """Set if the activations are codes in long scale groups."""
+    has_dense_tokens: bool = False
+    """Whether the tile's activations are one row of bytes after another, within the reach of a 32-bit offset."""
+    first_stored_row: Value | None = None
+    """The number of the tile's first row among those of all experts or of the whole batch, for a ring of codes."""
 
     @property
     def _has_ragged_tokens(self) -> bool:
@@ -75,8 +82,12 @@ class MatmulWork:
 
     def token(self, within: Value) -> Address:
         """Returns the address of the activations of a token of the tile."""
+        return self.activation_row(self.existing(within))
+
+    def existing(self, within: Value) -> Value:
+        """Returns the number of a token of the tile, or of the last one if it lies past that."""
         token = self.first_token + within
-        return self.activation_row(token.at_most(self.tokens - 1) if self._has_ragged_tokens else token)
+        return token.at_most(self.tokens - 1) if self._has_ragged_tokens else token
 
     def rows(self, first: Value, count: int) -> list[tuple[Weights, Row]]:
         """Returns `count` rows of the tile from `first` on, weight after weight. `count` divides `first`."""
@@ -92,10 +103,17 @@ class MatmulWork:
         lane, count, always = self.lane, len(sums) // len(self.weights), self.lane.constant(1, I1)
         token, column, rows, width = self._results(token_within, first, count)
         sums = [sums[at + rows.index(row)] for at in range(0, len(sums), count) for row in sorted(rows)]
+        pieces = {
+            row: [sums[first : first + width] for first in range(start, len(sums), count)]
+            for start, row in list(enumerate(sorted(rows)))[::width]
+        }
+        if scales := self.scales:
+            pieces = {
+                row: scales.results(*self._within(token, column + row, width), each) for row, each in pieces.items()
+            }
         with lane.when(token < self.tokens if self._has_ragged_tokens else always):
-            for start, row in list(enumerate(sorted(rows)))[::width]:
+            for row, parts in pieces.items():
                 with lane.when(column + row < self.n if self.n % self.tile_n else always):
-                    parts = [sums[first : first + width] for first in range(start, len(sums), count)]
                     self.epilogue(*self._within(token, column + row, width), parts)
 
     def finish_tokens(self, own: Value, first: Value, sums: Mapping[int, Sequence[Value]]) -> None:
@@ -113,11 +131,11 @@ class MatmulWork:
 
     def read_ahead(self, token_within: Value, first: Value, count: int) -> None:
         """Starts the loads that the epilogue of these results will need. Asking again costs nothing."""
-        if not self.read_inputs:
+        if not self.readers:
             return
         token, column, rows, width = self._results(token_within, first, count)
-        for row in sorted(rows)[::width]:
-            self.read_inputs(*self._within(token, column + row, width), width)
+        for row, read in itertools.product(sorted(rows)[::width], self.readers):
+            read(*self._within(token, column + row, width), width)
 
     def _results(self, token_within: Value, first: Value, count: int) -> tuple[Value, Value, list[int], int]:
         """Returns the token, the first column, each row's distance from it, and how many rows lie side by side."""
@@ -130,6 +148,6 @@ class MatmulWork:
         return token, column, rows, width if self.n % width == 0 else 1
 
     def _within(self, token: Value, column: Value, width: int) -> tuple[Value, Value]:
-        if not self.read_inputs:
+        if not self.readers:
             return token, column
         return token.at_most(self.tokens - 1), column.at_most(self.n - width) if self.n % self.tile_n else column

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from wavesmith.ir.graph.module import Tensor, error_at
@@ -15,12 +15,25 @@ from wavesmith.lowering.to_lane.emitter import Emitter, Workgroup, WorkItem
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.matmul.activations import Activations
+from wavesmith.lowering.to_lane.matmul.code_scales import CodeScales
 from wavesmith.lowering.to_lane.matmul.decode import DecodeEmitter
 from wavesmith.lowering.to_lane.matmul.expert_sum import ChoiceSum
 from wavesmith.lowering.to_lane.matmul.l2_prefetch import prefetch_rows
-from wavesmith.lowering.to_lane.matmul.operands import activation_row, max_strides, stored_rows, tokens_of, unpacker
+from wavesmith.lowering.to_lane.matmul.operands import (
+    activation_parts,
+    activation_row,
+    codes_buffer,
+    has_dense_tokens,
+    matrix_of,
+    max_strides,
+    stored_rows,
+    tokens_of,
+    unpacker,
+)
 from wavesmith.lowering.to_lane.matmul.partials import SplitKPartials
 from wavesmith.lowering.to_lane.matmul.prefill import PrefillEmitter
+from wavesmith.lowering.to_lane.matmul.prefill_groups import LongGroupsEmitter
+from wavesmith.lowering.to_lane.matmul.ring.codes import CodesEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
 from wavesmith.lowering.to_lane.matmul.ring.fixup import Fixup, FixupScheduler, fixup_buffer
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
@@ -85,7 +98,9 @@ class MatmulWorkgroup(Workgroup):
         self._epilogue = None if total or self._partials else Elementwise(self.kernel, launch, buffers)
         self._max_strides = max_strides(self.kernel, matmul, self._weights, plan.tile_n)
         if self._ring:
-            self._maps = prepare_ring(self.kernel, self._ring, buffers[matmul.node.operands[0]], self._weights)
+            x, weights = codes_buffer(buffers[matmul.node.operands[0]], matmul.x.format), self._weights
+            weights = [codes_buffer(each, matmul.format) for each in weights] if self._unpacked.scaling else weights
+            self._maps = prepare_ring(self.kernel, self._ring, x, weights)
 
     def _kernel(self, name: str, waves: int, read: Iterable[Buffer], written: Iterable[Buffer]) -> Kernel:
         return Kernel(name, self._matmul.target, waves, list(read), list(written), self._matmul.launch.function.guards)
@@ -93,7 +108,8 @@ class MatmulWorkgroup(Workgroup):
     @property
     def stage_bytes(self) -> Mapping[str, int]:
         if self._ring:
-            return {"activations": self._ring.stage_bytes, "weights": self._ring.weight_stage_bytes}
+            ring = self._ring
+            return {"activations": ring.stage_bytes, "weights": ring.weight_stage_bytes, "scales": ring.scales_bytes}
         if self._slice:
             return {"activations": self._slice.stage_bytes}
         return (
@@ -104,7 +120,7 @@ class MatmulWorkgroup(Workgroup):
 
     def _scheduler(self, kernel: Kernel) -> TileScheduler:
         """Makes the tile scheduler. A route gives each expert, and the ids out of range, one more tile of tokens."""
-        matmul, plan, each = self._matmul, self._plan, self._plan.tile_m * self._matmul.experts_per_workgroup
+        matmul, plan, each = self._matmul, self._plan, self._matmul.tile_rows(self._plan.tile_m)
         _, most = matmul.launch.function.rows_range(matmul.node.type)
         if self._schedule.kind == "stream_k" and most is not None and most <= each:
             token_tiles = kernel.lane.constant(1)
@@ -132,9 +148,10 @@ class MatmulWorkgroup(Workgroup):
         if self._ring:
             whole = math.ceil(work.k / self._ring.iteration_k)
             fixup = Fixup(self.kernel, self._shared[0], self._ring, assignment, whole) if self._shared else None
-            return RingEmitter(work, self._ring, self._unpacked.program, self._maps, self.synchronization, fixup)
+            kind = CodesEmitter if work.scales else RingEmitter
+            return kind(work, self._ring, self._unpacked.program, self._maps, self.synchronization, fixup)
         if self._prefill:
-            return PrefillEmitter(work, self._prefill)
+            return (LongGroupsEmitter if self._prefill.rescaled_k else PrefillEmitter)(work, self._prefill)
         if self._slice:
             return (QuadDecodeEmitter if self._slice.stage.quads else StagedDecodeEmitter)(work, self._slice)
         assert isinstance(self._plan, DecodePlan)
@@ -153,9 +170,7 @@ class MatmulWorkgroup(Workgroup):
     def _items(self) -> expression.Expression:
         """Counts the work items, or with a split tail the tiles."""
         matmul, plan = self._matmul, self._plan
-        tokens = expression.ceildiv(
-            expression.mul(*matmul.node.type.shape[:-1]), plan.tile_m * matmul.experts_per_workgroup
-        )
+        tokens = expression.ceildiv(expression.mul(*matmul.node.type.shape[:-1]), matmul.tile_rows(plan.tile_m))
         if matmul.is_batched:
             *batch, each, _ = matmul.node.type.shape
             tokens = expression.mul(*batch, expression.ceildiv(each, plan.tile_m))
@@ -197,6 +212,21 @@ class MatmulWorkgroup(Workgroup):
             tail = self._scheduler(kernel).tail
             has_work = part < tail.tiles * tail.parts
 
+        stored = [stored_rows(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights]
+        scales, which = None, matrix_of(kernel, matmul, token_range)
+        if unpacked.scaling and unpacked.program:
+            scales = CodeScales(
+                lane,
+                unpacked.scaling,
+                unpacked.program.operands.unit * unpacked.scaling.conversion.operands.unit,
+                lambda token: activation_parts(kernel, matmul, buffers, token_range.row(token)),
+                stored,
+                first_row,
+            )
+        reads_ahead = not isinstance(plan, DecodePlan) and matmul.launch.epilogue_inputs and not matmul.ids
+        readers: list[Callable[[Value, Value, int], object]] = [scales.of_results] if scales else []
+        readers += [self._epilogue.read_inputs] if self._epilogue and reads_ahead else []
+
         def epilogue(token: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
             if token_range.expert:
                 sums = [[(token_range.expert < matmul.experts).select(each, 0) for each in own] for own in sums]
@@ -213,7 +243,6 @@ class MatmulWorkgroup(Workgroup):
             elif self._epilogue:
                 self._epilogue.compute(token_range.row(token), column, len(sums[0]), sums)
 
-        reads_ahead = not isinstance(plan, DecodePlan) and matmul.launch.epilogue_inputs and not matmul.ids
         return MatmulWork(
             lane=lane,
             thread=thread,
@@ -232,12 +261,15 @@ class MatmulWorkgroup(Workgroup):
             first_token=token_range.first,
             first_row=first_row,
             weights=[unpacker(kernel, unpacked, self.codebook)] * len(self._weights),
-            stored=[stored_rows(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights],
+            stored=stored,
             activations=Activations(lane, unpacked.layout, unpacked.chunking, matmul.k),
             activation_row=lambda token: activation_row(kernel, matmul, buffers, token_range.row(token)),
             epilogue=epilogue,
             row_order=unpacked.pattern_unpack.row_order if unpacked.pattern_unpack else (),
             codebook=self.codebook,
             has_branches=unpacked.has_escapes,
-            read_inputs=self._epilogue.read_inputs if self._epilogue and reads_ahead else None,
+            readers=readers,
+            scales=scales,
+            has_dense_tokens=bool(scales) and has_dense_tokens(matmul, plan.tile_m),
+            first_stored_row=kernel.row_number(which, matmul.w.shape[:-2]) * matmul.n + first_row if scales else None,
         )

@@ -76,6 +76,12 @@ class Walk:
         """Whether the last iterations reach past the end of the row."""
         return self.chunks % (self.per_iteration * self.splits) != 0
 
+    def element(self, iteration: Value, offset: Value | int) -> Value:
+        """Returns the element of the row that lies so far into an iteration, or the last if that is past the end."""
+        iteration = iteration + self.split * self.iterations + self.first
+        element = iteration * (self.per_iteration * self.chunking.size) + offset
+        return element.at_most(self.k - 1) if self.is_ragged else element
+
     def place(self, iteration: Value, first: int, own: Value, *, guarded: bool) -> Place:
         """Returns the place of chunk `first + own` of an iteration. Unless `guarded`, it must lie in the row."""
         count, zero = self.chunking.count, self.lane.constant(0)

@@ -85,6 +85,8 @@ class Words:
                 return left - right
             case "count_ones", [word]:
                 return word.math("ctpop")
+            case "average", _:
+                return self.lane.pure("lane.average_bytes", I32, *operands)
             case "sub_f16", [left, right]:
                 return (left.bitcast(F16.times(2)) - right.bitcast(F16.times(2))).bitcast(I32)
         return operands[0].apply(_ARITH[op], operands[1])

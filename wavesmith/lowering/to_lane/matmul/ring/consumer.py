@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mlir import ir
 
+from wavesmith.formats.unpack.operands import INTEGERS, bytes_of
 from wavesmith.formats.unpack.pieces import are_bf16_pairs
 from wavesmith.formats.unpack.program import Program
 from wavesmith.ir.graph.types import COPY_BYTES
@@ -19,7 +20,7 @@ from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.places import Walk
 from wavesmith.lowering.to_lane.unpack.weights import Chunk, PackedChunk
 from wavesmith.planning.attention.layouts import PANEL_BYTES
-from wavesmith.planning.matmul.ring_tile import PANEL_K, RingTile
+from wavesmith.planning.matmul.ring_tile import RingTile
 from wavesmith.targets.instruction import ranks
 
 _MANY_TOKENS = 64
@@ -33,11 +34,12 @@ class Consumer:
         lane, matrix = self.lane, self.tile.matrix
         self._part = lane.lookup(ranks(matrix.weights.by_lane("k")), lane.id).named("part")
         own = lane.lookup(ranks(matrix.weights.by_lane(matrix.weight_axis)), lane.id)
-        self._slot = (lane.wave * (matrix.rows // matrix.rows_per_lane) + own).named("slot")
+        self.slot = (lane.wave * (matrix.rows // matrix.rows_per_lane) + own).named("slot")
 
     def zeros(self) -> list[Value]:
         tile = self.tile
-        return [self.lane.constant(0, F32.times(tile.accumulators))] * (tile.weights.count * tile.row_steps)
+        type = I32 if tile.matrix.operand in INTEGERS and not tile.promotes else F32
+        return [self.lane.constant(0, type.times(tile.accumulators))] * (tile.weights.count * tile.row_steps)
 
     def multiply(
         self,
@@ -50,14 +52,14 @@ class Consumer:
         """Issues a slice's MMAs. `started` is called after each batch, with how many batches may go on running."""
         tile, sums, per_step = self.tile, list(sums), self.tile.matrix.rows_per_lane
         # If an iteration is a single batch, the next would overwrite the operands of MMAs that are still running.
-        running = min(1, len(sums) * tile.iteration_k // PANEL_K - 1)
-        for panel in range(tile.plan.tile_k // PANEL_K):
+        running = min(1, len(sums) * tile.iteration_k // tile.panel_k - 1)
+        for panel in range(tile.plan.tile_k // tile.panel_k):
             b = stage.plus(panel * tile.panel_bytes)
             activations = [] if tile.is_async else self._activations(b)
             for step, total in enumerate(sums):
-                a = self._operands(rows[step * per_step :][:per_step], slice * tile.plan.tile_k + panel * PANEL_K)
+                a = self._operands(rows[step * per_step :][:per_step], slice * tile.plan.tile_k + panel * tile.panel_k)
                 if tile.is_async:
-                    sums[step] = self._start(a, b, total)
+                    sums[step] = self.start(a, b, total)
                     started(running)
                 else:
                     sums[step] = self._multiplied(a.entries(), activations, total)
@@ -67,11 +69,11 @@ class Consumer:
         """Returns each row's chunks in a stage, one for each span of the iteration."""
         tile, rows = self.tile, []
         if self.program is None:
-            return staged_rows(tile, self.work, stage, self._slot * tile.rows_per_lane, self._part)
+            return staged_rows(tile, self.work, stage, self.slot * tile.rows_per_lane, self._part)
         for which in range(tile.weights.count):
             own = (
                 weights_in(tile, stage, which)
-                .at(self._slot, tile.pitch)
+                .at(self.slot, tile.pitch)
                 .plus(skew(tile, iteration_in_row), tile.skew_step)
             )
             for row in range(tile.rows_per_lane):
@@ -91,7 +93,7 @@ class Consumer:
         walk = Walk(self.lane, chunking, work.k, tile.iteration_k // chunking.size)
         firsts = range(0, walk.per_iteration, chunking.count)
         places = [walk.place(iteration_in_row, first, self._part, guarded=walk.is_ragged) for first in firsts]
-        rows = work.rows(self._slot * tile.rows_per_lane, tile.rows_per_lane)
+        rows = work.rows(self.slot * tile.rows_per_lane, tile.rows_per_lane)
         return [
             [self._paired(weights.unpack(weights.load(row, place), row, place)) for place in places]
             for weights, row in rows
@@ -107,17 +109,20 @@ class Consumer:
         matrix, words = self.tile.matrix, []
         size = self.tile.weights.span * matrix.k_per_lane // matrix.k
         per_lane = matrix.k_per_lane
-        for step in range(first_k // matrix.k, (first_k + PANEL_K) // matrix.k):
+        for step in range(first_k // matrix.k, (first_k + self.tile.panel_k) // matrix.k):
             span, element = divmod(step * per_lane, size)
             values = [row[span].values(element, per_lane, matrix.operand) for row in rows]
             words += [values[row][k // 2] for row, k in matrix.weight_sources[::2]]
         return self.lane.vector(words)
 
-    def _start(self, a: Value, b: Address, total: Value) -> Value:
+    def start(self, a: Value, b: Address, total: Value | None) -> Value:
+        """Starts the MMAs of a panel. With no `total`, they sum from zero."""
         matrix = self.tile.matrix
-        steps = ir.DenseI32ArrayAttr.get(list(range(0, PANEL_BYTES, 2 * matrix.k)))
+        steps = ir.DenseI32ArrayAttr.get(list(range(0, PANEL_BYTES, bytes_of(matrix.operand, matrix.k))))
         attributes = {"form": matrix.name, "steps": steps, "panel": self.tile.panel_bytes, "transposed": 0}
-        return self.lane.effect("lane.warpgroup_mma", total.type, a, b.pointer, total, **attributes).named("sums")
+        type = (I32 if matrix.operand in INTEGERS else F32).times(self.tile.accumulators)
+        operands = [a, b.pointer, total] if total else [a, b.pointer]
+        return self.lane.effect("lane.warpgroup_mma", type, *operands, **attributes).named("sums")
 
     def _activations(self, panel: Address) -> list[list[Value]]:
         """Reads a panel as the operands of a wave's MMAs: for each step of tokens, the lane's words along k."""
@@ -157,7 +162,7 @@ class Consumer:
             for step in range(self.tile.plan.tile_m // matrix.tokens):
                 by_token.setdefault(step * matrix.tokens + token, []).append(step * layout.elements + entry)
         results = {token: [each[at] for each in entries for at in by_token[token]] for token in sorted(by_token)}
-        work, first = self.work, self._slot * self.tile.rows_per_lane
+        work, first = self.work, self.slot * self.tile.rows_per_lane
         if work.tile_m < _MANY_TOKENS:
             return work.finish_tokens(own, first, results)
         # A branch around each token's store would take longer than the store.

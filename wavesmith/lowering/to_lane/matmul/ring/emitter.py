@@ -27,9 +27,10 @@ def prepare_ring(kernel: Kernel, tile: RingTile, x: Buffer, weights: Sequence[Bu
     """Bounds the kernel's registers, and gives it a parameter for each TMA descriptor."""
     plan = tile.plan
     kernel.function.attributes[MOST_REGISTERS] = to_attribute(tile.launch_registers)
+    box = plan.tile_n, tile.box_bytes, tile.rows_per_lane
     return Maps(
         kernel.tensor_map(x, plan.tile_m, PANEL_BYTES, swizzled=True) if plan.boxed_activations else None,
-        [kernel.tensor_map(w, plan.tile_n, tile.pitch, tile.rows_per_lane) for w in weights if tile.has_weight_maps],
+        [kernel.tensor_map(w, *box, swizzled=tile.weights.in_panels) for w in weights if tile.has_weight_maps],
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.ir.lane.value import I1, Value
 from wavesmith.lowering.to_lane.matmul.ring.multi_row_blocks import copy_multi_row_blocks
@@ -15,8 +16,9 @@ from wavesmith.lowering.to_lane.matmul.ring.stages import skew, weights_in
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.rows import BlockRows
+from wavesmith.lowering.to_lane.unpack.scales import scale_address
 from wavesmith.planning.attention.layouts import PANEL_BYTES, SWIZZLED_ROWS
-from wavesmith.planning.matmul.ring_tile import PANEL_K, RingTile
+from wavesmith.planning.matmul.ring_tile import RingTile
 
 _PIECES = PANEL_BYTES // COPY_BYTES
 
@@ -48,8 +50,11 @@ class Producer:
         if mbarrier is None:
             return self._copy_activations(stage, first_k)
         assert self.maps.activations is not None
-        for panel in range(tile.plan.tile_k // PANEL_K):
-            to, word = stage.plus(panel * tile.panel_bytes), (first_k + panel * PANEL_K) // 2
+        for panel in range(tile.plan.tile_k // tile.panel_k):
+            to, word = (
+                stage.plus(panel * tile.panel_bytes),
+                (first_k + panel * tile.panel_k) // PER_WORD[self.work.operand],
+            )
             self.lane.emit(
                 "lane.tma_load", [], to.pointer, self.maps.activations, word, self.work.first_token, mbarrier
             )
@@ -63,17 +68,35 @@ class Producer:
         if not tile.has_weight_maps:
             return copy_multi_row_blocks(tile, self.work, stage, iteration, mbarrier)
         form: dict[str, Any] = {"form": "once"} if tile.holds_all_tokens else {}
-        for (which, map), row in itertools.product(enumerate(self.maps.weights), range(tile.rows_per_lane)):
-            to = weights_in(tile, stage, which).plus(row * tile.plan.tile_n // tile.rows_per_lane * tile.pitch)
+        first_row, width = self.work.first_stored_row or self.work.first_row, tile.box_bytes
+        boxes = itertools.product(enumerate(self.maps.weights), range(0, tile.pitch, width), range(tile.rows_per_lane))
+        for (which, map), first, row in boxes:
+            to = weights_in(tile, stage, which).plus(first * tile.plan.tile_n)
+            to = to.plus(row * tile.plan.tile_n // tile.rows_per_lane * width)
             self.lane.emit(
-                "lane.tma_load", [], to.pointer, map, start // 4, self.work.first_row + row, mbarrier, **form
+                "lane.tma_load", [], to.pointer, map, (start + first) // 4, first_row + row, mbarrier, **form
             )
         return None
 
+    def copy_scales(self, iteration: Value, slice: int, stage: Address) -> None:
+        """Copies the word of each token's scale in each panel of a slice."""
+        tile, lane, codes = self.tile, self.lane, self.work.scales
+        assert codes is not None
+        scales, first_k = codes.scaling.activations, iteration * tile.iteration_k + slice * tile.plan.tile_k
+        for panel, first in itertools.product(
+            range(tile.plan.tile_k // tile.panel_k), range(0, tile.plan.tile_m, tile.producer_threads)
+        ):
+            token, element = self._thread + first, (first_k + panel * tile.panel_k).at_most(self.work.k - 1)
+            row = codes.token_row(self.work.existing(token.at_most(tile.plan.tile_m - 1)))
+            source, to = scale_address(lane, scales, row, element), stage.plus(4 * panel * tile.plan.tile_m)
+            with lane.when(self._is_below(token, tile.plan.tile_m, tile.producer_threads)):
+                self._copy(to.at(token, 4), source, lane.constant(4), 4)
+
     def _copy_activations(self, stage: Address, first_k: Value) -> None:
-        tile, piece = self.tile, self._thread % _PIECES
-        for panel in range(tile.plan.tile_k // PANEL_K):
-            offset, size = self._within(first_k * 2 + panel * PANEL_BYTES + piece * COPY_BYTES, 2 * self.work.k, 16)
+        tile, piece, width = self.tile, self._thread % _PIECES, bytes_of(self.work.operand, 1)
+        for panel in range(tile.plan.tile_k // tile.panel_k):
+            start = first_k * width + panel * PANEL_BYTES + piece * COPY_BYTES
+            offset, size = self._within(start, width * self.work.k, COPY_BYTES)
             for token, row in zip(self._tokens, self._token_rows, strict=True):
                 to = stage.plus(panel * tile.panel_bytes).at(token, PANEL_BYTES)
                 with self.lane.when(self._is_below(token, tile.plan.tile_m, tile.producer_threads // _PIECES)):

@@ -1,0 +1,63 @@
+"""The scales of a matmul that multiplies codes by codes over long scale groups."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from wavesmith.formats.unpack.words import Fetch, reachable
+from wavesmith.ir.lane.ops import Lane
+from wavesmith.ir.lane.value import F32, Value
+from wavesmith.lowering.to_lane.unpack.parts import PartRow
+from wavesmith.lowering.to_lane.unpack.rows import Rows
+from wavesmith.lowering.to_lane.unpack.scales import load_scale, scale_from
+from wavesmith.lowering.to_lane.unpack.words import Words
+from wavesmith.planning.matmul.scaling import Scaling
+
+
+@dataclass(frozen=True)
+class CodeScales:
+    lane: Lane
+    scaling: Scaling
+    unit: float
+    """The product of what an operand of 1 stands for on each side."""
+    token_row: Callable[[Value], PartRow]
+    """Gives a token's row of activations, if those have scales."""
+    stored: Sequence[Rows]
+    first_row: Value
+
+    def operands(self, word: Value) -> Value:
+        """Converts a word of the activations' codes."""
+        (converted,) = self.scaling.conversion.operands.words
+        fetch = next(each for each in reachable([converted]) if isinstance(each, Fetch))
+        return Words(self.lane, self.lane.constant(0), {fetch: word})[converted]
+
+    def of_results(self, token: Value, column: Value, width: int) -> list[list[list[Value]]]:
+        """Returns the factors that the main loop leaves out, for each weight and each of so many columns."""
+        lane, x, w, start = self.lane, self.scaling.activations, self.scaling.weights, self.lane.constant(0)
+        own = [lane.constant(self.unit, F32)] * (self.unit != 1)
+        if x.expr and not x.group:
+            own.append(scale_from(lane, x, load_scale(lane, x, self.token_row(token), start) if x.sources else []))
+        own = [product(own)] if own else []
+        if not w.expr or w.group:
+            return [[own] * width] * len(self.stored)
+        groups = (stored.group(column - self.first_row, width) for stored in self.stored)
+        return [[[scale_from(lane, w, load_scale(lane, w, row, start)), *own] for row in rows] for rows in groups]
+
+    def results(self, token: Value, column: Value, sums: Sequence[Sequence[Value]]) -> list[list[Value]]:
+        """Scales sums here and now. In a branch, each wait for a scale would wait for the store before it too."""
+        factors, held = self.of_results(token, column, len(sums[0])), self.lane.optimization_barrier
+        return [
+            [held(product([total, *by])) for total, by in zip(own, of_weight, strict=True)]
+            for own, of_weight in zip(sums, factors, strict=True)
+        ]
+
+    def add_group(self, total: Value, dot: Value, factors: Sequence[Value]) -> Value:
+        """Adds a scale group's sum, times its factors. Their product comes first, since many sums share it."""
+        dot = dot.to(F32, signed=True)
+        return dot.fma(product(factors), total) if factors else dot + total
+
+
+def product(factors: Sequence[Value]) -> Value:
+    return functools.reduce(Value.__mul__, factors)
