@@ -123,3 +123,14 @@ def test_nothing_is_stored_through_a_copy():
     k = kernel("kernel k(cache: f32[8, 4], slots: i32[S], v: f32[S, 8]) { store(transpose(cache), slots, v) }")
     with pytest.raises(ws.CompileError, match="would have to be a copy"):
         k(normal(8, 4), np.int32([1]), normal(1, 8))
+
+
+def test_slots_along_the_first_axis():
+    k = kernel("""kernel k(cache: f16[T, G, D], slots: i32[S], v: f32[S, G, D]) {
+      store(cache, slots[:, None], rope(v, slots[:, None]), axis = 0)
+    }""")
+    cache, v = np.ones((5, 3, 8), np.float16), normal(3, 3, 8)
+    k(cache, np.int32([-1, 0, 5]), v)
+    # Position 0 rotates nothing, and the other two slots do not exist.
+    np.testing.assert_array_equal(cache, [np.float16(v[1]), *np.ones((4, 3, 8))])
+    assert len(k.last_launches) == 1

@@ -148,12 +148,13 @@ class Elements:
     def store_in_cache(self, node: Node) -> None:
         kernel, (cache, slots, _) = self.launch.kernel, node.operands
         buffer, slot = self.launch.buffers[cache], self.id(slots)
-        place, count = kernel.coordinates(self.row, self.launch.shape[:-1]), kernel.size(buffer.leading[-1])
+        axis = StoreOp.of(node).indexed % len(self.launch.shape)
+        place, count = kernel.coordinates(self.row, self.launch.shape[:-1]), kernel.size(buffer.leading[axis])
         if StoreOp.of(node).paged:
             place[0], place[-1] = slot // count, slot % count
             exists = place[0] < kernel.size(buffer.leading[0])
         else:
-            place[-1], exists = slot, slot < count
+            place[axis], exists = slot, slot < count
         with self.lane.when((slot.named("slot") >= 0) & exists):
             self._write(node.result, kernel.row_at(buffer, place))
 
