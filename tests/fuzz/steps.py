@@ -48,6 +48,9 @@ def batched(graph, x):
     batch = x.shape[:-2] or (graph.dim(graph.pick([1, 3])),)
     own = [1 if x.shape[:-2] and graph.chance(0.3) else size for size in batch[-graph.pick([1, 2]) :]]
     w = graph.weights(*own, graph.width(), x.shape[-1], parts=len(own) == 1)
+    if len(own) > 1 and graph.chance(0.3):
+        text = f"matmul({graph.floats(x).text}, {w.text}, specialise = false)"
+        return graph.let(text, (*batch, x.shape[-2], w.shape[-2]))
     graph.contractions += 1
     return graph.let(f"matmul({graph.operand(x).text}, {w.text})", (*batch, x.shape[-2], w.shape[-2]))
 

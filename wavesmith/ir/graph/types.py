@@ -54,8 +54,8 @@ class TensorType:
 
     @property
     def lies_by_element(self) -> bool:
-        """Whether memory holds it as elements and not as rows, as it does ids and rows of a run-time length."""
-        return self.holds_ids or (bool(self.shape) and isinstance(self.shape[-1], str))
+        """Whether memory holds it as elements, not as rows, as it does ids and floats in rows of a run-time length."""
+        return self.holds_ids or (bool(self.shape) and not self.format and isinstance(self.shape[-1], str))
 
     @property
     def has_tensors(self) -> bool:

@@ -86,7 +86,8 @@ def _check_signature(function: Function) -> None:
         shape = argument.type.shape
         if not shape and argument.type.element not in SCALARS:
             raise error_at(argument, f"'{argument.name}' is a scalar, so it is {' or '.join(SCALARS)}")
-        if argument.type.format and isinstance(shape[-1], str):
+        # Where it is used, the op says whether it can take blocks in rows of a run-time length.
+        if argument.type.format and isinstance(shape[-1], str) and not argument.is_used:
             raise error_at(argument, f"'{argument.name}' needs a last dimension of fixed size")
     dims = sorted({name for argument in function.arguments for name in argument.type.dims})
     _check_names(function, "dimension", dims)

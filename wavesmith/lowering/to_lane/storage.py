@@ -56,6 +56,9 @@ def _buffer(tensor: Tensor, name: str, *, is_scratch: bool) -> Buffer:
             parts.append(Buffer(f"{name}.{side.name}", (), side.width * side.entry.size, is_scratch=False))
             parts += [Buffer(f"{name}.{side.offsets}", (), OFFSET.size, is_scratch=False)] * (len(type.shape) > 2)
         return Buffer(name, type.shape[:-1], 0, is_scratch, parts=tuple(parts))
+    if type.format and isinstance(type.shape[-1], str):
+        # Only an argument has blocks in rows of a run-time length. It has strides, so this gives just the alignment.
+        return Buffer(name, type.shape[:-1], type.format.block_bytes, is_scratch)
     layout, k = stage_layout(tensor), int(type.shape[-1])
     return Buffer(name, type.shape[:-1], layout.row_bytes(k) if layout else type.bytes_of(k), is_scratch)
 

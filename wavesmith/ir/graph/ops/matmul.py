@@ -108,9 +108,37 @@ class BatchedMatmulOp(Matmul):
         return "matmul"
 
 
+class AnySizeMatmulOp(Op):
+    """A matmul, plain or batched, whose N and K may be run-time dimensions. One lane computes each result, in f32."""
+
+    operands = ("x", "w")
+    traits = Trait.READS_MEMORY | Trait.ANY_LENGTH
+    run_time_rows = ("x", "w")
+
+    def infer(self, x: TensorType, w: TensorType) -> TensorType:
+        if x.format or w.has_tensors:
+            raise RuleError(f"specialise = false takes x of floats and w of one tensor, not {x} and {w}")
+        return (MatmulOp() if len(w.shape) <= 2 else BatchedMatmulOp()).infer(x, w)
+
+    def reference(self, x: Array, w: Array) -> Array:
+        return np.asarray(x @ w.swapaxes(-1, -2))
+
+    def describe(self) -> str:
+        return "matmul of any size"
+
+
 @function
-def matmul(builder: Builder, x: Argument, w: Argument, *, accumulate: Argument | None = None) -> Value:
+def matmul(
+    builder: Builder,
+    x: Argument,
+    w: Argument,
+    *,
+    accumulate: Argument | None = None,
+    specialise: Argument | None = None,
+) -> Value:
     tokens, weights, sums = x.value(), w.value(), accumulate and accumulate.word(ACCUMULATORS)
+    if specialise and not specialise.truth():
+        return builder.op(AnySizeMatmulOp, tokens, weights)
     if len(weights.type.shape) <= 2:
         return builder.op(MatmulOp, as_stored(builder, tokens, weights), weights, accumulate=sums)
     if len(tokens.type.shape) != 1:

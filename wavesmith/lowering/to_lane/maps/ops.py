@@ -20,7 +20,7 @@ from wavesmith.ir.graph.ops.elementwise import Elementwise
 from wavesmith.ir.graph.ops.gather import GatherOp
 from wavesmith.ir.graph.ops.hadamard import HadamardOp
 from wavesmith.ir.graph.ops.indexing import ArangeOp, ConcatOp, TakeAlongAxisOp
-from wavesmith.ir.graph.ops.matmul import LowRankOp
+from wavesmith.ir.graph.ops.matmul import AnySizeMatmulOp, LowRankOp
 from wavesmith.ir.graph.ops.norms import LayerNormOp, RmsNormOp, SoftmaxOp
 from wavesmith.ir.graph.ops.reductions import ArgmaxOp, CumsumOp, ExtremeOp, RowExtremeOp, RowSumOp, SumOp
 from wavesmith.ir.graph.ops.rope import RopeOp
@@ -33,7 +33,7 @@ from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.locations import error_at
 from wavesmith.lowering.to_lane import numbers
-from wavesmith.lowering.to_lane.maps import angles, blocks, indexing, keys
+from wavesmith.lowering.to_lane.maps import angles, any_size, blocks, indexing, keys
 from wavesmith.lowering.to_lane.maps.arithmetic import LaneArithmetic
 from wavesmith.lowering.to_lane.maps.blocks import Blocks
 from wavesmith.lowering.to_lane.maps.hadamard import transformed
@@ -206,6 +206,11 @@ def _low_rank(op: LowRankOp, here: Elements, result: Tensor, x: Tensor, w: Tenso
             total = factor.fma(weight, total)
         sums.append(total)
     return sums
+
+
+@elements(AnySizeMatmulOp)
+def _any_size_matmul(op: AnySizeMatmulOp, here: Elements, result: Tensor, x: Tensor, w: Tensor) -> list[Value]:
+    return [any_size.dot_product(here, x, w, here.column + element) for element in range(here.width)]
 
 
 @elements(RopeOp)
