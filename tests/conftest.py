@@ -5,7 +5,7 @@ import os
 import pytest
 
 from wavesmith.api.cache.store import FOLDER_VARIABLE, LIMIT_VARIABLE
-from wavesmith.tools.garbage import collect_seldom
+from wavesmith.garbage import collect_seldom
 
 collect_seldom()
 

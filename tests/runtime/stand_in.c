@@ -1,7 +1,7 @@
 // Stands in for libcuda (-DCUDA) or libamdhip64, with the prototypes of their headers. Device memory is
 // host memory, and a launch goes to the test's callback. It refuses what the real drivers refuse.
 typedef __SIZE_TYPE__ size_t;
-void *aligned_alloc(size_t, size_t), *memcpy(void *, const void *, size_t), free(void *);
+void *aligned_alloc(size_t, size_t), *memcpy(void *, const void *, size_t), *memset(void *, int, size_t), free(void *);
 char *strcpy(char *, const char *), *strstr(const char *, const char *);
 
 typedef struct { int device; const void *image; } Module;
@@ -197,6 +197,20 @@ int hipModuleLaunchKernel(void *function, unsigned gx, unsigned gy, unsigned gz,
 int hipStreamSynchronize(void *stream) { waits++; return 0; }
 int hipMalloc(void **address, size_t size) { return allocate(address, size); }
 int hipFree(void *address) { return release(address); }
+int hipGetLastError(void) { return 0; }
+int hipDeviceGet(int *device, int ordinal) { *device = ordinal; return 0; }
+int hipDeviceGetName(char *name, int length, int device) { strcpy(name, "Stand-in"); return 0; }
+int hipDeviceGetAttribute(int *value, int attribute, int device) { *value = 0; return attribute != 16; }
+int hipHostMalloc(void **address, size_t size, unsigned flags) { return allocate(address, size); }
+int hipHostFree(void *address) { return release(address); }
+int hipMemcpyAsync(void *to, const void *from, size_t size, int kind, void *stream) {
+  memcpy(to, from, size);
+  return kind != 4 || !stream;
+}
+int hipMemsetD8Async(void *to, unsigned char value, size_t size, void *stream) { memset(to, value, size); return !stream; }
+int stream_waits;
+int hipStreamWaitEvent(void *stream, void *event, unsigned flags) { stream_waits++; return 0; }
+int hipEventSynchronize(void *event) { return 0; }
 int hipMemcpyHtoD(void *to, void *from, size_t size) { memcpy(to, from, size); return 0; }
 int hipMemcpyDtoH(void *to, void *from, size_t size) { memcpy(to, from, size); return 0; }
 int hipMemcpy(void *to, const void *from, size_t size, int kind) { memcpy(to, from, size); return 0; }

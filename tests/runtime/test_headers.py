@@ -3,10 +3,12 @@
 import ctypes
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.runtime.card import HEADERS
+from wavesmith import ggml
 from wavesmith.runtime import cuda, driver, hip
 from wavesmith.tools.export.folder import LAUNCHER
 
@@ -79,6 +81,21 @@ C_FACTS = {
         SAME_PLACE(ws_config, count, CUlaunchConfig, numAttrs)
     """,
 }
+GGML_FACTS = {
+    "hip": {
+        "ATTRIBUTE_INTEGRATED": "hipDeviceAttributeIntegrated",
+        "COPY_BY_ADDRESS": "hipMemcpyDefault",
+        "PINNED_FOR_ALL_DEVICES": "hipHostMallocPortable",
+        "STREAM_NON_BLOCKING": "hipStreamNonBlocking",
+        "EVENT_WITHOUT_TIMING": "hipEventDisableTiming",
+    },
+    "cuda": {
+        "ATTRIBUTE_INTEGRATED": "CU_DEVICE_ATTRIBUTE_INTEGRATED",
+        "PINNED_FOR_ALL_DEVICES": "CU_MEMHOSTALLOC_PORTABLE",
+        "STREAM_NON_BLOCKING": "CU_STREAM_NON_BLOCKING",
+        "EVENT_WITHOUT_TIMING": "CU_EVENT_DISABLE_TIMING",
+    },
+}
 
 
 def complaints(platform, text):
@@ -104,6 +121,17 @@ def test_calls_constants_and_structures(platform, vendor):
     lines.append((LAUNCHER / f"{platform}_driver.h").read_text().partition('#include "driver.h"')[0])
     lines += [line for line in (LAUNCHER / "driver.h").read_text().split("\n") if line.startswith("enum")]
     assert complaints(platform, "\n".join([*lines, "WS_DRIVER_CALLS(SAME_CALL)", C_FACTS[platform]])) == ""
+
+
+@pytest.mark.parametrize("platform", GGML_FACTS)
+def test_the_calls_of_the_ggml_backend(platform):
+    own, shared = ((Path(ggml.__file__).with_name("c") / name).read_text() for name in (f"{platform}.c", "gpu.h"))
+    calls = own[own.index("#define WS_MORE") : own.index('#include "wavesmith.h"')]
+    # The check needs an argument.
+    calls = calls.replace("X(int, hipGetLastError, void)", "")
+    enums = [line for line in (own + shared).split("\n") if line.startswith("enum")]
+    facts = [f"static_assert(+{theirs} == {ours});" for ours, theirs in GGML_FACTS[platform].items()]
+    assert complaints(platform, "\n".join([calls, *enums, "WS_MORE_DRIVER_CALLS(SAME_CALL)", *facts])) == ""
 
 
 def test_a_wrong_prototype_would_be_caught():

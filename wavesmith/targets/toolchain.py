@@ -31,6 +31,9 @@ _HIP_WITHOUT_HEADERS = ("--cuda-device-only", "-nogpuinc", "--no-gpu-bundle-outp
 _PTX_VERSION = "--cuda-feature=+ptx80"
 # The `a` architecture has the instructions, wgmma among them, that later chips dropped.
 _PTX_ARCHITECTURES = {"sm_90": "sm_90a"}
+_HOST = ("--target=x86_64-linux-gnu", "-std=gnu11", "-O2", "-fPIC", "-fvisibility=hidden", "-nostdinc")
+_HOST_MACROS = ("-D_GNU_SOURCE", "-D__GLIBC_MINOR__=28")
+_GLIBC_HEADERS = ("x86-linux-gnu", "generic-glibc", "x86-linux-any", "any-linux-any")
 
 
 def llvm_to_assembly(text: str, chip: str, *, mend: bool = True) -> str:
@@ -65,6 +68,21 @@ def assemble(assembly: str, chip: str) -> bytes:
         target = ("--target=amdgcn-amd-amdhsa", f"-mcpu={_processor(chip)}", "-fdebug-compilation-dir=.")
         _clang(subject, assembly, *target, "-c", "-o", str(relocatable), "-x", "assembler", "-")
         _run(subject, "", "ld.lld", "-shared", "--no-undefined", "--threads=1", str(relocatable), "-o", str(linked))
+        return linked.read_bytes()
+
+
+def host_library(sources: Sequence[Path], folders: Sequence[Path]) -> bytes:
+    """Compiles C to a shared library for Linux with glibc 2.28 or newer, given the folders of its headers.
+
+    It names no other library, so the process that loads it supplies all that it calls.
+    """
+    system = (_zig().with_name("lib") / "libc" / "include" / name for name in _GLIBC_HEADERS)
+    headers = [f"-I{folder}" for folder in folders] + [f"-isystem{each}" for each in (freestanding_headers(), *system)]
+    with tempfile.TemporaryDirectory(prefix="wavesmith-") as folder:
+        objects, linked = [f"{folder}/{source.stem}.o" for source in sources], Path(folder, "library.so")
+        for source, compiled in zip(sources, objects, strict=True):
+            _clang(f"file {source.name}", "", *_HOST, *_HOST_MACROS, *headers, "-c", "-o", compiled, str(source))
+        _run("library", "", "ld.lld", "-shared", "-Bsymbolic", "-z", "nodelete", *objects, "-o", str(linked))
         return linked.read_bytes()
 
 

@@ -13,14 +13,15 @@ from typing import Any
 
 import wavesmith
 from wavesmith.errors import Error, suggestion
+from wavesmith.garbage import collect_seldom
 from wavesmith.tools.bindings import split_types
-from wavesmith.tools.garbage import collect_seldom
 
 COMMANDS = {
     "check": "report the errors and warnings of source files, without compiling them",
     "run": "run a kernel on a GPU or on the emulator, and check its result",
     "compile": "write a bundle: code objects, their HIP and LLVM text, and a manifest",
     "export": "write a C library: a header, a launcher, the code and a CMakeLists.txt",
+    "ggml": "build a backend for llama.cpp, or compile a model's kernels for it ahead of time",
     "convert": "turn a safetensors checkpoint into nf12 or another format, and back",
     "explain": "show each decision with its reason, and the resources used",
     "format": "draw a format's block, and estimate what unpacking it costs on each target",

@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from wavesmith import targets
 from wavesmith.errors import CompileError
+from wavesmith.garbage import collect_seldom
 from wavesmith.targets.target import Description
 from wavesmith.tools import terminal
-from wavesmith.tools.garbage import collect_seldom
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -1,4 +1,5 @@
-"""The cache's folder: `KEY/HASH.zip` for each variant, where HASH is of the file's own bytes.
+"""The cache's folder: `KEY/HASH.zip` for each variant, where HASH is of the file's own bytes. The
+ggml backend keeps its `KEY/HASH.run` in the same way.
 
 So a damaged entry shows by its name, and processes that race write the same file. None takes a lock: an entry
 appears by one rename, and may vanish at any time. A cache that cannot be used only costs a compilation.
@@ -27,7 +28,7 @@ FOLDER_VARIABLE, LIMIT_VARIABLE = "WAVESMITH_CACHE_DIR", "WAVESMITH_CACHE_MB"
 DEFAULT_MEGABYTES = 500
 # Users may point the cache at a folder that holds other things, so nothing of another name is ever deleted.
 _KEY = re.compile(r"[0-9a-f]{64}")
-_ENTRY = re.compile(r"[0-9a-f]{64}\.zip|[0-9a-f]{32}\.part")
+_ENTRY = re.compile(r"[0-9a-f]{64}\.(?:zip|run)|[0-9a-f]{32}\.part")
 # Listing a full cache takes longer than compiling. So after it has been listed, this process may add what then fitted
 # before it looks again, but no more than this share of the limit, since other processes add too.
 _UNCHECKED_SHARE = 1 / 50
@@ -67,16 +68,13 @@ class Store:
         return None
 
     def add(self, key: str, bundle: Bundle) -> None:
-        content = _packed(bundle)
-        aside = self.folder / key / f"{uuid.uuid4().hex}.part"
-        try:
+        self.add_file(key, _packed(bundle), ".zip")
+
+    def add_file(self, key: str, content: bytes, suffix: str) -> None:
+        with contextlib.suppress(OSError):
             # Whoever can write here can make this user run code on a GPU.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            aside.parent.mkdir(exist_ok=True)
-            aside.write_bytes(content)
-            aside.replace(aside.with_name(_name_of(content)))
-        except OSError:
-            _remove(aside)
+            write_entry(self.folder, key, content, suffix)
         _ROOM[self] = _ROOM.get(self, 0) - len(content)
         if _ROOM[self] < 0:
             self.trim()
@@ -102,6 +100,17 @@ class Store:
         _ROOM[self] = min(room, unchecked)
 
 
+def write_entry(folder: Path, key: str, content: bytes, suffix: str) -> None:
+    aside = folder / key / f"{uuid.uuid4().hex}.part"
+    try:
+        aside.parent.mkdir(parents=True, exist_ok=True)
+        aside.write_bytes(content)
+        aside.replace(aside.with_name(_name_of(content, suffix)))
+    except OSError:
+        _remove(aside)
+        raise
+
+
 def _children(folder: Path, names: re.Pattern[str]) -> list[Path]:
     try:
         return sorted(path for path in folder.iterdir() if names.fullmatch(path.name))
@@ -116,8 +125,8 @@ def _remove(path: Path) -> None:
         path.parent.rmdir()
 
 
-def _name_of(content: bytes) -> str:
-    return f"{hashlib.sha256(content).hexdigest()}.zip"
+def _name_of(content: bytes, suffix: str = ".zip") -> str:
+    return hashlib.sha256(content).hexdigest() + suffix
 
 
 def _packed(bundle: Bundle) -> bytes:

@@ -76,13 +76,17 @@ static uint64_t ws_current_identity(ws_call *call) {
   return id;
 }
 
-static void ws_name_chip(ws_call *call, uint64_t identity, char *chip, size_t size) {
-  (void)identity;
-  int device = 0, major = 0, minor = 0;
-  if (WS_TRY(call, cuCtxGetDevice, &device) &&
-      WS_TRY(call, cuDeviceGetAttribute, &major, WS_CAPABILITY_MAJOR, device) &&
+static void ws_name_device(ws_call *call, int device, char *chip, size_t size) {
+  int major = 0, minor = 0;
+  if (WS_TRY(call, cuDeviceGetAttribute, &major, WS_CAPABILITY_MAJOR, device) &&
       WS_TRY(call, cuDeviceGetAttribute, &minor, WS_CAPABILITY_MINOR, device))
     snprintf(chip, size, "sm_%d%d", major, minor);
+}
+
+static void ws_name_chip(ws_call *call, uint64_t identity, char *chip, size_t size) {
+  (void)identity;
+  int device = 0;
+  if (WS_TRY(call, cuCtxGetDevice, &device)) ws_name_device(call, device, chip, size);
 }
 
 static void *ws_load_code(ws_call *call, const ws_code *code) {

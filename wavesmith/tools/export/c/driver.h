@@ -7,11 +7,17 @@
 // The same in both drivers. The relaxed mode lets a thread load code while a graph is being captured.
 enum { WS_ERROR_NO_DEVICE = 100, WS_CAPTURE_RELAXED = 2 };
 
+// A program that needs more of the driver lists those calls before it includes this.
+#ifndef WS_MORE_DRIVER_CALLS
+#define WS_MORE_DRIVER_CALLS(X)
+#endif
+
 #define WS_TEXT_OF(name) #name
 #define WS_TEXT(name) WS_TEXT_OF(name)
 #define WS_DECLARE(result, name, ...) result (*name)(__VA_ARGS__);
 static struct {
   WS_DRIVER_CALLS(WS_DECLARE)
+  WS_MORE_DRIVER_CALLS(WS_DECLARE)
 } ws_driver;
 
 static const char *ws_describe(int error);
@@ -37,6 +43,7 @@ static bool ws_bind(void *library, const char *path, ws_complaint *complaint) {
   if (!(address = dlsym(library, #name)) && !missing) missing = #name; \
   memcpy(&ws_driver.name, &address, sizeof address);
   WS_DRIVER_CALLS(WS_BIND)
+  WS_MORE_DRIVER_CALLS(WS_BIND)
   if (missing && !*complaint->text)
     snprintf(complaint->text, sizeof complaint->text, "the " WS_VENDOR " driver is too old: it has no %s (%.600s)",
              missing, path);

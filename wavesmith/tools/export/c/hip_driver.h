@@ -47,11 +47,15 @@ static uint64_t ws_current_identity(ws_call *call) {
   return (uint64_t)ordinal;
 }
 
-static void ws_name_chip(ws_call *call, uint64_t identity, char *chip, size_t size) {
+static void ws_name_device(ws_call *call, int device, char *chip, size_t size) {
   ws_properties properties;
   // The code objects load whatever the features after the colon, such as xnack, are set to.
-  if (WS_TRY(call, hipGetDevicePropertiesR0600, &properties, (int)identity))
+  if (WS_TRY(call, hipGetDevicePropertiesR0600, &properties, device))
     snprintf(chip, size, "%.*s", (int)strcspn(properties.gcnArchName, ":"), properties.gcnArchName);
+}
+
+static void ws_name_chip(ws_call *call, uint64_t identity, char *chip, size_t size) {
+  ws_name_device(call, (int)identity, chip, size);
 }
 
 static void *ws_load_code(ws_call *call, const ws_code *code) {

@@ -1,0 +1,54 @@
+"""The backend's numbers, against those of llama.cpp's CPU."""
+
+import shutil
+import sys
+
+import pytest
+
+from benchmarks import random_models
+from tests.ggml.real.conftest import Build
+from wavesmith.tools.cli import main
+
+# Of the logits, after two layers whose activations have 8 bits. A wrong op gives 0.3 or more.
+ERROR = 0.04
+OF_MODELS = "MUL_MAT,MUL_MAT_ID,FLASH_ATTN_EXT,ROPE,SET_ROWS,GET_ROWS,SOFT_MAX,RMS_NORM,CPY,CONCAT,GATED_DELTA_NET"
+
+
+def is_whole_and_right(found):
+    """llama.cpp always looks up the embeddings on the CPU, which makes one split."""
+    assert (found["splits"], found["warnings"]) == (2, [])
+    assert found["error"] < ERROR
+    return True
+
+
+@pytest.mark.parametrize(("seed", "chip"), list(enumerate(["gfx1151", "gfx1201", "gfx942", "gfx950"])))
+def test_a_sample_of_test_backend_ops(backend, seed, chip):
+    ops = ["--ops", OF_MODELS] * bool(seed)
+    program, options = backend.programs / "test-backend-ops", ["--count", 1, "--seed", seed, "--largest", 1e6, *ops]
+    done = backend.run(sys.executable, "-m", "tests.ggml.sample_ops", program, *options, emulate=chip)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("case", ["gpt-oss,is_unified=1,key_type=q8_0,value_type=q8_0", "qwen35,sequences=2"])
+def test_a_model(backend, case):
+    assert is_whole_and_right(backend.model(case))
+
+
+def test_a_precompiled_model_needs_no_compiler(backend, python_whose_compiler, tmp_path):
+    own = Build(backend.source, tmp_path / "built")
+    model = random_models.write(random_models.MODELS["llama"], tmp_path / "model.gguf")
+    options = ["--backend", own.folder, "--target", "gfx1151", "--ubatch-size", 5, "--parallel", 1]
+    done = own.run(sys.executable, "-m", "wavesmith", "ggml", "precompile", model, *options)
+    assert done.returncode == 0, done.stderr
+    # Thousands of graphs, with every context up to 2,048 tokens, have come by.
+    assert len(list(own.folder.glob("kernels/*/*.run"))) < 50
+    own.folder, texts = shutil.move(own.folder, tmp_path / "elsewhere"), tmp_path / "texts"
+    found = own.model("llama", python=python_whose_compiler("exit 1"), save=texts, WAVESMITH_CACHE_MB=0)
+    assert is_whole_and_right(found)
+    assert main(["check", *map(str, texts.iterdir())]) == 0
+
+
+def test_two_hip_devices_share_a_model_and_replay_it(backend):
+    found = backend.model("llama", "tests.ggml.on_hip", emulate="")
+    assert (found["error"] < ERROR, found["splits"], found["devices"]) == (True, 3, [1, 2])
+    assert found["replays"] > 0 and found["stream_waits"] > 0 and found["allocations"] == 0
