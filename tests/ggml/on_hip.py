@@ -55,7 +55,9 @@ if __name__ == "__main__":
         card.set_chip(1, "gfx1151")
         card.set_chip(2, "gfx1151")
         compare_model.STEPS = 14
-        compare_model.main(*sys.argv[1:])
+        try:
+            compare_model.main(*sys.argv[1:])
+        finally:
+            assert not card.faults, card.faults
         counts = {name: card.variable(name).value for name in ("allocations", "stream_waits")}
-        assert not card.faults, card.faults
         print(json.dumps({"devices": sorted(card.devices), "replays": card.replays, **counts}))

@@ -5,7 +5,7 @@ void *aligned_alloc(size_t, size_t), *memcpy(void *, const void *, size_t), *mem
 char *strcpy(char *, const char *), *strstr(const char *, const char *);
 
 typedef struct { int device; const void *image; } Module;
-typedef struct { char name[64]; int device, dynamic_limit; const void *image; } Function;
+typedef struct { char name[256]; int device, dynamic_limit; const void *image; } Function;
 enum { INVALID_VALUE = 1, NO_DEVICE = 100, INVALID_IMAGE = 200, INVALID_CONTEXT = 201 };
 
 int devices = 3, allocations, modules, waits, pointer_device;
