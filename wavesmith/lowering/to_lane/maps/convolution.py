@@ -34,15 +34,20 @@ def _convolve(here: Elements, node: Node, sequences: Sequences, strip: Value) ->
     x, weight, state, kept = given["x"], given["weight"], given["state"], CausalConvOp.of(node).taps - 1
     last = ops.kernel.rows(ops.shape[:-1]) - 1
 
+    def stored(row: Value) -> Sequence[Value]:
+        """Where x has no such row, it reads another, which is not used."""
+        return here.read(x, row.clamp(0, last), ops.shape[:-1])
+
     def rows_before(row: Value) -> list[Value]:
-        """Where there are no such rows in x, it reads others, which are not used."""
-        places = ((row - back).clamp(0, last) for back in range(kept, 0, -1))
-        return [value for place in places for value in here.read(x, place, ops.shape[:-1])]
+        return [value for back in range(kept, 0, -1) for value in stored(row - back)]
 
     (span, token), length = sequences.strip(strip), strip_tokens(node)
     start, end, first = (span.batch * ops.kernel.size(ops.shape[1]) + each for each in (span.start, span.end, token))
     slot, has_state = sequences.slot(span)
     is_first, places = first.compare("==", start), [[slot, lane.constant(row)] for row in range(kept)]
+    whole = here.at(lane.constant(0), kept + 1)
+    taps = [whole.load(weight, here.row_at(weight, [here.column + element])) for element in range(width)]
+    coming = stored(first)
     own = [is_first.select(value.like(0), value) for value in rows_before(first)]
     window = lane.seldom(
         is_first & has_state,
@@ -50,19 +55,20 @@ def _convolve(here: Elements, node: Node, sequences: Sequences, strip: Value) ->
         own,
         "window",
     )
-    whole = here.at(lane.constant(0), kept + 1)
-    taps = [whole.load(weight, here.row_at(weight, [here.column + element])) for element in range(width)]
+    for value in (*coming, *(each[0] for each in taps)):
+        # LLVM would sink these loads to the loop, where decode waits for memory once more for each.
+        lane.optimization_barrier(value)
     count = (end - first).clamp(0, length).named("tokens")
-    with lane.loop("token", count, window, ["window"] * len(window)) as loop:
-        row = (first + loop.index).named("row")
-        rows = [*loop.carry, *here.read(x, row, ops.shape[:-1])]
+    with lane.loop("token", count, [*window, *coming], ["window"] * (len(window) + width)) as loop:
+        row, rows = (first + loop.index).named("row"), loop.carry
+        coming = stored(row + 1)
         sums = [_dot(rows[element::width], taps[element]) for element in range(width)]
         ops.statistics[node.result] = [span.is_sequence.select(each, 0) for each in sums]
         ops.compute(row, here.column, width)
-        loop.carry = rows[width:]
+        loop.carry = [*rows[width:], *coming]
     with lane.when(is_first & has_state):
-        is_whole, type = end - start <= length, state.type
-        newest = [is_whole.select(*pair) for pair in zip(loop.results, rows_before(end), strict=True)]
+        newest = lane.seldom(end - start > length, lambda: rows_before(end), loop.results[:-width], "newest")
+        type = state.type
         for number, place in enumerate(places):
             words, size = (
                 numbers.narrow(lane, newest[number * width : (number + 1) * width], type.element),
