@@ -181,12 +181,13 @@ DELTA_SCANS = [
     *(Scan(batch, 4096, heads) for batch in (1, 4) for heads in (16, 32, 48, 64)),
     *(Scan(batch, 1, heads) for batch in (1, 8, 32, 128) for heads in (16, 32, 64)),
 ]
-# Nemotron-H and Mamba-2 2.7B, and the delta rule with a decay for each of DK.
+# Nemotron-H and Mamba-2 2.7B, the delta rule with a decay for each of DK, and other types.
 OTHER_SCANS = [
     *(Scan(batch, tokens, 128, 8, 64, "mamba") for batch, tokens in ((1, 4096), (32, 1))),
     *(Scan(batch, tokens, 80, 1, 64, "mamba") for batch, tokens in ((1, 4096), (1, 1))),
     *(Scan(batch, tokens, 32, 32, 128, "kda") for batch, tokens in ((1, 4096), (32, 1))),
     Scan(1, 4096, 32, type="f16"),
+    Scan(1, 512, 32, type="f32"),
 ]
 
 

@@ -22,9 +22,9 @@ from wavesmith.targets.target import Target
 _COLUMN_LANES, _MOST_STATE_REGISTERS = 4, 64
 _WIDEST, _MOST_WAVES = 4, 4
 _MOST_STAGED_TOKENS, _MOST_STAGED_WORDS = 16, 36
-# In the chunked form: the words that a lane may hold for its copies, and its registers besides those and the state's.
-_MOST_COPIED_WORDS, _OTHER_REGISTERS = 48, 110
-_MOST_COPYING_WAVES, _ASYNC_STAGES = 8, 3
+# A lane's registers besides those of its tiles and its copies.
+_OTHER_REGISTERS = 60
+_COPYING_THREADS, _MOST_COPYING_WAVES, _ASYNC_STAGES = 256, 8, 3
 _MOST_HEADS_TOGETHER, _MOST_SPLITS = 4, 8
 # A call whose packed sequences have no more tokens than this on average is decode, perhaps speculative.
 _DECODE_TOKENS = 4
@@ -102,6 +102,12 @@ class Recurrence:
         if plan.matrix:
             return self.record(plan).key_tiles * SIDE
         return self.rows_per_lane(plan) * self.target.wave_size // plan.column_lanes
+
+    def holds_two_tokens(self, plan: RecurrencePlan) -> bool:
+        """Whether a lane of the recurrent form has the registers to read a token while it takes the one before."""
+        each_row = plan.width + 2 * (2 + (self.decays > 1))
+        copied = _MOST_STAGED_WORDS * 3 // 2 * bool(plan.staged_tokens)
+        return self.rows_per_lane(plan) * each_row + copied + _OTHER_REGISTERS <= self.target.registers.per_wave
 
     def staged_lengths(self, plan: RecurrencePlan) -> dict[str, int]:
         """Returns the elements of each operand that a token takes in a stage of the recurrent form."""
@@ -221,14 +227,18 @@ class Recurrence:
         """Takes more waves than have columns where a lane would otherwise copy too much."""
         matrix, target = self._matrices[0], self.target
         plan = RecurrencePlan(self._waves(SIDE), 1, matrix=matrix.name, prepared=bool(self._why_prepared(matrix)))
-        spare = target.registers.per_wave - _OTHER_REGISTERS - self.covered_rows(plan) * SIDE // target.wave_size
+        each_tile = SIDE * SIDE // target.wave_size
+        state = self.record(plan).key_tiles * each_tile
+        others = (7 + 3 * self.has_beta + 2 * bool(matrix.repeat_distance)) * each_tile + _OTHER_REGISTERS
+        spare = target.registers.per_wave - state - others
         if self._can_copy_async:
             return replace(plan, staging="async", stages=_ASYNC_STAGES) if spare >= 0 else None
-        for waves in powers_of_two(plan.waves, _MOST_COPYING_WAVES):
+        if state > _MOST_STATE_REGISTERS:
+            return None
+        for waves in powers_of_two(self._waves(SIDE, _COPYING_THREADS // target.wave_size), _MOST_COPYING_WAVES):
             sizes = self.stage_bytes(plan := replace(plan, waves=waves))
-            copied = sum(sizes.values()) - sizes.get("queries_and_keys", 0) // 3
-            fits = copied <= 4 * min(spare, _MOST_COPIED_WORDS) * waves * target.wave_size
-            if fits and sum(sizes.values()) <= target.lds.per_workgroup:
+            copied = sizes["factors"] + sizes["values"] + (0 if plan.prepared else 4 * CHUNK * self.key_size)
+            if copied <= 4 * spare * waves * target.wave_size and sum(sizes.values()) <= target.lds.per_workgroup:
                 return plan
         return None
 
@@ -258,10 +268,13 @@ class Recurrence:
         while plan.width > 1 and plan.width * self.rows_per_lane(plan) > _MOST_STATE_REGISTERS:
             plan = replace(plan, width=plan.width // 2)
         if self._why_recurrent() or not (chunked := self._chunked()):
-            return (
-                self._staged(plan) if self._is_long else replace(plan, waves=self._waves(self.columns_per_wave(plan)))
-            )
-        if not chunked.prepared and self._room > 1 + self.has_beta:
+            is_single = product_range(self.launch.function.guards, self.node.type.shape[2:3])[1] == 1
+            if self._is_long or not (is_single or self.holds_two_tokens(plan)):
+                return self._staged(plan)
+            return replace(plan, waves=self._waves(self.columns_per_wave(plan)))
+        # To resume with beta, a wave holds its whole state as operands too, which must not be repeated ones.
+        can_resume = not (self.has_beta and self._matrices[0].repeat_distance)
+        if not chunked.prepared and can_resume and self._room > 1 + self.has_beta:
             chunked = replace(chunked, splits=min(self._room, _MOST_SPLITS))
         if "ends" in self.node.named_operands:
             return replace(chunked, width=plan.width, column_lanes=plan.column_lanes, short_tokens=LEAST_CHUNKED - 1)
@@ -276,8 +289,8 @@ class Recurrence:
         fitting = _MOST_STAGED_WORDS * plan.waves * self.target.wave_size // sum(self.staged_lengths(plan).values())
         return replace(plan, staged_tokens=min(_MOST_STAGED_TOKENS, 1 << fitting.bit_length() - 1))
 
-    def _waves(self, columns: int) -> int:
-        return min(_MOST_WAVES, powers_of_two(1, math.ceil(self.value_size / columns))[-1])
+    def _waves(self, columns: int, most: int = _MOST_WAVES) -> int:
+        return min(most, powers_of_two(1, math.ceil(self.value_size / columns))[-1])
 
     def reasons(self, plan: RecurrencePlan) -> list[str]:
         if matrix := self.matrix_of(plan):

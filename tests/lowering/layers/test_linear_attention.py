@@ -9,7 +9,7 @@ import pytest
 from tests.frontend.test_errors import assert_refused
 from tests.lowering.layers.test_axes import close, open_dims
 from tests.lowering.layers.toolkit import PLACES, has_launches, kernel, normal
-from wavesmith import targets
+from wavesmith import compiler, frontend, targets
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.planning.recurrence import Recurrence
 
@@ -165,6 +165,13 @@ def test_chunks_in_hopper_s_layout(monkeypatch):
     k = kernel(source("f16", "delta"))
     check(k, drawn("f16", 1, 1, 1, 35, 32, 12), normal(1, 1, 32, 12), "delta", 2e-3, [35])
     assert has_launches(k, 2)
+
+
+def test_a_decay_for_each_row_does_not_spill():
+    """RDNA 3 has the least room, since both halves of a wave hold each operand."""
+    dims = {"G": 1, "H": 32, "DK": 128, "DV": 128, "S": (64, 4096)}
+    graph = compiler.graph(frontend.parse(source("f16", "delta", each_row=True)), "k", "gfx1151", dims)
+    assert [launch.resources.spills for launch in compiler.build(graph).bundle.manifest.launches] == [0, 0]
 
 
 def test_batch_invariant_gives_prefill_the_bits_of_decode():

@@ -158,15 +158,7 @@ class Chunked(Emitter):
         return _Recalled(results, [[q_unit] * len(tiles.rows)] * BLOCKS, values, [[k_unit] * tiles.count] * BLOCKS)
 
     def _read_ahead(self, stage: Stage, order: Sequence[tuple[str, int]]) -> Iterator[Tile]:
-        """Reads some tiles early. LLVM would read each just before its MMA, and a lone wave then waits for it."""
-        at_once = max(_WORDS_AT_ONCE // self._tiles.operand_words, 1)
-        earlier: list[Tile] = []
-        for first in range(0, len(order), at_once):
-            later = [self._keys.tile(stage.address, *which) for which in order[first : first + at_once]]
-            self._lane.sched_barrier()
-            yield from earlier
-            earlier = later
-        yield from earlier
+        return self._tiles.read_ahead((self._keys.tile(stage.address, *which) for which in order), _WORDS_AT_ONCE)
 
     def decay(self, op: TileOp, value: Registers | _Sums | _Recalled, by: Stage) -> _Sums | _Recalled:
         factors, stage = self._factors, by.address

@@ -14,9 +14,13 @@ overflows nor cancels.
 
 from __future__ import annotations
 
+import functools
+import math
 from collections.abc import Mapping, Sequence
 
+from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.graph.module import Tensor
+from wavesmith.ir.lane.builder import MOST_REGISTERS
 from wavesmith.ir.lane.ops import distances_within
 from wavesmith.ir.lane.value import F32, I1, I32, I64, Value
 from wavesmith.lowering.to_lane import numbers
@@ -45,6 +49,15 @@ def records_of(recurrence: Recurrence, plan: RecurrencePlan) -> Buffer:
     return Buffer(f"{recurrence.launch.name}_chunks", (), WIDEST, is_scratch=True, size=size)
 
 
+def allow_all_registers(kernel: Kernel) -> None:
+    """ptxas would otherwise aim at more waves than these kernels need, and spill."""
+    target = kernel.lane.target
+    if not target.registers.readable:
+        waves = math.ceil(kernel.threads / target.wave_size / target.simds_per_cu)
+        most = min(target.registers.per_wave, target.registers.per_simd // waves)
+        kernel.function.attributes[MOST_REGISTERS] = to_attribute(most)
+
+
 def is_chunked(kernel: Kernel, recurrence: Recurrence, plan: RecurrencePlan, span: Span) -> Value:
     """Whether a sequence takes the chunked form, in a launch that has it."""
     if not plan.short_tokens:
@@ -61,6 +74,7 @@ def lower_factors(
     given, together = recurrence.node.named_operands, recurrence.heads_together(plan)
     read = [buffers[tensor] for name, tensor in given.items() if name not in ("v", "state", "slots")]
     kernel = Kernel(f"{launch.name}_factors", recurrence.target, 1, read, [records], launch.function.guards)
+    allow_all_registers(kernel)
     lane, ops, each_chunk = kernel.lane, Elementwise(kernel, launch, buffers), recurrence.heads // together
     sequences, tiles = Sequences(ops, recurrence.node, CHUNK), Fragments(lane, matrix)
     span, first = sequences.strip(lane.workgroup // each_chunk)
@@ -180,12 +194,9 @@ class _Rows:
         for column in reversed(range(CHUNK)):
             (its_beta, *overlaps), coming = coming, read(column - 1) if column else []
             for row in solved:
-                # Of two chains, one ends with the entry that was solved last.
-                sums = [row[column], beta.like(0)]
-                for at in reversed(range(column + 1, CHUNK)):
-                    sums[at % 2] = (-row[at]).fma(overlaps[at - column - 1], sums[at % 2])
+                total = _subtracted(row[column], row[column + 1 :], overlaps)
                 # LLVM would otherwise read all of A first, and spill it.
-                row[column] = lane.optimization_barrier((sums[0] + sums[1]) * its_beta)
+                row[column] = lane.optimization_barrier(total * its_beta)
             lane.sched_barrier()
         return solved
 
@@ -210,6 +221,16 @@ class _Rows:
                     tiles.write_row(self._own % SIDE, entries, start.plus(earlier * TILE_BYTES))
             place = is_inverse.select(lane.constant(record.unit_offset("inverse")), record.unit_offset("scores"))
             write_unit(tiles, gain, to.plus(place, 4), self._own < 1)
+
+
+def _subtracted(start: Value, a: Sequence[Value], b: Sequence[Value]) -> Value:
+    """Subtracts a dot product. It goes from the far end in pairs, which lie in aligned registers for packed FMAs."""
+    lane, odd = start.builder, len(a) % 2
+    pairs = [[lane.vector(side[at : at + 2]) for side in (a, b)] for at in reversed(range(odd, len(a), 2))]
+    if pairs:
+        sums = functools.reduce(lambda sums, pair: pair[0].fma(pair[1], sums), pairs[1:], pairs[0][0] * pairs[0][1])
+        start = start - sums.entries()[0] - sums.entries()[1]
+    return (-a[0]).fma(b[0], start) if odd else start
 
 
 def _floats(start: Address, count: int) -> list[Value]:

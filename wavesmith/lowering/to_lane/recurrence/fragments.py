@@ -7,7 +7,8 @@ operands have the same, so packing a row's entries in pairs makes an operand for
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I1, I32, Value
@@ -149,6 +150,15 @@ class Fragments:
         words = [word for writer in writers for word in source.at(writer, size).read(size)]
         length = len(words) // len(self.rows)
         return [words[first : first + length] for first in range(0, len(words), length)]
+
+    def read_ahead(self, reads: Iterator[Tile], words: int) -> Iterator[Tile]:
+        """Keeps about so many words of operands on the way. LLVM would read each just before its MMA, or all first."""
+        earlier: list[Tile] = []
+        while later := list(itertools.islice(reads, max(words // self.operand_words, 1))):
+            self.lane.sched_barrier()
+            yield from earlier
+            earlier = later
+        yield from earlier
 
     def multiply(self, a: Tile, b: Tile, sums: Tile) -> Tile:
         """Adds a bᵀ to the sums. Operands may be up to `depth` tiles side by side, and are filled up with zeros."""

@@ -16,7 +16,7 @@ from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.memory import WIDEST
 from wavesmith.lowering.to_lane.recurrence.chunked import Chunked, Summarizing
-from wavesmith.lowering.to_lane.recurrence.factors import is_chunked, lower_factors, records_of
+from wavesmith.lowering.to_lane.recurrence.factors import allow_all_registers, is_chunked, lower_factors, records_of
 from wavesmith.lowering.to_lane.recurrence.fragments import Fragments
 from wavesmith.lowering.to_lane.recurrence.operands import Head, state_line
 from wavesmith.lowering.to_lane.recurrence.recurrent import Recurrent
@@ -63,6 +63,8 @@ class _Columns(Workgroup):
         read += [records_of(recurrence, plan)] if plan.matrix else []
         symbol = "_".join(filter(None, [launch.name, part]))
         self.kernel = Kernel(symbol, recurrence.target, plan.waves, read, written, launch.function.guards)
+        if plan.matrix:
+            allow_all_registers(self.kernel)
         self.synchronization = Synchronization(self.kernel.lane)
         self._ops = Elementwise(self.kernel, launch, buffers)
         self._sequences = Sequences(self._ops, recurrence.node, CHUNK)

@@ -54,9 +54,6 @@ class Head:
     def row(self, name: str, token: Value) -> Address:
         return self.ops.kernel.row_at(self.ops.buffers[self._given[name]], self._place(name, token))
 
-    def token_stride(self, name: str) -> Value:
-        return self.ops.kernel.stride(self.ops.buffers[self._given[name]], 2)
-
     def _place(self, name: str, token: Value) -> list[Value]:
         sharers = self.recurrence.heads // int(self._given[name].type.shape[1])
         return [self.span.batch, self.number // sharers, token]

@@ -78,7 +78,7 @@ class Staged(Recurrent):
             start, count = (first, plan.width) if name == "values" else (first.like(0), min(length, self._count))
             self._parts[name] = _Part(head, name, self._tokens, offset, start, length, count)
             offset += 4 * self._tokens * length
-        self._counts: list[int] = []
+        self._counts, self._ahead = list[int](), int(head.recurrence.holds_two_tokens(plan))
 
     @property
     def iterations(self) -> Value:
@@ -106,11 +106,12 @@ class Staged(Recurrent):
         def read(row: int) -> dict[str, list[Value]]:
             return {name: part.read(tokens.address, row, runs[name]) for name, part in self._parts.items()}
 
-        coming, pending = read(0), list[Sequence[Value]]()
+        coming, pending = list(map(read, range(self._ahead))), list[Sequence[Value]]()
         for row in range(self._tokens):
-            token, coming = coming, read(row + 1) if row + 1 < self._tokens else {}
             self._lane.sched_barrier()
-            state, sums = self._step(op, state, token)
+            coming += map(read, range(self._tokens)[row + self._ahead :][:1])
+            self._lane.sched_barrier()
+            state, sums = self._step(op, state, coming.pop(0))
             for distance in (each for each in self._distances if (row + 1) % (2 * each) == 0):
                 sums = [self._merged(*pair, distance) for pair in zip(pending.pop(), sums, strict=True)]
             # LLVM would otherwise read the whole stage first.

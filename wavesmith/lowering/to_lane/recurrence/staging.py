@@ -55,11 +55,7 @@ class Staging(ABC):
         return (self._head.span.start + chunk * CHUNK + row).at_most(self._head.span.end - 1).named("token")
 
     def _source(self, name: str, chunk: Value, row: Value, piece: Value) -> Address:
-        """Past the end of the sequence, the chunk's first token is copied again. No lane multiplies in the loop."""
-        head, first = self._head, self._head.span.start + chunk * CHUNK
-        within = (piece * WIDEST).to(I64)
-        own = (row < head.span.end - first).select(row.to(I64) * head.token_stride(name) + within, within)
-        return head.row(name, first).plus(own, WIDEST)
+        return self._head.row(name, self._token(chunk, row)).at(piece, WIDEST)
 
 
 class Factors(Staging):

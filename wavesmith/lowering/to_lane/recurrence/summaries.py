@@ -8,13 +8,16 @@ so what a state keeps for long stays in f32.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
-from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile, each, flat, times, write_unit
+from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile, each, flat, largest, times, write_unit
 from wavesmith.planning.chunks import TILE_BYTES, Summary
+
+_OTHER_REGISTERS = 110
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,6 @@ class Summaries:
         size, at_once = self._layout.wave_bytes, WIDEST * self._lane.wave_size
         own = self._at(number).at(self._wave, size).at(self._lane.id, WIDEST)
         return [own.plus(offset) for offset in range(0, size, at_once)]
-
-    def _read(self, number: Value) -> list[Value]:
-        return [word.bitcast(F32) for piece in self._pieces(number) for word in piece.read(WIDEST)]
 
     def _write(self, number: Value, entries: Sequence[Value]) -> None:
         for at, piece in enumerate(self._pieces(number)):
@@ -80,7 +80,7 @@ class Summaries:
         """Returns the state before this split. `state` is the true one if the sequence has no other split."""
         lane, split = self._lane, self.split
         first = (split.number < 1).select(split.count - 1, 0)
-        state = lane.seldom(split.count > 1, lambda: self._read(first), state, "state")
+        state = lane.seldom(split.count > 1, lambda: _read(self._pieces(first)), state, "state")
         with lane.loop("split", (split.number - 1).apply("maxsi", 0), state, ["state"] * len(state)) as loop:
             loop.carry = self._through(loop.index + 1, loop.carry)
         return loop.results
@@ -89,16 +89,33 @@ class Summaries:
         tiles, layout, summary = self._tiles, self._layout, self._at(number)
         decay = summary.plus(layout.decay_offset).read(4)[0].bitcast(F32)
         if not layout.has_beta:
-            return [old.fma(decay, added) for old, added in zip(state, self._read(number), strict=True)]
-        scaled = olds = tiles.split(state)
+            return [old.fma(decay, added) for old, added in zip(state, _read(self._pieces(number)), strict=True)]
+        olds, units = tiles.split(state), [decay.like(1)] * layout.key_tiles
         if tiles.has_gains:
-            units = summary.plus(layout.units_offset).read(4 * layout.key_tiles)
-            scaled = [times(tile, unit.bitcast(F32)) for tile, unit in zip(olds, units, strict=True)]
-        gain = tiles.gain(flat(*scaled))
-        words, unit, new = [tiles.packed(times(tile, gain)) for tile in scaled], tiles.inverse(gain), []
-        for at, (old, added) in enumerate(zip(olds, tiles.split(self._read(number)), strict=True)):
-            row = summary.plus(layout.matrix_offset + at * layout.key_tiles * TILE_BYTES)
-            matrix = [tiles.read(row.plus(other * TILE_BYTES)) for other in range(layout.key_tiles)]
-            moved = tiles.accumulate(list(map(tiles.completed, words)), matrix)
-            new += flat(each(lambda a, b, c: a.fma(unit, b.fma(decay, c)), moved, old, added))
+            units = [word.bitcast(F32) for word in summary.plus(layout.units_offset).read(4 * layout.key_tiles)]
+        gain = tiles.gain([largest(flat(old)) * unit for old, unit in zip(olds, units, strict=True)])
+        operands = [tiles.operand(times(old, unit * gain)) for old, unit in zip(olds, units, strict=True)]
+        unit, new = tiles.inverse(gain), list[Value]()
+        spare = (self._lane.target.registers.per_wave - _OTHER_REGISTERS - len(state) - len(flat(*operands))) // 2
+        reads = tiles.read_ahead(self._by_row(number), spare)
+        for old in olds:
+            added, moved = next(reads), tiles.zeros()
+            for first in range(0, len(operands), tiles.depth):
+                own = operands[first : first + tiles.depth]
+                moved = tiles.accumulate(own, list(itertools.islice(reads, len(own))), moved)
+            entries = flat(each(lambda a, b, c: a.fma(unit, b.fma(decay, c)), moved, old, added))
+            new += map(self._lane.optimization_barrier, entries)
         return new
+
+    def _by_row(self, number: Value) -> Iterator[Tile]:
+        """Reads each tile of L, followed by that row of N's tiles."""
+        layout, pieces = self._layout, self._pieces(number)
+        each_tile, matrix = len(pieces) // layout.key_tiles, self._at(number).plus(layout.matrix_offset)
+        for row in range(layout.key_tiles):
+            yield from self._tiles.split(_read(pieces[row * each_tile : (row + 1) * each_tile]))
+            for column in range(layout.key_tiles):
+                yield self._tiles.read(matrix.plus((row * layout.key_tiles + column) * TILE_BYTES))
+
+
+def _read(pieces: Sequence[Address]) -> list[Value]:
+    return [word.bitcast(F32) for piece in pieces for word in piece.read(WIDEST)]
