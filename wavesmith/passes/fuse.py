@@ -221,8 +221,9 @@ class _Grouping:
 
 def _label(group: list[Node]) -> str:
     """Returns the last name that the source gave in a group, or else the kind of its chief op."""
+    group = [node for node in group if not node.has(Trait.BY_PRODUCT)]
     names = [node.name for node in group if node.name]
-    kinds = [node.kind for node in group if not node.is_elementwise and not node.has(Trait.BY_PRODUCT)]
+    kinds = [node.kind for node in group if not node.is_elementwise]
     return (names or kinds or ["map"])[-1]
 
 

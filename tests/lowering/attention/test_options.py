@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import wavesmith as ws
-from tests.attention_oracle import BOUNDS, Case, error, sweep
+from tests.attention_oracle import BOUNDS, Case, error, sweep, varied
 from tests.lowering.toolkit import CHIPS, spills
 
 RAGGED = Case(type="bf16", size=40, heads=2, queries=(19,), keys=(150,), causal=True)
@@ -25,7 +25,33 @@ def test_a_seeded_sweep(chip, number):
     assert spills(kernel) == 0
 
 
-@pytest.mark.parametrize("case", sweep(9, 24))
+@pytest.mark.parametrize("number", range(8))
+def test_a_seeded_sweep_of_sinks_slopes_chunks_indices_and_heads(number):
+    case = varied(220, 8)[number]
+    (arguments, expected), kernel = case.call(), attend(case, CHIPS[number // 2])
+    assert error(kernel(**arguments), expected) < BOUNDS[case.type], case
+    assert spills(kernel) == 0
+
+
+def test_queries_of_f32_may_lie_far_beyond_the_range_of_f16():
+    """Each query is a multiple of one key, whose value it then yields."""
+    case = Case(heads=2, queries=(3,), keys=(150,), wide_queries=1.0, mask="f16", sinks=True)
+    given, _ = case.call()
+    sizes = np.float32([1e5, 1e15, 1e30])[:, None]
+    given["q"][0] = given["k"][0, 0, [5, 70, 149]] * sizes
+    given["mask"][:], given["sinks"][:] = 0, [0, -np.inf]
+    assert error(attend(case, "gfx1201")(**given)[0], np.float64(given["v"][0, [0, 0]][:, [5, 70, 149]])) < 1e-3
+
+
+def test_keys_that_no_index_chooses_may_hold_nan():
+    case = Case(heads=3, queries=(2,), keys=(90,), indices=11, lse=True)
+    given, expected = case.call()
+    unchosen = ~np.isin(np.arange(90), given["indices"])
+    given["k"][:, :, unchosen] = given["v"][:, :, unchosen] = np.nan
+    assert error(attend(case, "gfx942")(**given), expected) < BOUNDS["f16"]
+
+
+@pytest.mark.parametrize("case", [*sweep(9, 24), *varied(9, 8)])
 def test_the_reference(case):
     arguments, expected = case.call()
     assert error(ws.compile(case.source(), device="reference").attend(**arguments), expected) < 1e-6
@@ -101,3 +127,15 @@ def test_gfx950_leaves_the_transposing_of_v_to_its_loads():
     executed = kernel.last_launches[0].counts.by_opcode
     assert "ds_read_b64_tr_b16" in executed
     assert {opcode for opcode in executed if opcode.startswith("ds_write")} == {"ds_write_b128"}
+
+
+def test_the_log_sum_exp_leaves_the_other_result_its_epilogue_and_its_views():
+    source = """kernel both(q: f16[B, H, S, D], k: f16[B, G, T, D], v: f16[B, G, T, D])
+        -> (f16[B, S, H, D], f32[B, H, S]) {
+      result, lse = attention(q, k, v, lse = true)
+      return transpose(result, 1, 2), lse
+    }"""
+    given, expected = Case(size=8, heads=2, queries=(2,), keys=(9,), lse=True).call()
+    result, lse = (kernel := ws.compile(source, "gfx1201", device="emulator").both)(**given)
+    assert error((result.swapaxes(1, 2), lse), expected) < BOUNDS["f16"]
+    assert len(kernel.last_launches) == 1

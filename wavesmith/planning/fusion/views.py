@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.editing import add_copy, copy_node
 from wavesmith.ir.graph.module import Function, Node, Tensor, error_at
 from wavesmith.ir.graph.placement import OWNS, placements, sources_in
@@ -57,8 +58,9 @@ def _hoist(node: Node) -> None:
     if not node.is_elementwise or len(tensors) != 1 or not (views := tensors[0].views):
         return
     source = tensors[0].source
-    is_only_use = all(len(list(tensor.value.uses)) == 1 for tensor in (source, *(view.result for view in views)))
-    if source.is_argument or not is_only_use or any(view.kind == "slice" for view in views):
+    if source.is_argument or any(view.kind == "slice" for view in views):
+        return
+    if any(_count_reads(tensor) > 1 for tensor in (source, *(view.result for view in views))):
         return
     element = node.type.element
     node.set_operand(node.operands.index(tensors[0]), source)
@@ -68,6 +70,12 @@ def _hoist(node: Node) -> None:
     for view in views:
         view.retype(element, view.type.shape)
         view.op.move_after(node.op)
+
+
+def _count_reads(tensor: Tensor) -> int:
+    """Counts the uses of a tensor's elements. An op that stands for a second result of its producer reads none."""
+    seconds = {node.op for node in tensor.function.nodes if node.has(Trait.BY_PRODUCT)}
+    return sum(use.owner.operation not in seconds for use in tensor.value.uses)
 
 
 def _try_owning(view: Node) -> bool:
