@@ -52,7 +52,8 @@ class Weights(Mapping[str, StoredWeight]):
         if module := self._module(name):
             return StoredWeight((layer := self._layers[module]).read(), layer.format.name)
         if (weight := self._named(name)) is None:
-            self._layers.require_known_scheme()
+            if any(each.startswith(f"{str(name).removesuffix('.weight')}.") for each in self._weights):
+                self._layers.require_known_scheme()
             raise NoSuchTensorError(f"{self._path} has no weight '{name}'{suggestion(str(name), self._weights)}")
         if weight.format is None:
             return StoredWeight(weight.read(), weight.parts[""].form.dtype.lower())

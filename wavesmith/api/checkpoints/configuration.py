@@ -61,7 +61,7 @@ class Configuration:
         found = []
         for file, section in self._sections:
             own = section | _overrides(section, layer)
-            found += [Statement(file, key, _parsed(own[key])) for key in _TOPICS[topic] if own.get(key) is not None]
+            found += [Statement(file, key, parsed(own[key])) for key in _TOPICS[topic] if own.get(key) is not None]
         return found
 
 
@@ -107,7 +107,8 @@ def _overrides(section: Mapping[str, Any], layer: str) -> dict[str, Any]:
     return {}
 
 
-def _parsed(value: Any) -> Any:
+def parsed(value: Any) -> Any:
+    """Puts text in lower case, and reads whole numbers and truth values however they are written."""
     if isinstance(value, float) and value.is_integer():
         return int(value)
     if not isinstance(value, str):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from wavesmith.api.checkpoints import words
+from wavesmith.api.checkpoints.configuration import parsed
 from wavesmith.api.checkpoints.published import floats
 from wavesmith.api.checkpoints.published.act_order import order_of
 from wavesmith.api.checkpoints.published.layer import Layer, Module
@@ -24,7 +25,7 @@ _FOLDED_INTO_WEIGHTS = ("weight_input", "weight_output")
 def read(module: Module) -> Layer:
     _require_plain_product(module)
     scheme = _scheme_of(module)
-    weights, activations = _fields(scheme.get("weights")), _activations(_fields(scheme.get("input_activations")))
+    weights, activations = _settings(scheme.get("weights")), _activations(_settings(scheme.get("input_activations")))
     layout = scheme.get("format") or next((each.value for each in module.said.about("layout")), None)
     if layout == "pack-quantized":
         return _packed(module, weights, activations)
@@ -86,7 +87,7 @@ def _activations(settings: Mapping[str, Any]) -> tuple[str, Setting] | None:
 def _scheme_of(module: Module) -> Mapping[str, Any]:
     """A target that is the layer's name goes before a pattern, and that before a class, which a file does not tell."""
     schemes = [_fields(each) for groups in module.said.about("groups") for each in _fields(groups.value).values()]
-    targets = [(str(target), each) for each in schemes if each.get("weights") for target in each.get("targets") or ()]
+    targets = [(str(target), each) for each in schemes if each.get("weights") for target in _items(each.get("targets"))]
     kind = "Embedding" if "embed" in module.name.rpartition(".")[2] else "Linear"
     ranked = (
         [each for target, each in targets if target == module.name],
@@ -113,8 +114,16 @@ def _require_plain_product(module: Module) -> None:
             raise module.refusal(f"compressed-tensors' sparse format '{layout}' is not one that Wavesmith reads")
     for transforms in module.said.about("transforms"):
         for scheme in map(_fields, _fields(_fields(transforms.value).get("config_groups")).values()):
-            if any(_fields(each).get("location") not in _FOLDED_INTO_WEIGHTS for each in scheme.get("apply") or ()):
+            if any(_fields(each).get("location") not in _FOLDED_INTO_WEIGHTS for each in _items(scheme.get("apply"))):
                 raise module.refusal(f"its transform_config applies a {scheme.get('type')} transform to activations")
+
+
+def _settings(value: object) -> Mapping[str, Any]:
+    return {key: parsed(each) for key, each in _fields(value).items()}
+
+
+def _items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _fields(value: object) -> Mapping[str, Any]:
