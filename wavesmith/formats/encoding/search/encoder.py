@@ -65,11 +65,9 @@ class Search:
 
         def encode_from(start: int) -> None:
             row, column = np.divmod(np.arange(start, min(start + step, len(blocks))), row_blocks)
-            weights = (
-                None
-                if importance is None
-                else importance.reshape(-1, block)[row * len(importance) // len(rows) * row_blocks + column]
-            )
+            weights = None
+            if importance is not None:
+                weights = importance.reshape(-1, row_blocks, block)[row * len(importance) // len(rows), column]
             with np.errstate(all="ignore"):
                 found = self._search(blocks[start : start + step], weights)
             data[start : start + step] = self._packed(found, (first_row + row) % self.format.period).T

@@ -24,7 +24,7 @@ class StoredFactor:
     """A factor of a scale or an offset. Its arrays of values are float64 [instances, blocks]."""
 
     def __init__(self, factor: Factor, groups_in_cell: int) -> None:
-        self.factor, self.quantizer = factor, factor.quantizer
+        self.quantizer = factor.quantizer
         self.sharing = Sharing(factor.bits[::groups_in_cell])
         self.table = np.array(self.quantizer.sorted) if isinstance(self.quantizer, TableQuantizer) else None
         self.low, self.high = self.quantizer.values[0], self.quantizer.values[-1]
@@ -88,8 +88,7 @@ class Settings:
 
     def line(self, values: dict[StoredFactor, Array]) -> tuple[Array, Array | None]:
         """Returns each cell's scale and offset, over its block's peak."""
-        factors = self.factors
-        scale = self._product(factors.scale, values) * (factors.unit / self._peak)
+        factors, scale = self.factors, self._scale(values)
         if not factors.offset:
             return _narrow(scale), None
         return _narrow(scale), _narrow(self._offset_unit(values) * self._product(factors.offset, values))
@@ -122,10 +121,8 @@ class Settings:
     def _fit(self, stored: StoredFactor) -> None:
         """With the codes fixed, the error is a parabola in one factor."""
         sums, old = self.moments, self.values[stored]
-        (scale, offset), (moved_scale, moved_offset) = (
-            self.line(self.values),
-            self.line(self.values | {stored: 2 * old}),
-        )
+        scale, offset = self.line(self.values)
+        moved_scale, moved_offset = self.line(self.values | {stored: 2 * old})
         slope = moved_scale - scale
         pull, stiffness = slope * (sums.xl - scale * sums.ll), slope * slope * sums.ll
         if offset is not None and moved_offset is not None:
@@ -135,10 +132,8 @@ class Settings:
         new = stored.nearest(old * (1 + ratio(stored.sharing.sum(pull), stored.sharing.sum(stiffness))))
         error = self._error(*self.line(self.values | {stored: new}), sums)
         wins = stored.sharing.sum(error - self.error + 1e-7 * sums.xx) < 0
-        self.values[stored], self.error = (
-            np.where(wins, new, old),
-            np.where(stored.sharing.spread(wins), error, self.error),
-        )
+        self.values[stored] = np.where(wins, new, old)
+        self.error = np.where(stored.sharing.spread(wins), error, self.error)
 
     def _measured(self, values: dict[StoredFactor, Array]) -> tuple[Moments, Array]:
         scale, offset = self.line(values)
@@ -150,17 +145,17 @@ class Settings:
 
     def _wanted_offset(self, values: dict[StoredFactor, Array], moments: Moments) -> Array:
         """Returns the product of the offset's factors that suits the scale and these levels best."""
-        scale, finest = (
-            self._product(self.factors.scale, values) * (self.factors.unit / self._peak),
-            self.factors.offset[-1],
-        )
+        scale, finest = self._scale(values), self.factors.offset[-1]
         missing, count = (finest.sharing.sum(each) for each in (moments.x - scale * moments.l, moments.weight))
         wanted = ratio(finest.sharing.spread(missing / count), self._offset_unit(values))
-        can_be_negative = self.factors.constant > 0 and any(each.low < 0 for each in self.factors.offset)
         if finest.low < 0:
             return wanted
-        # The finest factor has one sign, so the offsets all keep to the side that the search was told.
-        return np.minimum(wanted, 0) if can_be_negative else np.maximum(wanted, 0)
+        # The finest factor has one sign, so all offsets keep to one side, which is below zero if it can be.
+        is_negative = self.factors.constant > 0 and any(each.low < 0 for each in self.factors.offset)
+        return np.minimum(wanted, 0) if is_negative else np.maximum(wanted, 0)
+
+    def _scale(self, values: dict[StoredFactor, Array]) -> Array:
+        return np.asarray(self._product(self.factors.scale, values) * (self.factors.unit / self._peak))
 
     def _offset_unit(self, values: dict[StoredFactor, Array]) -> Array:
         unit = self.factors.constant / self._peak
