@@ -13,6 +13,11 @@ def invent(random, name="invented"):
     return _Inventor(random).declaration(name)
 
 
+def invent_codebook(random, name="invented"):
+    """Invents a format whose levels come four or eight at a time from one index."""
+    return _CodebookInventor(random).declaration(name)
+
+
 class _Inventor:
     """Each method declares what it needs, and returns an expression."""
 
@@ -150,7 +155,7 @@ class _Inventor:
             stream = self.field("u8", size := math.ceil(width * count / 8))
             pair = f"{stream}[{width} * j / 8] | {stream}[min({width} * j / 8 + 1, {size - 1})] << 8"
             return f"bits({pair}, {width} * j % 8, {width})"
-        type = self.pick(["u8"] * 4 + list(WORD_BITS))
+        type = self.pick([type for type in ["u8"] * 4 + list(WORD_BITS) if WORD_BITS[type] >= width])
         per_word = WORD_BITS[type] // width
         stride = self.pick([1, 1, *(size for size in (2, 4, 8, 16, 32) if size * per_word <= count)])
         words = self.field(type, stride * math.ceil(count / (stride * per_word)))
@@ -158,3 +163,48 @@ class _Inventor:
         if self.sometimes():
             return f"({word} >> {width} * ({per_word - 1} - {place}) & {2**width - 1})"
         return f"bits({word}, {width} * ({place}), {width})"
+
+
+class _CodebookInventor(_Inventor):
+    def __init__(self, random):
+        super().__init__(random)
+        self.block = self.pick([16, 32, 32, 48, 64, 96, 128, 256])
+        self.group = self.pick([size for size in (16, 32, 32, 64) if size <= self.block])
+        self.groups = math.ceil(self.block / self.group)
+
+    def level(self):
+        size, width = self.pick([4, 8, 8]), self.pick([2, 4, 5, 6, 8, 9, 10])
+        vectors, octets = self.block // size, self.block // 8
+        entry = self.entry(f"{self.number(width, vectors)}(i / {size})", 2**width, size)
+
+        def with_parity():
+            signs = f"{self.number(7, octets)}(i / 8)"
+            return f"({signs} + 128 * bits(0x6996, ({signs} ^ {signs} >> 4) & 15, 1) >> i % 8 & 1)"
+
+        return self.pick(
+            [
+                lambda: entry,
+                lambda: f"({entry} + 0.25 - 0.5 * {self.number(1, vectors)}(i / {size}))",
+                lambda: f"({self.number(1, self.block)}(i) ? -{entry} : {entry})",
+                lambda: f"({entry} * (2 * bits({self.number(8, octets)}(i / 8), 7 - i % 8, 1) - 1))",
+                lambda: f"({entry} * (1 - 2 * {self.number(1, vectors)}(i / {size})))",
+                lambda: f"({entry} * ({with_parity()} ? -1.0 : 1.0))",
+            ]
+        )()
+
+    def entry(self, index, count, size):
+        levels = self.pick(
+            [
+                lambda: [-1, 0, 1],
+                lambda: self.random.sample(range(1, 128), 4),
+                lambda: self.integers(8, 127),
+                lambda: list(range(16)),
+                lambda: self.integers(16, 1000),
+                lambda: [round(self.random.gauss(0, 1), 3) for _ in range(16)],
+            ]
+        )()
+        picks = [[self.random.randrange(len(levels)) for _ in range(size)] for _ in range(count)]
+        if count * size <= 512:
+            return f"{self.table(levels[pick] for row in picks for pick in row)}[{size} * {index} + i % {size}]"
+        grid = self.table(sum(pick << 4 * place for place, pick in enumerate(row)) for row in picks)
+        return f"{self.table((levels * 16)[:16])}[bits({grid}[{index}], 4 * (i % {size}), 4)]"

@@ -1,6 +1,7 @@
 """Kernels for formats that nobody has seen before, against the reference. DRAWS=500 makes a long run of it."""
 
 import contextlib
+import functools
 import math
 import os
 
@@ -8,7 +9,7 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, given, note, settings, strategies
 
 import wavesmith as ws
-from tests.formats.unpack.inventor import invent
+from tests.formats.unpack.inventor import invent, invent_codebook
 from tests.formats.unpack.toolkit import CHIPS, DTYPES, awkward_values, rows_held
 from tests.oracle import differing
 from wavesmith.formats.codec import encode, random_blocks
@@ -20,9 +21,9 @@ from wavesmith.runtime.accuracy import relative_error
 BOUNDS = {"f32": 1e-5, "f16": 2e-3, "bf16": 8e-3, "q8_1": 1e-2, "q8_0": 1e-2}
 
 
-def seeded(test):
+def seeded(test, share=1):
     limits = settings(
-        max_examples=int(os.environ.get("DRAWS", 14)),
+        max_examples=int(os.environ.get("DRAWS", 14)) // share,
         derandomize=True,
         deadline=None,
         phases=[Phase.generate],
@@ -39,7 +40,8 @@ def emulated(source, random):
 
 @seeded
 def test_dequantize_gives_the_declared_bits(random):
-    module = emulated(invent(random) + "kernel values(w: invented[N, K]) -> f32[N, K] { return dequantize(w) }", random)
+    declaration = random.choice([invent, invent, invent_codebook])(random)
+    module = emulated(declaration + "kernel values(w: invented[N, K]) -> f32[N, K] { return dequantize(w) }", random)
     format, rng = module.formats["invented"], np.random.default_rng(random.getrandbits(32))
     w = rng.integers(0, 256, (37, random.randint(1, 4) * format.block_bytes), np.uint8)
     assert not differing(module.values(w), ws.dequantize(w, format)).any()
@@ -47,10 +49,19 @@ def test_dequantize_gives_the_declared_bits(random):
 
 @seeded
 def test_matmul_is_within_its_bound(random):
+    check_matmul(invent(random), random)
+
+
+@functools.partial(seeded, share=2)
+def test_matmul_by_a_codebook_is_within_its_bound(random):
+    check_matmul(invent_codebook(random), random)
+
+
+def check_matmul(declaration, random):
     activations = random.choice(["f32", "f16", "f16", "bf16", "q8_1", "q8_1", "q8_1", "q8_0"])
     x_type, operand = (activations, "x") if activations in DTYPES else ("f32", f"quantize(x, {activations})")
     kernel = f"kernel linear(x: {x_type}[M, K], w: invented[N, K]) -> f32[M, N] {{ return matmul({operand}, w) }}"
-    module = emulated(invent(random) + kernel, random)
+    module = emulated(declaration + kernel, random)
     format, rng = module.formats["invented"], np.random.default_rng(random.getrandbits(32))
     unit = format.block if activations in DTYPES and random.random() < 0.3 else math.lcm(format.block, 32)
     m, n, k = (

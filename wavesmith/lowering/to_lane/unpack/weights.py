@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from wavesmith.formats.expr import Expr, Field
+from wavesmith.formats.expr import Binary, Call, Const, Expr, Field
 from wavesmith.formats.format import INDEX, Format
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.costs import is_mixed
@@ -149,8 +149,17 @@ class PackedChunk:
                 return self.lane.permute(self.words[each.word], self.lane.constant(0), selectors)
             return self.words[each.word].bits(each.position, 8 * field.size)
 
-        factor = Expressions(self.lane, read).evaluate(expr) if expr else None
+        factor = _fused(Expressions(self.lane, read), expr) if expr else None
         return factor * self.gain if factor and self.gain else factor
+
+
+def _fused(expressions: Expressions, expr: Expr) -> Value:
+    """Evaluates a factor. A block's scale times a group's step plus a constant takes one FMA for each group."""
+    match expr:
+        case Binary("*", outer, Binary("+", Call("float") as step, Const(added)), is_float=True):
+            scale = expressions.evaluate(outer)
+            return expressions.evaluate(step).fma(scale, scale * added)
+    return expressions.evaluate(expr)
 
 
 def _scaled(value: Value, scale: Value | None, offset: Value | None) -> Value:
