@@ -19,8 +19,9 @@ def route_header_bytes(experts: int) -> int:
 class StageLayout:
     """The `layout` of `ws.stage`: a row of activations as a matmul reads it.
 
-    Its elements come first, as `type`, each 32 in the order of the strides `order`. If `run` is not zero they are
-    codes in scale groups of that size, and an entry for each group follows: its f32 scale, and its sum as i32 or f32.
+    Its elements come first, as `type`, each 32 in the order of the strides `order`, or more where a ring's lanes take
+    whole vectors. If `run` is not zero they are codes in scale groups of that size, and an entry for each group
+    follows: its f32 scale, and its sum as i32 or f32.
     """
 
     type: str

@@ -9,12 +9,11 @@ import functools
 
 from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.chunks import NATURAL_ORDER, Chunking
-from wavesmith.formats.unpack.levels import Vectors
+from wavesmith.formats.unpack.levels import OCTET, Vectors
 from wavesmith.formats.unpack.pieces import rank_whole_values
 from wavesmith.formats.unpack.search import Ranking
 from wavesmith.formats.unpack.structure import MAX_GROUP, structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.formats.unpack.vector_table import IN_ORDER
 from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
 
@@ -37,17 +36,26 @@ def lane_strides(matrix: Matrix, span: int) -> tuple[int, ...]:
 
 
 def _whole_vectors(matrix: Matrix, span: int) -> tuple[int, ...]:
-    if sum(stride < MAX_GROUP for stride in lane_strides(matrix, span)) != len(IN_ORDER):
-        raise IrregularError(f"{matrix.name} does not take one vector from a lane in each {MAX_GROUP} elements")
-    return (*IN_ORDER, *lane_strides(matrix, span)[len(IN_ORDER) :])
+    """A row's lanes take turns of MAX_GROUP elements if they can, so that no two work out the same scale."""
+    lanes = matrix.k // matrix.k_per_lane
+    if (turn := min(MAX_GROUP, span // lanes)) < OCTET:
+        raise IrregularError(f"its blocks are too short for {lanes} lanes to take a vector each")
+    return tuple(stride for stride in _strides(span) if not turn <= stride < turn * lanes)
+
+
+def _strides(span: int) -> list[int]:
+    return [1 << bit for bit in range(span.bit_length() - 1)]
 
 
 def activation_order(matrix: Matrix, chunking: Chunking) -> tuple[int, ...]:
     """Returns the order of activations in which the MMA pairs them with the elements of these chunks."""
-    taken = [stride for stride in lane_strides(matrix, MAX_GROUP) if stride < MAX_GROUP]
-    own = [stride for stride in chunking.strides if stride < MAX_GROUP]
-    others = iter(stride for stride in NATURAL_ORDER if stride not in own)
-    return tuple(own[taken.index(stride)] if stride in taken else next(others) for stride in NATURAL_ORDER)
+    strides = _strides(chunking.span)
+    own = dict(zip(lane_strides(matrix, chunking.span), chunking.strides, strict=True))
+    others = iter(stride for stride in strides if stride not in chunking.strides)
+    order = [own.get(stride) or next(others) for stride in strides]
+    while len(order) > len(NATURAL_ORDER) and order[-1] == strides[len(order) - 1]:
+        order.pop()
+    return tuple(order)
 
 
 @functools.lru_cache(maxsize=256)

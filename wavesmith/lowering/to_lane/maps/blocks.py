@@ -146,12 +146,26 @@ def expand(lane: Lane, values: Sequence[Value], type: str, largest: float) -> li
 
 
 def stage_floats(values: Sequence[Value], layout: StageLayout, row: Address, column: Value) -> None:
+    if 1 << len(layout.order) > MAX_GROUP:
+        _scatter_pairs(values, layout, row, column)
+        return
     if len(values) % MAX_GROUP == 0:
         values = [
             values[first + element] for first in range(0, len(values), MAX_GROUP) for element in sums(layout.order)
         ]
     size = len(values) * OPERAND_BYTES[layout.type]
     row.at(column // len(values), size).write(numbers.narrow(row.lane, values, layout.type), size)
+
+
+def _scatter_pairs(values: Sequence[Value], layout: StageLayout, row: Address, column: Value) -> None:
+    """Writes 16-bit floats in an order that mixes those of several lanes. Only neighbours stay together."""
+    order, words = sums(layout.order), numbers.narrow(row.lane, values, layout.type)
+    places = [order.index(element) // 2 for element in range(len(order))]
+    for first in range(0, len(values), MAX_GROUP):
+        group, count = (column + first) // MAX_GROUP, len(order) // MAX_GROUP
+        start = row.at(group // count, 2 * len(order)).at(row.lane.lookup(places[::MAX_GROUP], group % count), 4)
+        for place, word in zip(places[:MAX_GROUP:2], words[first // 2 :], strict=False):
+            start.plus(4 * place).write([word])
 
 
 def stage_codes(blocks: Blocks, layout: StageLayout, row: Address, column: Value, k: int) -> None:

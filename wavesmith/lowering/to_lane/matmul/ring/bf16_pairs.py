@@ -45,7 +45,7 @@ class PairedChunk(PackedChunk):
         """Returns a scale group's scale and offset in one word. A quad works out four groups' at once, if it can."""
         inputs, first = self.program.inputs, group - group % _QUAD
         four = inputs[first : first + _QUAD]
-        # The lanes of a quad may hold different scale groups, if each takes whole vectors.
+        # The lanes of a quad hold different scale groups where each takes whole vectors.
         is_shared = len(four) == _QUAD and self.program.chunking.lanes_per_group == _QUAD
         if is_shared and self.lane.target.has("exchange_quad_0") and self._can_share(four):
             return self.lane.exchange(self._computed(four), f"quad_{group % _QUAD}")
