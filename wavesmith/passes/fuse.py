@@ -191,10 +191,10 @@ class _Grouping:
                 self._merge(group, number)
 
     def _take_producers(self) -> None:
-        """Moves into an epilogue each op that only it uses, such as the scaling of a bias."""
+        """Moves into an epilogue each op that only it uses, such as the scaling of a bias, or an expert's bias."""
         for number in reversed(range(len(self.nodes))):
             users = self._groups_of(self.flow.succ[number])
-            is_free = self.nodes[number].is_elementwise and not self._has_contraction(number)
+            is_free = self.nodes[number].has(Trait.ELEMENTWISE | Trait.LOOKS_UP) and not self._has_contraction(number)
             if len(users) == 1 and self._has_contraction(users[0]) and is_free:
                 self._merge(users[0], number)
 

@@ -122,3 +122,19 @@ def test_the_expert_layer(m, place):
     expected = (grouped(hidden, down, ids) * shares[..., None]).sum(1) / shares.sum(1, keepdims=True)
     assert error(k(x, norm, router, *w) - x, expected) < 2e-3
     assert has_launches(k, 5 if m == 1 else 7)
+
+
+@pytest.mark.parametrize(("tokens", "launches"), [(1, 2), (19, 4)])
+def test_each_expert_s_bias_joins_its_launch(tokens, launches):
+    source = """kernel k(x: f16[M, K], ids: i32[M, 2], w: f16[E, 2 * F, K], b: f16[E, 2 * F], v: f16[E, K, F], c: f32[E, K])
+      -> f32[M, K] {
+      both = grouped_matmul(x, w, ids) + gather(b, ids)
+      return sum(grouped_matmul(f16(both[..., ::2] * both[..., 1::2]), v, ids) + gather(c, ids), 1)
+    }"""
+    x, w, b, v = (normal(*shape, dtype=np.float16) for shape in [(tokens, 32), (3, 80, 32), (3, 80), (3, 32, 40)])
+    c, ids = 30 * normal(3, 32), np.random.default_rng(0).integers(0, 3, (tokens, 2), np.int32)
+    both = np.einsum("mk,mtfk->mtf", np.float64(x), w[ids]) + b[ids]
+    exact = (np.einsum("mtf,mtkf->mtk", both[..., ::2] * both[..., 1::2], v[ids]) + c[ids]).sum(1)
+    k = kernel(source, ("gfx942", "llvm"))
+    assert np.linalg.norm(k(x, ids, w, b, v, c) - exact) < 2e-3 * np.linalg.norm(exact)
+    assert has_launches(k, launches)

@@ -41,6 +41,8 @@ class Trait(enum.Flag):
     """It gives other indices to the elements of its operand, and stands between the launches."""
     READS_MEMORY = enum.auto()
     """It reads its operands from memory, so they must come from an earlier launch."""
+    LOOKS_UP = enum.auto()
+    """It only loads each element, so it can join the one epilogue that uses it."""
     OWN_LAUNCH = enum.auto()
     """No op but a `stage` may share its launch."""
     ONCE_A_LAUNCH = enum.auto()

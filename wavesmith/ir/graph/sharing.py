@@ -122,7 +122,7 @@ def clash(group: Sequence[Node]) -> tuple[Node, str] | None:
             return node, f"the ops of a launch have one shape, but here are {shape_text(shape)} and {node.type}"
         if node.is_view:
             return node, "a view stands outside the launches"
-        if contractions and not node.is_contraction and not node.is_elementwise:
+        if contractions and not node.has(Trait.CONTRACTION | Trait.ELEMENTWISE | Trait.LOOKS_UP):
             return node, f"a {node.kind} cannot share a launch with a {contractions[0].kind}"
         if walking and node != walking and (not node.is_elementwise or shape != walking.type.shape):
             return node, f"only elementwise ops on its result can share a launch with a {walking.kind}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from wavesmith.ir.graph.definition import Trait
 from wavesmith.ir.graph.editing import copy_node
 from wavesmith.ir.graph.mlir_types import to_mlir
 from wavesmith.ir.graph.module import Function, Node, Tensor
@@ -29,8 +30,14 @@ def _users(node: Node) -> list[Node]:
 
 def _keeps_columns(node: Node, matmul: Node) -> bool:
     """Whether an op can be applied to each half apart, as a bias can. Another matmul's result cannot be sliced so."""
-    computed = [each for each in node.operands if each.type.shape and not each.source.is_argument]
+    computed = [each for each in node.operands if each.type.shape and not (each.source.is_argument or _looks_up(each))]
     return node.is_elementwise and node.type.shape == matmul.type.shape and len(set(computed)) == 1
+
+
+def _looks_up(tensor: Tensor) -> Node | None:
+    """Returns the op that takes a tensor's rows from an argument, as for each expert's bias, if one does."""
+    node = tensor.producer
+    return node if node and node.has(Trait.LOOKS_UP) and node.operands[0].source.is_argument else None
 
 
 def _are_halves(nodes: list[Node]) -> bool:
@@ -64,9 +71,19 @@ def _chain_for(half: Node, chain: list[Node]) -> Tensor:
             elif node.is_matmul and position == 1:
                 copy.set_operand(position, _sliced(operand, len(operand.type.shape) - 2, half, copy))
             elif not node.is_matmul and operand.type.shape[-1:] not in ((), (1,)):
-                copy.set_operand(position, _sliced(operand, len(operand.type.shape) - 1, half, copy))
+                copy.set_operand(position, _columns(operand, half, copy))
         made[node.result] = copy.result
     return made[chain[-1].result]
+
+
+def _columns(tensor: Tensor, half: Node, before: Node) -> Tensor:
+    if not (node := _looks_up(tensor)):
+        return _sliced(tensor, len(tensor.type.shape) - 1, half, before)
+    copy = copy_node(node, before.op)
+    copy.retype(node.type.element, (*node.type.shape[:-1], half.type.shape[-1]))
+    copy.set("name", None)
+    copy.set_operand(0, _columns(node.operands[0], half, copy))
+    return copy.result
 
 
 def _sliced(tensor: Tensor, axis: int, like: Node, before: Node) -> Tensor:

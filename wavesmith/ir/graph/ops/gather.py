@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from wavesmith.ir.graph.building import Builder, Value
-from wavesmith.ir.graph.definition import Op, Trait
+from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.ops.column_order import as_meant
 from wavesmith.ir.graph.rules import Array, RuleError
@@ -24,6 +24,10 @@ class GatherOp(Op):
     operands = ("w", "ids")
     traits = Trait.READS_MEMORY
     takes_column_order = True
+
+    @classmethod
+    def traits_of(cls, node: Application) -> Trait:
+        return cls.traits if node.operand_types[0].format else cls.traits | Trait.LOOKS_UP
 
     def infer(self, w: TensorType, ids: TensorType) -> TensorType:
         if len(w.shape) != 2 or w.holds_ids or not ids.holds_ids or not ids.shape:

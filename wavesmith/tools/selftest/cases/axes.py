@@ -64,6 +64,10 @@ def _indices() -> Iterator[Case]:
       return take_along_axis(x, ids), concat([y, x]), concat([x[:, None], f16(-x)[:, None]], 1)
     }"""
     yield Case("take-and-concat", picks, {"M": 5, "K": 40}, {"ids": np.arange(40, dtype=np.int32) * 7 % 43 - 1}, 0.0)
+    sums = """kernel sums(x: f32[B, S, D], past: f32[B, T, D]) -> (f32[B * (S + T - 1), D], f32[B, S, D]) {
+      return reshape(concat([past, x[:, 1:]], 1), [-1, D]), x * past[:, -S:]
+    }"""
+    yield Case("sums-of-token-counts", sums, {"B": 3, "S": 5, "T": 37, "D": 24})
     source = _returning("x: f32[M, D], at: i32[M], f: f32[D / 2]", "f32[M, D]", "rope(x, at, freqs = f, scale = 1.25)")
     yield Case("rope-rescaled", source, {"M": 4, "D": 64}, {"at": np.array([0, -7, 131071, 2**24 + 1], np.int32)})
 
@@ -75,6 +79,11 @@ def _matmuls() -> Iterator[Case]:
     parameters = "x: f16[M, K], w: q4_k[N, K], a: f16[R, K], b: f16[N, R]"
     source = _returning(parameters, "f32[M, N]", "matmul(x, w) + 2 * matmul(f16(matmul(x, a)), b)")
     yield from (Case(f"lora-{tokens}", source, {"M": tokens, "N": 77, "K": 512, "R": 16}) for tokens in (1, 7))
+    parameters = "x: f16[M, K], w: q8_0[E, N, K], bias: f32[E, N], ids: i32[M, 2]"
+    source = _returning(parameters, "f32[M, N]", "sum(grouped_matmul(x, w, ids) + gather(bias, ids), 1)")
+    for tokens in (1, 70):
+        ids = {"ids": (np.arange(2 * tokens, dtype=np.int32).reshape(-1, 2) * 3 + 1) % 7}
+        yield Case(f"expert-bias-{tokens}", source, {"M": tokens, "E": 5, "N": 77, "K": 256}, ids)
 
 
 def _convolutions() -> Iterator[Case]:
