@@ -48,7 +48,7 @@ def cases() -> Iterator[Case]:
 
 
 def _maps() -> Iterator[Case]:
-    for name in ("q8_1", "q4_0", "mxfp4", "f8e4m3", "q4_k", "tq2_0"):
+    for name in ("q8_1", "q4_0", "mxfp4", "f8e4m3", "q4_k", "tq2_0", "fp8", "fp8_group128", "int8", "packed_nvfp4"):
         source = f"kernel blocks(x: f32[M, K]) -> {name}[M, K] {{ return x }}"
         yield Case(f"quantize-{name}", source, {"M": 11, "K": 5 * builtin(name).block})
     functions = """kernel functions(x: f32[B, M, K], y: f32[K]) -> (f32[B, M, K], f32[B, M, K], f32[B, M, K]) {
