@@ -148,5 +148,6 @@ def save(folder: Path, index: Index, bundles: Mapping[str, Bundle]) -> None:
 
 def outputs(kernel: Kernel, arguments: Sequence[Any], returned: Any) -> list[Array]:
     """Lists a call's results, and then the arguments that it changed."""
-    results = [returned] if isinstance(returned, np.ndarray) else list(returned or ())
+    values = [returned] if isinstance(returned, np.ndarray | dict) else list(returned or ())
+    results = [array for value in values for array in (value.values() if isinstance(value, dict) else [value])]
     return results + [array for each, array in zip(kernel.arguments, arguments, strict=True) if each in kernel.written]
