@@ -126,8 +126,9 @@ def test_the_expert_layer(m, place):
 
 @pytest.mark.parametrize(("tokens", "launches"), [(1, 2), (19, 4)])
 def test_each_expert_s_bias_joins_its_launch(tokens, launches):
-    source = """kernel k(x: f16[M, K], ids: i32[M, 2], w: f16[E, 2 * F, K], b: f16[E, 2 * F], v: f16[E, K, F], c: f32[E, K])
-      -> f32[M, K] {
+    source = """kernel k(
+      x: f16[M, K], ids: i32[M, 2], w: f16[E, 2 * F, K], b: f16[E, 2 * F], v: f16[E, K, F], c: f32[E, K],
+    ) -> f32[M, K] {
       both = grouped_matmul(x, w, ids) + gather(b, ids)
       return sum(grouped_matmul(f16(both[..., ::2] * both[..., 1::2]), v, ids) + gather(c, ids), 1)
     }"""
