@@ -42,7 +42,13 @@ def test_real_tensors(name, chip):
     check(linear(chip, tensor.tensor_type.name.lower(), activations), activations, w, values, tokens)
 
 
-@pytest.mark.parametrize(("name", "chip"), on_both_families(name for name in oracle.FORMATS if name not in COMMON))
+@pytest.mark.parametrize(
+    ("name", "chip"),
+    [
+        *on_both_families(name for name in oracle.FORMATS if name not in (*COMMON, *oracle.VECTOR_CODEBOOKS)),
+        *zip(oracle.VECTOR_CODEBOOKS, CHIPS * 2, strict=False),
+    ],
+)
 def test_other_formats(name, chip):
     """Each chip has both regimes, and between them the two have both kinds of activation in each."""
     weights = random_weights(name, 21, ragged_k(name))

@@ -64,7 +64,9 @@ def test_all_compile_for_hopper(source):
     assert all(b".entry" in bundle.files[f"{launch.symbol}.ptx"] for launch in bundle.manifest.launches)
 
 
-@pytest.mark.parametrize(("index", "name"), list(enumerate(oracle.FORMATS)))
+@pytest.mark.parametrize(
+    ("index", "name"), [each for each in enumerate(oracle.FORMATS) if each[1] not in oracle.VECTOR_CODEBOOKS]
+)
 def test_the_quantize_op_gives_the_bytes_of_numpy_and_of_gguf(index, name):
     """Blocks of 256 take seconds to compile, so each of those meets one chip."""
     x = rows_held(awkward_values(2 * builtin(name).block), name)

@@ -52,7 +52,7 @@ def test_matmul_is_within_its_bound(random):
     check_matmul(invent(random), random)
 
 
-@functools.partial(seeded, share=2)
+@functools.partial(seeded, share=3)
 def test_matmul_by_a_codebook_is_within_its_bound(random):
     check_matmul(invent_codebook(random), random)
 

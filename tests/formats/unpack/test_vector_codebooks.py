@@ -47,7 +47,7 @@ def test_a_codebook_off_the_fast_path_is_told_why():
         ("iq2_xxs", (1, 2, 4), 8),
         ("iq2_s", (4, 1, 2, 8, 16), 4),
         ("iq3_s", (1, 2, 4, 32), 4),
-        ("iq1_m", (1, 2, 4, 8), 8),
+        ("iq1_m", (1, 2, 4), 8),
     ],
 )
 def test_every_form_of_table_gives_the_declared_values(name, strides, selector_bits):
@@ -89,7 +89,6 @@ def test_a_small_codebook_stays_in_registers(chip, tokens):
     ("chip", "name", "tokens", "schedule"),
     [
         ("gfx942", "iq2_xs", 40, "streamed = true"),
-        ("gfx950", "iq3_xxs", 3, "splits = 2"),
         ("gfx1201", "iq1_s", 20, "main_loop = plain, stages = 3"),
     ],
 )

@@ -118,6 +118,8 @@ def _grouped() -> Iterator[Case]:
         ("q8_0", "f32", "x", 40),
         ("gptq_int4", "bf16", "x", 1),
         ("gptq_int4", "bf16", "x", 40),
+        ("iq3_s", "f32", "quantize(x, q8_1)", 1),
+        ("iq2_xxs", "f16", "x", 40),
         ("nf12", "bf16", "x", 1),
         ("nf12", "bf16", "x", 40),
     ):
