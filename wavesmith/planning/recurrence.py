@@ -229,7 +229,7 @@ class Recurrence:
         plan = RecurrencePlan(self._waves(SIDE), 1, matrix=matrix.name, prepared=bool(self._why_prepared(matrix)))
         each_tile = SIDE * SIDE // target.wave_size
         state = self.record(plan).key_tiles * each_tile
-        others = (7 + 3 * self.has_beta + 2 * bool(matrix.repeat_distance)) * each_tile + _OTHER_REGISTERS
+        others = (7 + 2 * self.has_beta + 2 * bool(matrix.repeat_distance)) * each_tile + _OTHER_REGISTERS
         spare = target.registers.per_wave - state - others
         if self._can_copy_async:
             return replace(plan, staging="async", stages=_ASYNC_STAGES) if spare >= 0 else None

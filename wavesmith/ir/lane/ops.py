@@ -49,6 +49,11 @@ class Lane(Builder):
         if self._waits:
             self._waits[1].move_before(self._waits[0])
 
+    def launch_dependents_last(self) -> None:
+        """Keeps the next launch back until this one ends. Its workgroups would pile up on the first CUs to be free."""
+        if self._waits:
+            self._waits.pop().erase()
+
     def _position(self, op: str) -> Value:
         index = self.pure(op, Type("index"), dimension=ir.Attribute.parse("#gpu<dim x>"))
         return self.pure("arith.index_castui", I32, index)
@@ -95,6 +100,12 @@ class Lane(Builder):
         if not self.target.has("optimization_barrier_f32"):
             return value
         return self.effect("lane.optimization_barrier_f32", F32, value)
+
+    def computed_here(self, value: Value) -> Value:
+        """The same, also on a target that has such a barrier only for words."""
+        if self.target.has("optimization_barrier_f32") or not self.target.has("optimization_barrier_i32"):
+            return self.optimization_barrier(value)
+        return self.effect("lane.optimization_barrier_i32", I32, value.bitcast(I32)).bitcast(F32)
 
     def approximate(self, function: str, value: Value) -> Value:
         return self.pure("lane.approximate", F32, value, form=function)

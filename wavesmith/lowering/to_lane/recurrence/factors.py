@@ -75,6 +75,7 @@ def lower_factors(
     read = [buffers[tensor] for name, tensor in given.items() if name not in ("v", "state", "slots")]
     kernel = Kernel(f"{launch.name}_factors", recurrence.target, 1, read, [records], launch.function.guards)
     allow_all_registers(kernel)
+    kernel.lane.launch_dependents_last()
     lane, ops, each_chunk = kernel.lane, Elementwise(kernel, launch, buffers), recurrence.heads // together
     sequences, tiles = Sequences(ops, recurrence.node, CHUNK), Fragments(lane, matrix)
     span, first = sequences.strip(lane.workgroup // each_chunk)
@@ -150,7 +151,7 @@ class _Rows:
 
     def _own_again(self) -> Value:
         """LLVM would otherwise keep the mask of each comparison with a column in scalar registers, and spill them."""
-        return self._lane.optimization_barrier(self._own.bitcast(F32)).bitcast(I32)
+        return self._lane.computed_here(self._own.bitcast(F32)).bitcast(I32)
 
     def _sums(self, term: Value) -> tuple[Value, Value]:
         """Returns the sums of the terms up to each token with its own, and after it."""
@@ -196,7 +197,7 @@ class _Rows:
             for row in solved:
                 total = _subtracted(row[column], row[column + 1 :], overlaps)
                 # LLVM would otherwise read all of A first, and spill it.
-                row[column] = lane.optimization_barrier(total * its_beta)
+                row[column] = lane.computed_here(total * its_beta)
             lane.sched_barrier()
         return solved
 

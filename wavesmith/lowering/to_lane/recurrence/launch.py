@@ -65,6 +65,8 @@ class _Columns(Workgroup):
         self.kernel = Kernel(symbol, recurrence.target, plan.waves, read, written, launch.function.guards)
         if plan.matrix:
             allow_all_registers(self.kernel)
+        if part == SUMMARIES:
+            self.kernel.lane.launch_dependents_last()
         self.synchronization = Synchronization(self.kernel.lane)
         self._ops = Elementwise(self.kernel, launch, buffers)
         self._sequences = Sequences(self._ops, recurrence.node, CHUNK)

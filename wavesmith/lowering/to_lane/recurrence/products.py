@@ -134,7 +134,7 @@ class Preparation:
             for side, product in zip(narrowed, sums, strict=False):
                 new = tiles.multiply(side, narrowed[1], product[place])
                 # LLVM would otherwise hold the products of all the lengths, and select from them at the end.
-                product[place] = each(self._lane.optimization_barrier, each(Value.select, mask, new, product[place]))
+                product[place] = each(self._lane.computed_here, each(Value.select, mask, new, product[place]))
 
         if not self._record.decays_rows:
             add(sides, Value.__ge__)

@@ -115,7 +115,7 @@ class Staged(Recurrent):
             for distance in (each for each in self._distances if (row + 1) % (2 * each) == 0):
                 sums = [self._merged(*pair, distance) for pair in zip(pending.pop(), sums, strict=True)]
             # LLVM would otherwise read the whole stage first.
-            pending.append([self._lane.optimization_barrier(each) for each in sums])
+            pending.append([self._lane.computed_here(each) for each in sums])
         rest = [each for each in self._distances if each >= self._tokens]
         return state, Registers("results", [self._lane.combine(v, rest, Value.__add__) for own in pending for v in own])
 

@@ -104,7 +104,7 @@ class Summaries:
                 own = operands[first : first + tiles.depth]
                 moved = tiles.accumulate(own, list(itertools.islice(reads, len(own))), moved)
             entries = flat(each(lambda a, b, c: a.fma(unit, b.fma(decay, c)), moved, old, added))
-            new += map(self._lane.optimization_barrier, entries)
+            new += map(self._lane.computed_here, entries)
         return new
 
     def _by_row(self, number: Value) -> Iterator[Tile]:
