@@ -8,7 +8,7 @@ import pytest
 
 import wavesmith as ws
 from tests.attention_oracle import Case
-from tests.lowering.toolkit import BOUNDS, error, linear
+from tests.lowering.toolkit import BOUNDS, check, error, linear, random_weights
 
 linear = functools.cache(linear)
 RNG = np.random.default_rng(0)
@@ -99,3 +99,7 @@ def test_probabilities_far_below_that_of_a_sink(chip, mask, schedule, lead):
 def test_small_queries_keys_and_values(queries, deviations):
     q, k, v = map(halves, (queries, 200, 200), deviations)
     assert error(attention("gfx90a", schedule="splits = 1")(q, k, v), attend(q, k, v)) < BOUNDS["f16"]
+
+
+def test_weights_with_no_scale_take_their_gain_too():
+    check(linear("gfx90a", "f8_e4m3", "f16"), "f16", *random_weights("f8_e4m3", 21, 288), [16])

@@ -111,7 +111,7 @@ class PackedChunk:
             offset = half_factor(self.program, self.words, self.program.offset, first) or offset
         if unit > 1:
             # Folded into the scale, so large a unit could overflow f16 while the weights themselves fit.
-            pairs, scale = [pair * unit for pair in pairs], self._factor(self.program.structure.scale, first)
+            pairs, scale = [pair * unit for pair in pairs], self._declared_scale(first)
         scale, offset = (factor and self.lane.vector([factor.to(F16)] * 2) for factor in (scale, offset))
         return [_scaled(pair, scale, offset).bitcast(I32).named("weights") for pair in pairs]
 
@@ -124,7 +124,7 @@ class PackedChunk:
         else:
             levels = numbers.widen(self.operands(first, count, operands.type), operands.type)
         units = [operands.unit * factor * pick.factor for pick in picks] or [operands.unit * factor] * count
-        scale = self._factor(self.program.structure.scale, first) or self.lane.constant(1, F32)
+        scale = self._declared_scale(first) or self.lane.constant(1, F32)
         scales = {unit: (scale if unit == 1 else scale * unit).named("scale") for unit in dict.fromkeys(units)}
         # LLVM has a mixed-precision FMA but no such multiplication, so an offset of zero is added too.
         offset = (own if factor == 1 else own * factor) if (own := self.offset(first)) else scale.like(0)
@@ -137,6 +137,10 @@ class PackedChunk:
 
     def offset(self, element: int) -> Value | None:
         return (value := self._factor(self.program.offset, element)) and value.named("offset")
+
+    def _declared_scale(self, element: int) -> Value | None:
+        """Returns the scale without the operands' unit. If the format has none, that leaves the gain."""
+        return self._factor(self.program.structure.scale, element) or self.gain
 
     def _factor(self, expr: Expr | None, element: int) -> Value | None:
         inputs = self.program.inputs[element // self.program.chunking.lane_group_size]
