@@ -119,7 +119,7 @@ def timed(case: Case) -> float:
 
     from benchmarks.harness import gpu
 
-    attend, calls = ws.compile(case.source()).attend, [_arguments(case) for _ in range(4)]
+    attend, calls = ws.compile(case.source(), HOPPER).attend, [_arguments(case) for _ in range(4)]
     results, rows = attend(**calls[0]), torch.randint(case.shape.queries, (16,), device="cuda")
     result = results[0] if "lse" in case.options else results
     error = gpu.relative_error(result[-1][:, rows], _expected(case, calls[0], rows))
@@ -138,7 +138,7 @@ def reading(target: str, elements: int) -> float:
     from benchmarks.harness import gpu
 
     copies = [torch.randn(elements, dtype=torch.bfloat16, device="cuda") for _ in range(4)]
-    readers = ws.compile(_READ).read, functools.partial(torch.amax, dim=1)
+    readers = ws.compile(_READ, HOPPER).read, functools.partial(torch.amax, dim=1)
     pairs = itertools.product(readers, _READ_ROWS)
     return min(gpu.microseconds(read, [each.view(-1, k) for each in copies]) for read, k in pairs)
 
