@@ -1,7 +1,8 @@
 """ALiBi: adds a head's slope, times the distance from the query to the key, to each logit.
 
-A distance is that of the first key of a run, which joins the constant of the exponential, plus the key's place in the
-run. The second part is the same in every tile, so where it can, the MMA adds it as its accumulators' first value.
+A distance has three parts. A key's place in its run is the same in every tile, so where it can, the MMA adds that as its
+accumulators' first value. The run's distance from the workgroup's first query joins the constant of the exponential.
+The rest is the same for all of a query's keys, and so only its largest logit takes it, at the end.
 """
 
 from __future__ import annotations
@@ -21,11 +22,14 @@ class Alibi:
         self._softmax, self._tile, self._query, work = softmax, tile, query, softmax.work
         self._count = tile.plan.tile_n // tile.orders.parts
         self._slope = (work.of_head(slopes, query.head) * (1 / work.attention.unit)).named("slope")
+        self._lane_key = softmax.part * tile.orders.run
+        # A batch-invariant query's roundings may not depend on the tile that it is in.
+        self._origin = (query if work.attention.node.is_batch_invariant else work.query(work.lane.constant(0))).position
 
     def ramp(self, gain: Value | None) -> list[Value]:
         """Returns the first values of the scores, for a query with this gain."""
         step, orders, size = self._step(gain), self._tile.orders, self._tile.ramp
-        run = [step * orders.key(score) if score else step.like(0) for score in range(size)]
+        run = [step * (self._lane_key + orders.key(score)).to(F32) for score in range(size)]
         return run * (self._count // size)
 
     def in_tile(self, logits: Logits, gain: Value | None, tile: Value) -> Logits:
@@ -33,9 +37,13 @@ class Alibi:
         orders, size, step = self._tile.orders, self._tile.ramp, self._step(gain) if logits.factor else self._slope
         if not size:
             logits = self._added(logits, gain, [step.like(orders.key(score)) for score in range(self._count)])
-        size = size or self._count
-        last = self._slope * self._distance(tile + orders.key(self._count - size) + self._softmax.part * orders.run)
-        return replace(logits, bias=Bias(last, self._slope, step, self._count // size, orders.key(size)))
+            size, tile = self._count, tile + self._lane_key
+        distance = self._distance(tile + orders.key(self._count - size))
+        return replace(logits, bias=Bias(self._slope, step, distance, self._count // size, orders.key(size)))
+
+    def completed(self, top: Value) -> Value:
+        """Adds to a query's largest logit what all its logits lack."""
+        return self._slope.fma(-self._distance(self._query.position), top)
 
     def at_keys(self, logits: Logits, gain: Value | None, keys: Sequence[Value]) -> Logits:
         return self._added(logits, gain, [self._distance(key) for key in keys])
@@ -46,7 +54,7 @@ class Alibi:
         return step * gain if gain else step
 
     def _distance(self, key: Value) -> Value:
-        return (key - self._query.position).to(F32, signed=True).named("distance")
+        return (key - self._origin).to(F32, signed=True).named("distance")
 
     def _added(self, logits: Logits, gain: Value | None, distances: Sequence[Value]) -> Logits:
         step = self._step(gain) if logits.factor else self._slope

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -127,9 +127,17 @@ class Fused(Emitter):
     def initial(self, op: TileOp) -> Registers:
         if (name := op.require("name", str)) == "results":
             return Registers(name, self.steps.no_results(self.tile.breadth // self.tile.plan.slices))
-        if name == "total":
-            return Registers(name, list(map(self._first_total, self.queries, (each.words for each in self._operands))))
-        return Registers(name, [self.lane.constant({"top": LOWEST}[name], F32)] * len(self.queries))
+        if name == "total" and not self._tests_last:
+            return Registers(name, self._tests())
+        return Registers(name, [self.lane.constant({"top": LOWEST, "total": 0}[name], F32)] * len(self.queries))
+
+    @property
+    def _tests_last(self) -> bool:
+        """Whether `_tests` come after the loop. A slope is then loaded with its query, and neither is awaited early."""
+        return bool(self.work.attention.types.alibi)
+
+    def _tests(self) -> list[Value]:
+        return [self._first_total(query, each.words) for query, each in zip(self.queries, self._operands, strict=True)]
 
     def load(self, op: TileOp, source: str, index: Iteration | None = None) -> object:
         if index is None:
@@ -206,9 +214,11 @@ class Fused(Emitter):
 
     def normalize(self, op: TileOp, results: Registers, tops: Registers, totals: Registers) -> Ended:
         """Totals each query's weights. The store divides by them, since with split keys the next launch must."""
-        own = map(self._pages.spoil, self.queries, totals.values) if self._pages else totals.values
+        own: Iterable[Value] = map(Value.__add__, totals.values, self._tests()) if self._tests_last else totals.values
+        own = map(self._pages.spoil, self.queries, own) if self._pages else own
         whole = [self._softmax.over_parts(total, Value.__add__) for total in own]
-        return list(zip(self.steps.by_query(results.values), tops.values, whole, strict=True))
+        highest = [alibi.completed(top) if alibi else top for alibi, top in zip(self._alibis, tops.values, strict=True)]
+        return list(zip(self.steps.by_query(results.values), highest, whole, strict=True))
 
     def store(self, op: TileOp, ended: Ended, work: object) -> None:
         columns, queries, types = self._columns(), self.queries, self.work.attention.types
@@ -226,7 +236,6 @@ class Fused(Emitter):
         """Returns zero, or NaN if the query or its slope is not finite, which could pass for a full mask."""
         tested = self._loader.nan_or_zero(words)
         if slopes := self.work.attention.given.alibi:
-            # This also has the slope loaded along with the query, and not after it.
             tested = numbers.nan_unless_finite(tested, self.work.of_head(slopes, query.head))
         sees_any = self.work.chosen.has_any if self.work.chosen else query.first_key < query.end_key
         return sees_any.select(tested, 0)

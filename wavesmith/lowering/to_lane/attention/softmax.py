@@ -47,14 +47,14 @@ def _octaves(attention: Attention) -> float:
 class Bias:
     """What is still to be added to each of some equal runs of logits. It rises linearly from run to run."""
 
-    last: Value
-    """That of the last run, whose MMAs end last."""
     slope: Value
     step: Value
     """The slope over the logits' factor, which is what it adds to their values."""
-    runs: int = 1
-    distance: int = 0
-    """From each run to the next."""
+    last: Value
+    """The distance of the last run, whose MMAs end last."""
+    runs: int
+    apart: int
+    """The distance from each run to the next."""
 
 
 @dataclass(frozen=True)
@@ -166,25 +166,26 @@ class Softmax:
     def _reference(self, logits: Logits) -> Value:
         """Returns the number to subtract from the logits."""
         attention, octaves = self.work.attention, _F16_OCTAVES[self.work.plan.rescale]
-        highest, is_f16 = self._highest(logits), attention.operand == "f16"
+        is_f16 = attention.operand == "f16"
+        highest = self._highest(logits, octaves * (is_f16 and attention.has_plain_scores))
         if attention.has_plain_scores and is_f16:
             assert logits.factor is not None
-            return highest - octaves if logits.bias else highest.fma(logits.factor, -octaves)
+            return highest if logits.bias else highest.fma(logits.factor, -octaves)
         highest = highest if logits.bias else logits.scaled(highest)
         if not is_f16:
             return highest
         return (highest.math("absf") < _COARSE_SCORE).select(highest - octaves / _octaves(attention), highest)
 
-    def _highest(self, logits: Logits) -> Value:
-        """Returns the largest value or, where there is a bias, the largest logit."""
+    def _highest(self, logits: Logits, less: float) -> Value:
+        """Returns the largest value or, where there is a bias, the largest logit less a constant."""
         # A maximum of three takes one instruction, and one of two takes more to quiet its NaNs.
         lowest = [logits.values[0].like(LOWEST)] * (self.work.plan.rescale == "lazy")
         (first, *later), bias = logits.runs, logits.bias
         peak = functools.reduce(larger, [*first, *lowest])
         if bias:
             for run in later:
-                peak = functools.reduce(larger, [bias.step.fma(peak.like(-bias.distance), peak), *run, *lowest])
-            peak = peak.fma(logits.factor, bias.last) if logits.factor else peak + bias.last
+                peak = functools.reduce(larger, [*run, bias.step.fma(peak.like(-bias.apart), peak)])
+            peak = bias.slope.fma(bias.last, peak.fma(logits.factor, -less) if logits.factor else peak - less)
         return self.over_parts(peak, lambda a, b: functools.reduce(larger, [a, b, *lowest]))
 
     def _raised(self, top: Value, reference: Value) -> Value:
@@ -208,9 +209,9 @@ class Softmax:
         assert factor is not None
         bias = logits.bias
         for number, run in enumerate(logits.runs):
-            addend = bias.last - top if bias else -top
+            addend = bias.slope.fma(bias.last, -top) if bias else -top
             if bias and (behind := bias.runs - 1 - number):
-                addend = bias.slope.fma(top.like(-behind * bias.distance), addend)
+                addend = bias.slope.fma(top.like(-behind * bias.apart), addend)
             yield from (value.fma(factor, addend * octaves if octaves else addend) for value in run)
 
     def weigh(self, logits: Logits, top: Value, total: Value) -> Weighed:

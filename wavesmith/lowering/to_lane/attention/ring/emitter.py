@@ -59,6 +59,10 @@ class RingAttention(ThroughLds):
             return Registers("total", [self.lane.constant(0, F32)] * len(self.queries))
         return super().initial(op)
 
+    @property
+    def _tests_last(self) -> bool:
+        return False
+
     def mma(self, op: TileOp, own: Any, cache: Any, sums: Registers | None = None) -> Registers:
         """Starts the matmul of probabilities and V into `sums`, or with no sums that of the queries and K."""
         lane, matrix, plan = self.lane, self.tile.matrix, self.tile.plan
