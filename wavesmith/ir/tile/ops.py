@@ -151,7 +151,7 @@ OPS: dict[str, Op] = {
         phase="Unpack {weights} and multiply by {activations}",
     ),
     "transpose": Op(
-        "Turns operands that lie as those of K do into operands of V, by MMAs with an identity matrix",
+        "Turns operands of K into those of V, which are some of its columns, by MMAs with an identity matrix",
         _COMPUTE,
         "rows:registers",
         "values:registers",

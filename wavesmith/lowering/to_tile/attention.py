@@ -58,8 +58,6 @@ def lower_attention(attention: Attention) -> Program:
             step = tile.create("softmax", scores, top, total, loop.index, mask, results=made)
             weights, top, total, shrinkage = step.op.results
             results = tile.value("scale", results.type, results, shrinkage)
-            if sizes.transposes_by_mma and not sizes.shares_cache:
-                values = tile.value("transpose", transposed, values)
             if plan.producers:
                 weights = tile.value("narrow", registers(operand, plan.tile_n), weights)
             loop.carry = [tile.value("mma", results.type, weights, values, results, async_=sizes.is_async), top, total]

@@ -24,6 +24,8 @@ _CONFLICT_HANDICAP = 1.1
 _LINE_BYTES = 128
 # The registers of operands that are read ahead, and of the edge tiles' addresses.
 _PIPELINED = 28
+# The registers in which waves that divide the head of K read each other's scores.
+_ADDING = 32
 # Extra registers where the assembler unpacks early. bf16 needs more, since it is unpacked through f32.
 _UNPACKING = {"f16": 32, "bf16": 88}
 
@@ -45,12 +47,12 @@ def registers_of(tile: Tile) -> int:
     held = _held_registers(tile)
     operands = 0 if tile.is_async else 3 * max(4, tile.matrix.k_per_lane // 2)
     operands += _PIPELINED * tile.pipelines_edges
-    if tile.transposes_by_mma:
+    if tile.shares_cache:
         # Transposed, V stays in registers while the next keys arrive.
         operands += (
             tile.plan.tile_n * tile.breadth // tile.plan.slices // tile.matrix.tokens // tile.orders.k_parts // 2
         )
-    operands += held["scores"] * (tile.depth_slices - 1)
+    operands += min(held["scores"] * (tile.depth_slices - 1), _ADDING)
     operands += (tile.ramp + 2) * tile.lane_queries * bool(tile.attention.types.alibi)
     masks = held["scores"] // 2 if tile.attention.types.mask else 0
     if (

@@ -12,7 +12,7 @@ from wavesmith.planning.attention.view import MODES, PRESETS, WIDE_HEAD, Attenti
 from wavesmith.planning.problem import LDS, TOO_SMALL, Refusal
 from wavesmith.targets.instruction import Matrix
 
-MOST_SPLITS, SLICES = 256, (1, 2, 4, 8)
+MOST_SPLITS, SLICES = 256, (1, 2, 4, 8, 16)
 _MOST_KEYS, _FEWEST_REGISTERS = 256, 32
 
 

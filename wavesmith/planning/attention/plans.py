@@ -22,6 +22,8 @@ from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.instruction import Matrix
 
 _NARROW_HEAD, _MOST_STAGED_SLICES = 128, 4
+# So many keys of a head that waves slice are enough loads in flight. More only lengthen a split's first and last tile.
+_MOST_SLICED_KEYS = 32
 # With fewer tiles of keys than this, a split costs more in partial results than it gains.
 _LEAST_TILES = 4
 _MOST_PREFILL_SPLITS = 32
@@ -54,6 +56,8 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
                 continue
             if slices > _MOST_STAGED_SLICES if stages else slices > 1 and not _may_slice_keys(attention):
                 continue
+            if slices > 1 and not stages and tile_n > _MOST_SLICED_KEYS and "tile_n" not in pins:
+                continue
             holds = can_stagger(matrix, waves, stages) if is_async else mode not in PRESETS
             barriers = pins["barriers"] == "true" if "barriers" in pins else holds
             sizes = waves, tile_m, tile_n, stages, slices, int(pins.get("splits", 1))
@@ -79,6 +83,8 @@ def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) ->
     may_share = not is_async and (is_decode or max(attention.head_sizes) > _NARROW_HEAD or "tile_m" in pins)
     may_divide = is_decode and attention.target.rates.launch_cycles > 0 and not attention.node.is_batch_invariant
     counts = [4, 8, 12, 16] if is_async else [1, 4, 2, *[8] * attention.is_wide] if is_decode else [4, 8, 2, 1]
+    # Where lanes repeat the operands, even an eighth of a wide head can be too much for a wave.
+    counts += [16] * (attention.is_wide and bool(matrix.repeat_distance))
     for waves in options(pins, "waves", counts):
         for groups in options(pins, "key_groups", sorted({1, waves if may_divide else 1})):
             for slices in (each for each in SLICES[: None if may_share and groups == 1 else 1] if waves % each == 0):

@@ -24,7 +24,7 @@ from wavesmith.lowering.to_lane.memory import WIDEST, Address
 
 Pieces = Callable[[int, int], list[Value]]
 """Takes the index of one of a lane's keys and an element of that key, and gives the words of the piece there."""
-_WORDS = WIDEST // 4
+_WORDS, _MOST_READ = WIDEST // 4, 32
 
 
 class Direct(Fused):
@@ -83,12 +83,20 @@ class Direct(Fused):
     def unpack(self, op: TileOp, stored: Registers, index: Iteration) -> Words:
         which = SIDES.index(stored.name)
         pieces = self._pieces(which, self._first_key(op, index), stored.values, guarded=index.segment.guarded)
-        if self.tile.loads_rows(which):
-            return lambda step, element: pieces(step, element)[element % PIECE // 2]
-        return lambda step, key: pair(self.lane, pieces(key, step), pieces(key + 1, step), step % PIECE)
+        if not self.tile.loads_rows(which):
+            return lambda step, key: pair(self.lane, pieces(key, step), pieces(key + 1, step), step % PIECE)
+
+        def rows(step: int, element: int) -> Value:
+            return pieces(step, element)[element % PIECE // 2]
+
+        return Transposer(self.lane, self.tile).values(rows) if which else rows
 
     def transpose(self, op: TileOp, rows: Words) -> Words:
-        return Transposer(self.lane, self.tile).values(rows)
+        """Transposes all of V now, which frees the registers of K."""
+        tile, values = self.tile, Transposer(self.lane, self.tile).values(rows)
+        for step in range(tile.breadth // tile.plan.slices // tile.matrix.tokens):
+            values(step, 0)
+        return values
 
     def _load_queries(self) -> ByQuery:
         """An infinity in one slice of a query must spoil all slices, so it becomes a NaN, which the scores hand on."""
@@ -105,12 +113,16 @@ class Direct(Fused):
 
     def reduce(self, op: TileOp, stage: Stage) -> ByQuery:
         """Every slice adds the scores in the same order, so all get the same weights."""
-        first = self.lane.wave - self.work.slice
-        slices = [
-            [word.bitcast(F32) for place in self._places(stage, first + slice) for word in place.read(WIDEST)]
-            for slice in range(self.tile.plan.slices)
-        ]
-        scores = [functools.reduce(Value.__add__, parts).named("score") for parts in zip(*slices, strict=True)]
+        lane, scores, in_flight = self.lane, list[Value](), 0
+        for slice in range(self.tile.plan.slices):
+            if in_flight >= _MOST_READ:
+                # LLVM would start all the reads at once, however many registers they take.
+                scores, in_flight = [lane.optimization_barrier(score) for score in scores], 0
+                lane.sched_barrier(whole=True)
+            places = self._places(stage, lane.wave - self.work.slice + slice)
+            own = [word.bitcast(F32) for place in places for word in place.read(WIDEST)]
+            scores = [(a + b).named("score") for a, b in zip(scores, own, strict=True)] if scores else own
+            in_flight += len(own)
         count = len(scores) // len(self.queries)
         return [scores[at : at + count] for at in range(0, len(scores), count)]
 

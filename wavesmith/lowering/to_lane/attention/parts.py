@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from wavesmith.ir.graph.module import Tensor
 from wavesmith.ir.lane.ops import distances_within
-from wavesmith.ir.lane.value import F32, I64, Value
+from wavesmith.ir.lane.value import F32, I32, I64, Value
 from wavesmith.lowering.to_lane.attention.ending import Ending
 from wavesmith.lowering.to_lane.attention.softmax import LOWEST, larger, weight
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
@@ -22,6 +22,7 @@ from wavesmith.runtime.expression import Expression
 HEADER_BYTES = 16
 """A split's part of a row is its largest score, the sum of its weights, padding, and then its weighted sums."""
 _COMBINED_WIDTH = 8
+_SPLITS_A_LANE = {False: 4, True: 12}
 
 
 def parts_of(attention: Attention, plan: AttentionPlan) -> Buffer | None:
@@ -35,6 +36,11 @@ def parts_of(attention: Attention, plan: AttentionPlan) -> Buffer | None:
 
 def part_at(kernel: Kernel, parts: Buffer, row: Value, splits: Value, split: Value) -> Address:
     return kernel.start(parts).at(row.to(I64) * splits.to(I64) + split.to(I64), parts.row_bytes)
+
+
+def _read_part(part: Address, column: Value) -> list[Value]:
+    sums = part.plus(column * 4, 4 * _COMBINED_WIDTH).plus(HEADER_BYTES)
+    return [*part.read(8), *sums.read(4 * _COMBINED_WIDTH)]
 
 
 def _split_rows(attention: Attention, splits: Expression) -> Expression:
@@ -56,7 +62,9 @@ def combine(
     launch, target, parts = attention.launch, attention.target, read[0]
     kernel = Kernel(f"{launch.name}_combine", target, target.simds_per_cu, read, written, launch.function.guards)
     lane, per_row = kernel.lane, attention.value_size // _COMBINED_WIDTH
-    lanes = min(target.wave_size, 1 << (math.ceil(plan.splits / 4) - 1).bit_length())
+    # A wide head fills the chip with fewer lanes for each column, and those skip the loads that a call does not need.
+    is_sparing = attention.is_wide and plan.split_until > 0
+    lanes = min(target.wave_size, 1 << (math.ceil(plan.splits / _SPLITS_A_LANE[is_sparing]) - 1).bit_length())
     item, member = lane.workgroup * (kernel.threads // lanes) + lane.thread // lanes, lane.thread % lanes
     wanted, column = item // per_row, (item % per_row * _COMBINED_WIDTH).named("column")
     row = wanted.at_most(kernel.rows(attention.types.q.shape[:3]) - 1).named("row")
@@ -68,10 +76,9 @@ def combine(
     for first in range(0, plan.splits, lanes):
         is_whole = isinstance(count, int) and first + lanes <= count
         part = part_at(kernel, parts, row, splits, member + first if is_whole else (member + first).at_most(splits - 1))
-        words = [
-            *part.read(8),
-            *part.plus(column * 4, 4 * _COMBINED_WIDTH).plus(HEADER_BYTES).read(4 * _COMBINED_WIDTH),
-        ]
+        read = functools.partial(_read_part, part, column)
+        unread = [lane.constant(LOWEST, F32).bitcast(I32), *[lane.constant(0)] * (1 + _COMBINED_WIDTH)]
+        words = lane.seldom(splits > first, read, unread, "part") if is_sparing and first else read()
         top, *rest = (word.bitcast(F32) for word in words)
         tops.append(top)
         entries.append((rest, None if is_whole else member + first < splits))

@@ -7,6 +7,8 @@ does the transposing, exactly and with no LDS.
 
 from __future__ import annotations
 
+import functools
+
 from wavesmith.formats.unpack.pieces import PIECE
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import Value
@@ -27,9 +29,10 @@ class Transposer:
         self._steps = Steps(lane, tile.orders, 1, tile.matrix.rows_per_lane)
         self._size = tile.matrix.rows // tile.orders.k_parts
 
-    def values(self, keys: Words) -> Words:
-        words = [own for block in self._tile.value_blocks for own in self._transposed(keys, block)]
-        return lambda step, key: words[step][key // 2]
+    def values(self, rows: Words) -> Words:
+        """A block is transposed when it is first asked for."""
+        block, steps = functools.cache(functools.partial(self._transposed, rows)), self._matrix.rows_per_lane
+        return lambda step, key: block(self._tile.value_blocks[step // steps])[step % steps][key // 2]
 
     def columns(self, slice: Value) -> Columns:
         tile, each = self._tile, self._matrix.rows // self._tile.orders.parts
