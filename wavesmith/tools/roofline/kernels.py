@@ -13,9 +13,9 @@ from wavesmith.errors import ArgumentError
 from wavesmith.formats.builtins import plain
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.ir.graph.module import Function, Graph, Launch, Node, Tensor
-from wavesmith.ir.graph.ops.attention import AttentionOp, Operands
 from wavesmith.passes.select_unpack import SelectUnpack
 from wavesmith.passes.tile_to_lane import TileToLane
+from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.calls import sizes_of
 from wavesmith.planning.checks import stage_layout
 from wavesmith.planning.recurrence import Recurrence
@@ -109,11 +109,10 @@ class _Counter:
         return self.product(node, touched * n, self.rows(node.result) / touched)
 
     def attention(self, node: Node) -> tuple[Work, Reads]:
-        """Sequences are as long as their tensors allow, and packed ones are of one length."""
-        given, options = (
-            Operands.of(node.operands, node.attributes),
-            AttentionOp.of(node),
-        )
+        """Sequences are as long as their tensors allow, packed ones are of one length, and a mask is a causal one."""
+        assert node.launch
+        attention = Attention(node.launch, self.card.chip)
+        given, options = attention.given, attention.options
         (sequences, heads, queries, size), (_, groups, keys, _) = self.shape(given.q), self.shape(given.k)
         if given.q_ends:
             sequences = self.shape(given.q_ends)[0]
@@ -122,10 +121,20 @@ class _Counter:
             keys = math.ceil(keys / sequences)
         if given.block_table:
             keys *= self.shape(given.block_table)[1]
-        pairs, seen = work.keys_seen(queries, keys, causal=options.causal, window=options.window)
+        causal = options.causal or attention.is_triangular
+        pairs, seen = work.keys_seen(queries, keys, causal=causal, window=options.window, chunk=options.chunk)
+        if given.indices:
+            chosen = queries * self.shape(given.indices)[2]
+            pairs, seen = min(pairs, chosen), min(seen, chosen)
         share = sequences * groups * seen / self.rows(given.k)
-        reads = {cache: work.streamed(self.bytes(cache) * min(share, 1)) for cache in (given.k, given.v)}
-        return work.attention_arithmetic(sequences * heads * pairs, size, size, given.q.type.element), reads
+        # A latent V is among the bytes of K.
+        reads = {given.v: work.streamed(self.bytes(given.v) * min(share, 1) * (not attention.is_latent))}
+        reads[given.k] = work.streamed(self.bytes(given.k) * min(share, 1))
+        scores = sequences * heads * pairs
+        return work.attention_arithmetic(scores, size, attention.value_size, attention.operand), reads
+
+    def by_product(self, node: Node) -> tuple[Work, Reads]:
+        return Work(""), {}
 
     def gather(self, node: Node) -> tuple[Work, Reads]:
         table = node.operands[0]
@@ -167,6 +176,7 @@ _RULES: Mapping[str, Callable[[_Counter, Node], tuple[Work, Reads]]] = {
     "batched_matmul": _Counter.batched_matmul,
     "grouped_matmul": _Counter.grouped_matmul,
     "attention": _Counter.attention,
+    "log_sum_exp": _Counter.by_product,
     "causal_conv": _Counter.causal_conv,
     "linear_attention": _Counter.linear_attention,
     "gather": _Counter.gather,

@@ -141,17 +141,23 @@ def experts_touched(experts: int, chosen: int, tokens: int) -> float:
     return experts * (1 - math.pow(1 - min(chosen / experts, 1), tokens))
 
 
-def keys_seen(queries: int, keys: int, *, causal: bool, window: int | None) -> tuple[int, int]:
+def keys_seen(
+    queries: int, keys: int, *, causal: bool, window: int | None, chunk: int | None = None
+) -> tuple[int, int]:
     """For one head of one sequence: the pairs of a query and a key that it sees, and the keys that any query sees."""
-    if not causal:
+    if not (causal or chunk) or not keys:
         return queries * keys, keys
-    window = min(window or keys, keys)
+    window, chunk, first = min(window or keys, keys), min(chunk or keys, keys), max(keys - queries, 0)
+
+    def pairs_in_chunk(count: int, size: int) -> int:
+        growing = min(count, window)
+        return growing * (growing + 1) // 2 + (count - growing) * window if causal else count * size
 
     def pairs_of_first(count: int) -> int:
-        growing = min(count, window)
-        return growing * (growing + 1) // 2 + (count - growing) * window
+        whole, rest = divmod(count, chunk)
+        return whole * pairs_in_chunk(chunk, chunk) + pairs_in_chunk(rest, min(chunk, keys - whole * chunk))
 
-    return pairs_of_first(keys) - pairs_of_first(max(keys - queries, 0)), min(keys, window + queries - 1)
+    return pairs_of_first(keys) - pairs_of_first(first), min(keys - first // chunk * chunk, window + queries - 1)
 
 
 def attention_arithmetic(scores: float, key_size: int, value_size: int, operand: str) -> Work:

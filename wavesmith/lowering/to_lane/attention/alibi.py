@@ -1,6 +1,6 @@
 """ALiBi: adds a head's slope, times the distance from the query to the key, to each logit.
 
-A distance has three parts. A key's place in its run is the same in every tile, so where it can, the MMA adds that as its
+A distance has three parts. A key's place in its run is the same in every tile, so where it can, the MMA adds it as its
 accumulators' first value. The run's distance from the workgroup's first query joins the constant of the exponential.
 The rest is the same for all of a query's keys, and so only its largest logit takes it, at the end.
 """
