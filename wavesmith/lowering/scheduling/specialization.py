@@ -52,9 +52,10 @@ def specialize(program: Program, roles: Roles, wave_size: int) -> list[str]:
     with producing:
         tile.create("set_registers", count=roles.producer_registers)
         leader = tile.value("is_leader", "i1", threads=roles.producers * wave_size)
-        # One thread asks for a whole tile through TMA.
-        with tile.branch(leader)[0] if routes == {"tma"} else producing:
-            _keep_copies(TileOp(items.op.clone().operation), None if routes == {"tma"} else leader)
+        # One thread asks for a whole tile through TMA. In a chain, it can take a whole wave to find the tiles.
+        is_alone = routes == {"tma"} and not is_chain(loop)
+        with tile.branch(leader)[0] if is_alone else producing:
+            _keep_copies(TileOp(items.op.clone().operation), None if is_alone else leader)
     with consuming:
         tile.create("set_registers", count=roles.consumer_registers, claim=True)
         _keep_arithmetic(own := TileOp(items.op.clone().operation))

@@ -76,9 +76,9 @@ def combine(
     for first in range(0, plan.splits, lanes):
         is_whole = isinstance(count, int) and first + lanes <= count
         part = part_at(kernel, parts, row, splits, member + first if is_whole else (member + first).at_most(splits - 1))
-        read = functools.partial(_read_part, part, column)
+        load = functools.partial(_read_part, part, column)
         unread = [lane.constant(LOWEST, F32).bitcast(I32), *[lane.constant(0)] * (1 + _COMBINED_WIDTH)]
-        words = lane.seldom(splits > first, read, unread, "part") if is_sparing and first else read()
+        words = lane.seldom(splits > first, load, unread, "part") if is_sparing and first else load()
         top, *rest = (word.bitcast(F32) for word in words)
         tops.append(top)
         entries.append((rest, None if is_whole else member + first < splits))
