@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, TextStreamer
+from transformers import AutoModelForCausalLM, AutoTokenizer, TextStreamer
 
 import wavesmith as ws
 import wavesmith.torch as wt
@@ -26,17 +26,12 @@ given = parser.parse_args()
 
 try:
     if given.gguf:
-        ws.read_gguf(given.gguf)  # Says what is wrong with a file more clearly than transformers does.
-        source = {"pretrained_model_name_or_path": given.gguf.parent, "gguf_file": given.gguf.name}
-        tokenizer = AutoTokenizer.from_pretrained(**source)
-        config = AutoConfig.from_pretrained(**source)
-        with torch.device("meta"):
-            model = AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16)
-        wt.swap(model, gguf=given.gguf)
+        model, tokenizer = wt.from_gguf(given.gguf)
+        if tokenizer is None:
+            sys.exit(f"error: {given.gguf} has no tokenizer")
     else:
-        tokenizer = AutoTokenizer.from_pretrained(given.model)
-        model = AutoModelForCausalLM.from_pretrained(given.model, dtype=torch.bfloat16)
-        wt.swap(model, given.formats)
+        tokenizer, config = AutoTokenizer.from_pretrained(given.model), wt.WavesmithConfig(given.formats)
+        model = AutoModelForCausalLM.from_pretrained(given.model, dtype=torch.bfloat16, quantization_config=config)
 
     device = "cuda" if torch.cuda.is_available() and not given.emulate else "cpu"
     if tokenizer.chat_template:

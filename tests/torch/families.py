@@ -7,7 +7,7 @@ import torch
 import transformers
 from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES as FAMILIES
 
-from tests.torch.toolkit import TINY, through_gguf
+from tests.torch.toolkit import TINY, error, stacks_of, through_gguf
 
 # The families share their sizes, and so their kernels. Windows and top-k counts are below the prompt's length.
 SIZES = {
@@ -101,19 +101,62 @@ def settings(kind, particular):
     return found
 
 
-def skeleton_of(family):
+def skeleton_of(family, **changes):
     model = getattr(transformers, FAMILIES[family])
-    config = model.config_class(**settings(model.config_class, PARTICULAR.get(family, {})))
+    config = model.config_class(**settings(model.config_class, PARTICULAR.get(family, {}) | changes))
     return model._from_config(config, attn_implementation="eager")
 
 
-def model_of(family):
+def model_of(family, **changes):
     """Its matrices are on q8_0's grid, and no parameter keeps a neutral first value, so that one left out shows."""
     torch.manual_seed(0)
-    model = skeleton_of(family).eval().requires_grad_(False)
+    model = skeleton_of(family, **changes).eval().requires_grad_(False)
     for parameter in model.parameters():
         if parameter.dim() == 2 and parameter.shape[1] % 32 == 0:
             parameter.copy_(through_gguf(torch.randn_like(parameter) * 0.1))
         elif parameter.is_floating_point():
             parameter.add_(torch.randn_like(parameter), alpha=0.1)
+    for stack in stacks_of(model):
+        stack.copy_(through_gguf(stack))
     return model
+
+
+# The families whose matmuls, attention, experts and recurrences must all be ours.
+TODAYS = """llama llama4_text qwen3 qwen3_moe qwen3_5_text qwen3_5_moe_text gpt_oss deepseek_v3 deepseek_v32 glm4
+    glm4_moe gemma3_text gemma4_text nemotron_h""".split()  # noqa: SIM905
+WHOLE = torch.tensor([[5, 9, 2, 77, 31, 40, 8]])
+PADDED = torch.tensor([[5, 9, 2, 77, 31, 40, 8], [0, 0, 0, 63, 11, 4, 52]])
+
+
+def decoded(model, ids, steps):
+    """The logits of the prompt's last token and of some steps of decoding, whose tokens are fixed."""
+    ids = ids.to(model.device)
+    found = model.generate(
+        ids,
+        attention_mask=(ids != 0).long(),
+        max_new_tokens=steps + 1,
+        do_sample=False,
+        output_logits=True,
+        return_dict_in_generate=True,
+        prefix_allowed_tokens_fn=lambda _, tokens: [len(tokens)],
+        forced_eos_token_id=None,
+    )
+    return torch.stack(found.logits).cpu()
+
+
+def errors(model, plain, steps=3):
+    (found, found_padded), (whole, padded) = (
+        [decoded(each, ids, steps) for ids in (WHOLE, PADDED)] for each in (model, plain)
+    )
+    return {
+        "prefill": error(found[0], whole[0]),
+        "padded": error(found_padded[0], padded[0]),
+        "decode": error(found[1:], whole[1:]),
+        "padded decode": error(found_padded[1:], padded[1:]),
+    }
+
+
+def float_share(model, plain):
+    """The share of the plain model's matrices that is left as floats."""
+    left, whole = (sum(each.numel() for each in owner.parameters() if each.dim() > 1) for owner in (model, plain))
+    return left / whole

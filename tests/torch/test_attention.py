@@ -70,7 +70,7 @@ def test_a_mask_of_booleans():
     assert error(model(IDS, attention_mask=SEEN).logits, reference(IDS, attention_mask=additive(SEEN)).logits) < 5e-3
 
 
-@pytest.mark.parametrize("size", [12, 264])
+@pytest.mark.parametrize("size", [12, 584])
 def test_head_sizes_that_the_kernel_lacks(size):
     model, reference = pair(dtype=torch.float16, head_dim=size, num_attention_heads=8, num_key_value_heads=1)
     assert error(model(IDS).logits, reference(IDS).logits) < 5e-3
@@ -83,7 +83,7 @@ def test_output_attentions(dtype):
     assert error(found, expected) < 5e-3
 
 
-@pytest.mark.parametrize("option", ["s_aux", "indices", "cu_seq_lens_q", "something_new"])
+@pytest.mark.parametrize("option", ["position_bias", "block_indices", "cu_seq_lens_q", "something_new"])
 def test_an_unknown_option_is_refused(option):
     model, _ = pair()
     with pytest.raises(ws.ArgumentError, match=f"does not take `{option}`"):

@@ -8,7 +8,7 @@ import transformers
 
 import wavesmith as ws
 import wavesmith.torch as wt
-from tests.torch.families import FAMILIES, model_of
+from tests.torch.families import FAMILIES, PADDED, WHOLE, decoded, model_of
 from tests.torch.toolkit import error, unchanged
 from wavesmith.torch.families import NEEDS, OUR_ATTENTION
 
@@ -21,16 +21,14 @@ NOT_RUN = {
 }
 # The linears that stay floats, since other code than their own reads them, on some path if not on this one.
 READ = {
-    **dict.fromkeys(["bamba", "falcon_h1", "granitemoehybrid", "mamba2", "nemotron_h", "zamba2"], "out_proj"),
     **dict.fromkeys(["falcon_mamba", "mamba"], ("x_proj", "out_proj")),
     "bloom": ("self_attention.dense", "dense_4h_to_h"),
     "jamba": "router",
     "longcat_flash": "router.classifier",
     "reformer": ("1.attention.self_attention.query_key", "1.attention.self_attention.value"),
     "rwkv": ("key", "value", "receptance", "output"),
+    "zamba2": "out_proj",
 }
-WHOLE = torch.tensor([[5, 9, 2, 77, 31, 40, 8]])
-PADDED = torch.tensor([[5, 9, 2, 77, 31, 40, 8], [0, 0, 0, 63, 11, 4, 52]])
 
 
 def is_float_matrix(module):
@@ -41,15 +39,7 @@ def logits(model, ids):
     """Those of the prompt's last token and of one step of decoding, whose token is fixed."""
     if not model.can_generate() or "musicgen" in model.config.model_type:
         return model(ids, attention_mask=(ids != 0).long()).logits[:, -1]
-    options = {"max_new_tokens": 2, "do_sample": False, "output_logits": True, "return_dict_in_generate": True}
-    found = model.generate(
-        ids,
-        attention_mask=(ids != 0).long(),
-        prefix_allowed_tokens_fn=lambda *_: [7],
-        forced_eos_token_id=None,
-        **options,
-    )
-    return torch.stack(found.logits)
+    return decoded(model, ids, 1)
 
 
 @pytest.mark.parametrize("family", sorted(FAMILIES.keys() - NOT_RUN.keys()))

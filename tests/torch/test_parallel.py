@@ -8,6 +8,7 @@ from torch import distributed
 
 import wavesmith as ws
 import wavesmith.torch as wt
+from tests.torch.families import decoded, model_of
 from tests.torch.toolkit import IDS, error, tiny
 from wavesmith.formats.builtins import builtin_names
 
@@ -64,6 +65,14 @@ def worker(rank, store):
         assert error(model(IDS).logits, expected) < 1e-3
     with pytest.raises(ws.ArgumentError, match="o_proj would be cut every 16 columns"):
         wt.swap(tiny(head_dim=8), "q4_0", group=distributed.group.WORLD)
+    for family in ("qwen3_moe", "gpt_oss", "nemotron_h"):
+        plain = model_of(family, moe_intermediate_size=96)
+        for by, shape in {"experts": (2, 64), "rows": (4, 64)}.items():
+            model = wt.swap(copy.deepcopy(plain), ["q8_0", None], group=distributed.group.WORLD, split_experts=by)
+            down = next(each for name, each in model.named_modules() if name.endswith("experts.down_proj"))
+            assert down.shape[:2] == shape
+            assert by == "experts" or down.columns < (64 if family == "gpt_oss" else 96)
+            assert error(decoded(model, IDS, 1), decoded(plain, IDS, 1)) < 1e-5
     distributed.destroy_process_group()
 
 

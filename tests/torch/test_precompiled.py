@@ -6,7 +6,8 @@ import torch
 
 import wavesmith as ws
 import wavesmith.torch as wt
-from tests.torch.toolkit import error, through_gguf
+from tests.torch.toolkit import IDS, error, skeleton, through_gguf, tiny
+from wavesmith.torch import library
 
 SCRIPT = """
 import sys
@@ -39,6 +40,16 @@ def test_a_module_runs_from_bundles_with_no_compiler(tmp_path):
     assert "not precompiled for gfx1201" in done.stdout
     assert "x: f32[M, 64]" in done.stdout
     assert "needs the compiler" in done.stdout
+
+
+def test_one_call_of_a_model_notes_the_step_of_generate_too(monkeypatch):
+    noted, called = {}, {}
+    monkeypatch.setattr(library._LIBRARY, "recorded", noted)
+    wt.swap(skeleton(num_hidden_layers=1).half(), "q8_0")(IDS[:1].to("meta"))
+    monkeypatch.setattr(library._LIBRARY, "recorded", called)
+    wt.swap(tiny(num_hidden_layers=1).half(), "q8_0").generate(IDS[:1], max_new_tokens=2)
+    assert "attend_step" in {source.name for source in called}
+    assert called.keys() == noted.keys()
 
 
 def test_refusals(tmp_path):

@@ -30,7 +30,13 @@ def tiny(family="llama", **changes):
 
 
 def through_gguf(matrix, type=gguf.GGMLQuantizationType.Q8_0):
-    return torch.from_numpy(gguf.dequantize(gguf.quantize(matrix.detach().float().numpy(), type), type))
+    return torch.from_numpy(gguf.dequantize(gguf.quantize(matrix.detach().float().contiguous().numpy(), type), type))
+
+
+def stacks_of(model):
+    """Each stack of experts as [E, N, K]."""
+    found = (each for name, each in model.named_parameters() if each.dim() == 3 and name.endswith("_proj"))
+    return [each.mT if model.config.model_type in ("gpt_oss", "llama4", "llama4_text") else each for each in found]
 
 
 def rounded(model):
@@ -39,6 +45,8 @@ def rounded(model):
     for parameter in model.parameters():
         if parameter.dim() == 2:
             parameter.data = through_gguf(parameter)
+    for stack in stacks_of(model):
+        stack.data.copy_(through_gguf(stack))
     return model
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib.util
+from typing import TYPE_CHECKING, Any
 
 if importlib.util.find_spec("torch") is None:
     raise ModuleNotFoundError("wavesmith.torch needs PyTorch; install the build of it for your GPU", name="torch")
@@ -20,4 +21,31 @@ if importlib.util.find_spec("transformers") is not None:
     with contextlib.suppress(ImportError):
         importlib.import_module("wavesmith.torch.pretrained")
 
-__all__ = ["Embedding", "Linear", "Weight", "emulate", "load_precompiled", "op", "precompile", "shard", "split", "swap"]
+if TYPE_CHECKING:
+    from wavesmith.torch.gguf.loading import from_gguf
+    from wavesmith.torch.pretrained import WavesmithConfig
+
+# These need transformers.
+_ON_DEMAND = {"WavesmithConfig": "pretrained", "from_gguf": "gguf.loading"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"{__name__}.{_ON_DEMAND[name]}"), name)
+
+
+__all__ = [
+    "Embedding",
+    "Linear",
+    "WavesmithConfig",
+    "Weight",
+    "emulate",
+    "from_gguf",
+    "load_precompiled",
+    "op",
+    "precompile",
+    "shard",
+    "split",
+    "swap",
+]

@@ -12,10 +12,10 @@ from transformers.utils.import_utils import is_tracing
 from transformers.utils.output_capturing import _active_collector
 
 from wavesmith.errors import ArgumentError
-from wavesmith.torch import functional
+from wavesmith.torch import families, functional
+from wavesmith.torch.generation.cache import Offset, UnservedError
 
 NAME = "wavesmith"
-_HEAD_STEP, _LARGEST_HEAD = 8, 256
 
 # A model hands its keyword arguments down to every layer. These, and the `output_` requests, say nothing about
 # attention or have been applied to its operands by the time that they arrive. Any other that has a value is refused.
@@ -24,10 +24,8 @@ _PASSED_THROUGH = frozenset(
     return_dict shift_labels token_type_ids mm_token_type_ids use_cache""".split()  # noqa: SIM905
 )
 _MEANINGS = {
-    "s_aux": "attention sinks",
     "position_bias": "a position bias",
-    "indices": "a sparse choice of keys",
-    "block_indices": "a sparse choice of keys",
+    "block_indices": "a sparse choice of blocks of keys",
     "cache": "continuous batching",
     "cu_seq_lens_q": "packed sequences",
     "cu_seq_lens_k": "packed sequences",
@@ -46,9 +44,14 @@ def attend(
     softcap: float | None = None,
     sliding_window: int | None = None,
     output_attentions: bool | None = None,
+    s_aux: Tensor | None = None,
+    indices: Tensor | None = None,
     **options: Any,
 ) -> tuple[Tensor, Tensor | None]:
-    """Returns [B, S, H, D], and the probabilities if they are asked for. torch computes what the kernel cannot."""
+    """Returns [B, S, H, D], and the probabilities if they are asked for. torch computes what the kernel cannot.
+
+    `s_aux` has each head's sink, and `indices` [B, S, P] the keys that each query has chosen.
+    """
     if dropout:
         raise ArgumentError("Wavesmith's attention has no dropout; call model.eval()")
     for option, value in options.items():
@@ -61,10 +64,15 @@ def attend(
             raise ArgumentError("Wavesmith's attention takes a sliding window as a mask, and was given none")
         causal = getattr(module, "is_causal", True) if is_causal is None else is_causal
     elif mask.dtype == torch.int32 and mask.shape[1:] == (1, 1, 1):
+        if len(mask) < len(q):
+            raise UnservedError("the model's mask is not that of its cache")
         causal, lengths, mask = True, mask.view(-1), None
     else:
         causal, mask = False, mask if mask.is_floating_point() else _additive(mask != 0)
-    operands = (q, k, v, mask, lengths, causal, q.shape[-1] ** -0.5 if scaling is None else scaling, softcap)
+    # Until there are more keys than it chooses, a query chooses all.
+    chosen = None if indices is None or indices.shape[-1] == k.shape[2] else indices.int()
+    scale = q.shape[-1] ** -0.5 if scaling is None else scaling
+    operands = (q, k, v, mask, lengths, causal, scale, softcap, s_aux, chosen)
     wants_probabilities = bool(output_attentions) or _are_probabilities_recorded()
     if not wants_probabilities and _fits_kernel(q, k, v, mask):
         return functional.attention(*operands), None
@@ -77,14 +85,10 @@ def _are_probabilities_recorded() -> bool:
 
 
 def _fits_kernel(q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None) -> bool:
-    """Whether the kernel can take these operands. float32 would lose range and precision on its way into an MMA."""
-    size = q.shape[-1]
     return (
-        q.dtype in (torch.float16, torch.bfloat16)
+        functional.can_attend(q.dtype, q.shape[-1], v.shape[-1])
         and q.dtype == k.dtype == v.dtype
-        and k.shape == v.shape
-        and size % _HEAD_STEP == 0
-        and size <= _LARGEST_HEAD
+        and k.shape[:3] == v.shape[:3]
         and (mask is None or (mask.dim() == 4 and mask.shape[-1] == k.shape[2] and mask.dtype in functional.TYPES))
     )
 
@@ -98,6 +102,8 @@ def _attend_in_torch(
     causal: bool,
     scale: float,
     softcap: float | None,
+    sinks: Tensor | None,
+    indices: Tensor | None,
     wants_probabilities: bool,
 ) -> tuple[Tensor, Tensor | None]:
     """Computes the kernel's attention in torch, so that here too a query that sees no key gives zeros."""
@@ -107,7 +113,10 @@ def _attend_in_torch(
         ends = keys if lengths is None else lengths.view(-1, 1, 1, 1)
         positions = torch.arange(queries, device=q.device)[:, None] + (ends - queries)
         mask = _additive(torch.arange(keys, device=q.device) <= positions)
-    if not softcap and not wants_probabilities:
+    if indices is not None:
+        chosen = indices.new_zeros((len(q), queries, keys), dtype=torch.bool).scatter(2, indices.long(), True)
+        mask = _additive(chosen[:, None]) + (0 if mask is None else mask)
+    if not softcap and sinks is None and not wants_probabilities:
         mask = None if mask is None else mask.to(q.dtype)
         heads = torch.nn.functional.scaled_dot_product_attention(q, k, v, mask, scale=scale)
         return heads.transpose(1, 2).contiguous(), None
@@ -116,7 +125,8 @@ def _attend_in_torch(
         scores = softcap * torch.tanh(scores / softcap)
     if mask is not None:
         scores = scores + mask
-    probabilities = scores.softmax(-1).masked_fill(scores.isneginf().all(-1, keepdim=True), 0).to(q.dtype)
+    logits = scores if sinks is None else torch.cat([scores, sinks.view(-1, 1, 1).expand_as(scores[..., :1])], -1)
+    probabilities = logits.softmax(-1)[..., :keys].masked_fill(scores.isneginf().all(-1, keepdim=True), 0).to(q.dtype)
     return (probabilities @ v).transpose(1, 2).contiguous(), probabilities if wants_probabilities else None
 
 
@@ -136,7 +146,13 @@ def make_mask(
     The rest of the KV cache is then never read. The counts are int32 [B, 1, 1, 1], because a model passes on unchanged
     only a mask of four axes.
     """
-    if mask_function is causal_mask_function and _is_unpadded(attention_mask, q_offset + q_length):
+    if isinstance(kv_offset, Offset):
+        is_plain = not options.get("use_vmap") and "allow_is_bidirectional_skip" not in options
+        # Some families make masks that no layer takes. So one that the cache cannot stand for is only left empty.
+        is_served = is_plain and options.get("local_size") == kv_offset.ring.window
+        return kv_offset.ring.lengths.view(-1, 1, 1, 1)[: batch_size if is_served else 0]
+    is_read = getattr(options.get("config"), "model_type", None) in families.CHOOSE_KEYS
+    if mask_function is causal_mask_function and not is_read and _is_unpadded(attention_mask, q_offset + q_length):
         lengths = torch.full((batch_size, 1, 1, 1), q_length - kv_offset, dtype=torch.int32, device=device)
         return lengths + q_offset
     # The skip would rely on a causal mask that starts at the first key. Ours ends at the last.

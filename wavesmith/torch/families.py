@@ -26,6 +26,8 @@ class Family:
     """Whether `sliding_window` alone sets the window of every layer."""
     biases: Mapping[str, str] = field(default_factory=dict)
     """Tensors that a GGUF file may have, and the field of the configuration that makes room for each."""
+    has_experts: bool = False
+    """Whether a layer may have Mixtral's mixture of experts, with its softmax router, in place of the MLP."""
 
 
 _ATTENTION_BIAS = {"blk.0.attn_q.bias": "attention_bias"}
@@ -34,34 +36,104 @@ LLAMA_LIKE = {
     "mistral": Family("Mistral", ("llama", "mistral"), True, has_window=True, has_one_window=True),
     "qwen2": Family("Qwen2", ("qwen2",), has_window=True),
     "qwen3": Family("Qwen3", ("qwen3",), has_window=True, biases=_ATTENTION_BIAS),
+    "mixtral": Family("Mixtral", ("llama",), True, has_window=True, has_one_window=True, has_experts=True),
+    "qwen3_moe": Family("Qwen3Moe", ("qwen3moe",), has_window=True, biases=_ATTENTION_BIAS, has_experts=True),
 }
 
 # These pass our attention only options that it takes, and leave the mask to it.
 OUR_ATTENTION = frozenset(
     """
-    afmoe apertus arcee aria_text axk1 bert bert-generation bitnet camembert cohere cohere2 cohere2_moe
-    cohere_compass_text ctrl cwm data2vec-text dbrx deepseek_v2 deepseek_v3 diffllama dots1 electra emu3_text_model
-    ernie ernie4_5 ernie4_5_moe exaone4 exaone_moe flex_olmo fuyu gemma gemma2 gemma3 gemma3_text gemma3n_text gemma4
-    gemma4_text gemma4_unified gemma4_unified_text glm glm4 glm4_moe glm4_moe_lite got_ocr2 gpt2 gpt_bigcode gpt_neox
-    granite granitemoe granitemoehybrid granitemoeshared helium hrm_text hunyuan_v1_dense hunyuan_v1_moe hy_v3
-    hyperclovax jais2 jetmoe laguna lfm2 lfm2_moe llama llama4_text longcat_flash mellum minicpm3 minimax minimax_m2
-    ministral ministral3 mistral mixtral mllama_text_model modernbert-decoder nanochat nemotron olmo olmo2 olmo3
-    olmoe opt persimmon phi phi3 phi4_multimodal phimoe qwen2 qwen2_moe qwen3 qwen3_moe recurrent_gemma roberta
-    roberta-prelayernorm roc_bert seed_oss smollm3 solar_open starcoder2 vaultgemma xlm-roberta xlm-roberta-xl xmod
-    youtu zaya
+    afmoe apertus arcee aria_text axk1 axk2 bamba bert bert-generation bitnet camembert cohere cohere2 cohere2_moe
+    cohere_compass_text ctrl cwm data2vec-text dbrx deepseek_v2 deepseek_v3 deepseek_v32 diffllama dots1 electra
+    emu3_text_model ernie ernie4_5 ernie4_5_moe exaone4 exaone_moe falcon_h1 flex_olmo fuyu gemma gemma2 gemma3
+    gemma3_text gemma3n_text gemma4 gemma4_text gemma4_unified gemma4_unified_text glm glm4 glm4_moe glm4_moe_lite
+    glm_moe_dsa got_ocr2 gpt2 gpt_bigcode gpt_neox gpt_oss granite granitemoe granitemoehybrid granitemoeshared helium
+    hrm_text hunyuan_v1_dense hunyuan_v1_moe hy_v3 hy_v4 hyperclovax jais2 jetmoe laguna lfm2 lfm2_moe llama
+    llama4_text longcat_flash mellum mimo_v2_flash minicpm3 minimax minimax_m2 ministral ministral3 mistral mixtral
+    mllama_text_model modernbert-decoder nanochat nemotron nemotron_h olmo olmo2 olmo3 olmo_hybrid olmoe opt persimmon
+    phi phi3 phi4_multimodal phimoe qwen2 qwen2_moe qwen3 qwen3_5_moe_text qwen3_5_text qwen3_moe qwen3_next
+    recurrent_gemma roberta roberta-prelayernorm roc_bert seed_oss smollm3 solar_open starcoder2 vaultgemma
+    xlm-roberta xlm-roberta-xl xmod youtu zaya
     """.split()  # noqa: SIM905
 )
 
 # These use transformers' interface for attention, but need something that ours lacks.
 NEEDS = {
-    "attention sinks": "deepseek_v4 gpt_oss granite_swa granitemoe_swa hy_v4 mimo_v2_flash",
-    "a sparse choice of keys": "axk2 deepseek_v32 glm_moe_dsa minimax_m3_vl_text qwen4_exp_text",
+    "compressed keys beside its cache": "deepseek_v4",
+    "a sparse choice of blocks of keys": "minimax_m3_vl_text qwen4_exp_text",
+    "probabilities that leave out its sinks": "granite_swa granitemoe_swa",
     "a position bias": "inkling_text",
     "a mask that it can compute with": "doge",
     "a causal mask, which it makes only when it is given a padding mask": "moshi",
 }
 
+# These choose keys by scores to which they add the mask, so they are given a whole one.
+CHOOSE_KEYS = frozenset(["axk2", "deepseek_v32", "glm_moe_dsa", "hy_v4"])
+
+# These have a `prepare_inputs_for_generation` of their own, which changes nothing after the prompt.
+USUAL_STEPS = frozenset(["bamba", "gemma3_text", "gemma4_text", "gemma4_unified_text", "nemotron_h"])
+
+# These call transformers' functions for the gated delta rule or for Mamba-2, and for the convolution before them.
+_DELTA_NETS = ["OlmoHybridGatedDeltaNet", "Qwen3NextGatedDeltaNet", "Qwen3_5GatedDeltaNet", "Qwen3_5MoeGatedDeltaNet"]
+_MAMBAS = ["BambaMixer", "FalconH1Mixer", "GraniteMoeHybridMambaLayer", "Mamba2Mixer", "NemotronHMamba2Mixer"]
+MIXERS = frozenset(_DELTA_NETS + _MAMBAS)
+
+# These multiply their rows by `embed_scale`, and do nothing else.
+SCALED_EMBEDDINGS = frozenset(
+    f"{prefix}ScaledWordEmbedding"
+    for prefix in ("GemmaText", "Gemma2Text", "Gemma3Text", "Gemma4Text", "Gemma4UnifiedText", "VaultGemmaText")
+)
+
+# These classes have code that reads these modules' weights, but only in training or by indexing, which a Weight allows.
+_HARMLESS_READS = dict.fromkeys(_MAMBAS, ("out_proj",)) | {"Gemma4TextModel": ("embed_tokens",)}
+
+# The experts' activations, by the name of their class, as expressions of the kernel language.
+_ACTIVATIONS = {
+    "SiLU": "silu({0})",
+    "SiLUActivation": "silu({0})",
+    "GELUActivation": "gelu({0}, exact = true)",
+    "GELUTanh": "gelu({0})",
+    "ReLU": "relu({0})",
+    "ReLUSquaredActivation": "relu({0}) * relu({0})",
+}
+# The experts' gates, by the name of their `_apply_gate`. In braces are attributes of the module.
+_GATES = {
+    "GptOssExperts._apply_gate": (
+        "min(gate, {limit}) * sigmoid({alpha} * min(gate, {limit})) * (clamp(up, -{limit}, {limit}) + 1)"
+    ),
+}
+
 _LIBRARIES = ("torch.", "transformers.", "wavesmith.")
+
+
+def is_library(code: Any) -> bool:
+    """Whether a class or a function is torch's, transformers' or ours, and so not a user's."""
+    return str(getattr(code, "__module__", "")).startswith(_LIBRARIES)
+
+
+def class_name(module: Any) -> str | None:
+    """Returns the name by which the tables know a module's class, or None for a user's."""
+    return type(module).__name__ if is_library(type(module)) else None
+
+
+def read_harmlessly(model: Any) -> set[Any]:
+    reads = ((owner, _HARMLESS_READS.get(class_name(owner) or "", ())) for owner in model.modules())
+    return {owner.get_submodule(name) for owner, names in reads for name in names}
+
+
+def gate_of(experts: Any) -> str | None:
+    """Returns what experts compute from `gate` and `up`, as an expression, or None if the tables lack it."""
+    method = getattr(type(experts), "_apply_gate", None)
+    if "_apply_gate" in vars(experts) or not (method is None or is_library(method)):
+        return None
+    if method is not None and method.__name__ != "_default_apply_gate":
+        gate = _GATES.get(method.__qualname__)
+        return gate and gate.format(**vars(experts))
+    module = experts.act_fn
+    activation = _ACTIVATIONS.get(class_name(module) or "")
+    if activation is None or module._forward_hooks or module._forward_pre_hooks:
+        return None
+    return f"{activation.format('gate')} * up" if getattr(experts, "has_gate", True) else activation.format("up")
 
 
 def obstacle_to_attention(model: Any) -> str | None:
@@ -77,11 +149,7 @@ def obstacle_to_attention(model: Any) -> str | None:
         # A model's own class may be a user's, as long as one of transformers' makes the masks.
         is_wrapper = not name and module.base_model is not module
         forward = getattr(module.forward, "__func__", module.forward)
-        if (
-            not is_wrapper
-            and not str(getattr(forward, "__module__", "")).startswith(_LIBRARIES)
-            and _sees_mask(forward)
-        ):
+        if not is_wrapper and not is_library(forward) and _sees_mask(forward):
             return f"{name or 'the model'} runs code that is not transformers', and may use the mask"
     return None
 

@@ -13,6 +13,7 @@ from wavesmith.torch import library, operators, sources
 
 TYPES = {torch.float32: "f32", torch.float16: "f16", torch.bfloat16: "bf16"}
 _WIDEST_LOAD = 16
+_HEAD_STEP, _LARGEST_HEAD = 8, 576
 
 
 def _linear(
@@ -33,10 +34,12 @@ def _linear(
     tensors = [_loadable(x if len(tokens) == 1 else x.reshape(-1, columns)), *weight]
     types: list[str | None] = []
     for extra in (norm, bias, residual if residual is None else residual.reshape(-1, rows)):
-        types.append(None if extra is None else _type(extra.dtype))
+        types.append(None if extra is None else type_of(extra.dtype))
         if extra is not None:
             tensors.append(_loadable(extra))
-    source = sources.linear(_type(x.dtype), *types, _type(dtype), format, up_format, rows, columns, activations, eps)
+    source = sources.linear(
+        type_of(x.dtype), *types, type_of(dtype), format, up_format, rows, columns, activations, eps
+    )
     y = library.run(source, tensors)
     return y if len(tokens) == 1 else y.view(*tokens, rows)
 
@@ -46,7 +49,7 @@ def _linear_result(x: Tensor, weight: object, format: str, up_format: object, ro
 
 
 def _embedding(ids: Tensor, weight: list[Tensor], format: str, rows: int, columns: int, dtype: torch.dtype) -> Tensor:
-    source = sources.embedding(format, rows, columns, _type(dtype))
+    source = sources.embedding(format, rows, columns, type_of(dtype))
     return library.run(source, [ids.reshape(-1).contiguous(), *weight]).view(*ids.shape, columns)
 
 
@@ -63,24 +66,49 @@ def _attention(
     causal: bool,
     scale: float,
     softcap: float | None,
+    sinks: Tensor | None = None,
+    indices: Tensor | None = None,
 ) -> Tensor:
     batch, heads, queries, size = q.shape
     tensors = [_loadable(each) for each in (q, k, v)]
     if mask is not None:
         tensors.append((mask if mask.stride(-1) == 1 else mask.contiguous()).expand(batch, -1, queries, -1))
-    if lengths is not None:
-        tensors.append(lengths.contiguous())
-    masking = None if mask is None else (_type(mask.dtype), mask.shape[1])
+    tensors += [each.contiguous() for each in (lengths, sinks, indices) if each is not None]
+    masking = None if mask is None else (type_of(mask.dtype), mask.shape[1])
     options = (masking, lengths is not None, causal, scale, softcap)
-    return library.run(sources.attention(_type(q.dtype), heads, k.shape[1], size, *options), tensors)
+    extras = (None if sinks is None else type_of(sinks.dtype), None if indices is None else indices.shape[2])
+    source = sources.attention(type_of(q.dtype), heads, k.shape[1], size, v.shape[3], *options, *extras)
+    return library.run(source, tensors)
 
 
-def _attention_result(q: Tensor, *rest: object) -> Tensor:
-    batch, heads, queries, size = q.shape
-    return q.new_empty((batch, queries, heads, size))
+def _attention_result(q: Tensor, k: Tensor, v: Tensor, *rest: object) -> Tensor:
+    batch, heads, queries, _ = q.shape
+    return q.new_empty((batch, queries, heads, v.shape[3]))
 
 
-def _type(dtype: torch.dtype) -> str:
+def _kernel(tensors: list[Tensor], name: str, text: str) -> Tensor:
+    return library.run(library.Source(name, text), [_loadable(each) for each in tensors])
+
+
+def _kernel_result(tensors: list[Tensor], name: str, text: str) -> Tensor:
+    return library.empty_result(library.Source(name, text), tensors)
+
+
+def _kernel_with_state(state: Tensor, tensors: list[Tensor], name: str, text: str) -> Tensor:
+    return library.run(library.Source(name, text), [state, *map(_loadable, tensors)])
+
+
+def _kernel_with_state_result(state: Tensor, tensors: list[Tensor], name: str, text: str) -> Tensor:
+    return _kernel_result([state, *tensors], name, text)
+
+
+def can_attend(dtype: torch.dtype, *head_sizes: int) -> bool:
+    """Whether the kernel takes such heads. float32 would lose range and precision on its way into an MMA."""
+    fits = all(size % _HEAD_STEP == 0 and size <= _LARGEST_HEAD for size in head_sizes)
+    return fits and dtype in (torch.float16, torch.bfloat16)
+
+
+def type_of(dtype: torch.dtype) -> str:
     if dtype not in TYPES:
         raise ArgumentError(f"modules compute in float32, float16 or bfloat16, not in {dtype}")
     return TYPES[dtype]
@@ -98,9 +126,9 @@ def _loadable(tensor: Tensor) -> Tensor:
 
 
 def _define(name: str, parameters: str, run: Callable[..., Tensor], result: Callable[..., Tensor]) -> Any:
-    def infer(first: Tensor, *rest: object) -> Tensor:
+    def infer(first: Any, *rest: object) -> Tensor:
         # Tensors on the meta device come here too, and `precompile` wants to hear of their kernels.
-        if library.is_recording() and type(first) is Tensor:
+        if library.is_recording() and type(first[0] if isinstance(first, list) else first) is Tensor:
             return run(first, *rest)
         operators.check_one_device([first, *rest])
         return result(first, *rest)
@@ -123,7 +151,15 @@ embedding = _define(
 )
 attention = _define(
     "attention",
-    "Tensor q, Tensor k, Tensor v, Tensor? mask, Tensor? lengths, bool causal, float scale, float? softcap",
+    "Tensor q, Tensor k, Tensor v, Tensor? mask, Tensor? lengths, bool causal, float scale, float? softcap,"
+    " Tensor? sinks=None, Tensor? indices=None",
     _attention,
     _attention_result,
+)
+kernel = _define("kernel", "Tensor[] tensors, str name, str text", _kernel, _kernel_result)
+kernel_with_state = _define(
+    "kernel_with_state",
+    "Tensor(a!) state, Tensor[] tensors, str name, str text",
+    _kernel_with_state,
+    _kernel_with_state_result,
 )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import functools
 import importlib
+import inspect
+import itertools
 from typing import Any
 
 import torch
@@ -12,7 +14,10 @@ from transformers.activations import SiLUActivation
 from transformers.modeling_utils import ALL_ATTENTION_FUNCTIONS
 from transformers.models.llama.modeling_llama import apply_rotary_pos_emb, eager_attention_forward
 
+from wavesmith.torch import experts, functional, stacks
+from wavesmith.torch.calls import Call
 from wavesmith.torch.families import LLAMA_LIKE
+from wavesmith.torch.generation.cache import FixedCache
 from wavesmith.torch.joining import Part, join
 from wavesmith.torch.modules import Linear
 from wavesmith.torch.parallel import ColumnShard
@@ -22,6 +27,7 @@ _KNOWN = {
     f"{family.prefix}DecoderLayer": f"transformers.models.{name}.modeling_{name}" for name, family in LLAMA_LIKE.items()
 }
 _INPUTS = ("q_proj", "k_proj", "v_proj")
+_OWN_CLASSES = ("Attention", "MLP", "RMSNorm", "SparseMoeBlock", "TopKRouter", "Experts")
 
 
 def is_known(layer: Any) -> bool:
@@ -37,7 +43,11 @@ def fuse(layer: torch.nn.Module) -> None:
     original: type = type(layer)
     if not is_known(layer) or not _can_skip_modules(layer, _inner_classes(original)):
         return
-    if all(getattr(layer.mlp, f"{name}_proj").bias is None for name in ("gate", "up", "down")):
+    if hasattr(layer.mlp, "experts"):
+        can_fuse = stacks.is_quantized(layer.mlp.experts)
+    else:
+        can_fuse = all(getattr(layer.mlp, f"{name}_proj").bias is None for name in ("gate", "up", "down"))
+    if can_fuse:
         join(layer.self_attn, _INPUTS, "qkv_proj")
         layer.__class__ = _fused_class(original)
 
@@ -54,6 +64,7 @@ def _fused_class(original: type) -> type:
     members = {
         "forward": _forward,
         "unfused_forward": vars(original)["forward"],
+        "argument_names": tuple(inspect.signature(vars(original)["forward"]).parameters)[2:-1],
         "inner_classes": _inner_classes(original),
     }
     return type(original.__name__, (original,), {**members, "__module__": __name__})
@@ -62,7 +73,7 @@ def _fused_class(original: type) -> type:
 def _inner_classes(layer: type) -> tuple[type, ...]:
     """Returns the classes of the modules whose work a fused layer does without calling them."""
     source, prefix = importlib.import_module(layer.__module__), layer.__name__.removesuffix("DecoderLayer")
-    own = [getattr(source, prefix + name) for name in ("Attention", "MLP", "RMSNorm")]
+    own = [getattr(source, prefix + name) for name in _OWN_CLASSES if hasattr(source, prefix + name)]
     return (Linear, Part, *own, SiLUActivation, torch.nn.SiLU, torch.nn.ModuleList, ColumnShard)
 
 
@@ -82,39 +93,88 @@ def _can_skip_modules(layer: Any, classes: tuple[type, ...]) -> bool:
     return True
 
 
-def _forward(
-    self: Any,
-    hidden_states: torch.Tensor,
-    attention_mask: torch.Tensor | None = None,
-    position_ids: torch.Tensor | None = None,
-    past_key_values: Any = None,
-    use_cache: bool | None = False,
-    position_embeddings: Any = None,
-    **options: Any,
-) -> torch.Tensor:
+def _forward(self: Any, hidden_states: torch.Tensor, *arguments: Any, **options: Any) -> torch.Tensor:
     attention, mlp = self.self_attn, self.mlp
     is_watched = torch_modules._global_forward_hooks or torch_modules._global_forward_pre_hooks
     if (
         is_watched
         or not _can_skip_modules(self, self.inner_classes)
         or options.get("output_attentions", attention.config.output_attentions)
+        or options.get("output_router_logits", getattr(attention.config, "output_router_logits", False))
     ):
-        arguments = (attention_mask, position_ids, past_key_values, use_cache, position_embeddings)
         return self.unfused_forward(hidden_states, *arguments, **options)
-    q, k, v = _heads(attention, hidden_states, self.input_layernorm)
-    q, k = apply_rotary_pos_emb(q, k, *position_embeddings)
-    if past_key_values is not None:
-        k, v = past_key_values.update(k, v, attention.layer_idx)
-    attend = ALL_ATTENTION_FUNCTIONS.get_interface(attention.config._attn_implementation, eager_attention_forward)
-    window = getattr(attention, "sliding_window", getattr(attention.config, "sliding_window", None))
-    options |= {"scaling": attention.scaling, "sliding_window": window, "position_ids": position_ids}
-    dropout = attention.attention_dropout if attention.training else 0.0
-    heads, _ = attend(attention, q, k, v, attention_mask, dropout=dropout, **options)
-    hidden = attention.o_proj.multiply(heads.flatten(2), bias=attention.o_proj.bias, residual=hidden_states)
+    options |= dict(zip(self.argument_names, arguments, strict=False))
+    attention_mask, cache = options.pop("attention_mask", None), options.pop("past_key_values", None)
+    position_embeddings = options.pop("position_embeddings", None)
+    options.pop("use_cache", None)
+    if isinstance(cache, FixedCache) and cache.rotary is not None and _can_step(attention, hidden_states):
+        hidden = _step(attention, hidden_states, self.input_layernorm, cache)
+    else:
+        q, k, v = _heads(attention, hidden_states, self.input_layernorm)
+        q, k = apply_rotary_pos_emb(q, k, *position_embeddings)
+        if cache is not None:
+            k, v = cache.update(k, v, attention.layer_idx)
+        attend = ALL_ATTENTION_FUNCTIONS.get_interface(attention.config._attn_implementation, eager_attention_forward)
+        window = getattr(attention, "sliding_window", getattr(attention.config, "sliding_window", None))
+        options |= {"scaling": attention.scaling, "sliding_window": window}
+        dropout = attention.attention_dropout if attention.training else 0.0
+        heads, _ = attend(attention, q, k, v, attention_mask, dropout=dropout, **options)
+        hidden = attention.o_proj.multiply(heads.flatten(2), bias=attention.o_proj.bias, residual=hidden_states)
 
     norm = self.post_attention_layernorm
+    if hasattr(mlp, "experts"):
+        return experts.route_and_mix(mlp, hidden, norm)
     gated = mlp.gate_proj.multiply(hidden, up=mlp.up_proj.weight, norm=norm.weight, eps=norm.variance_epsilon)
     return mlp.down_proj.multiply(gated, residual=hidden)
+
+
+def _can_step(attention: Any, x: torch.Tensor) -> bool:
+    linears = [*attention.qkv_proj, attention.o_proj]
+    is_uniform = all(type(each) is Linear and each.activations == attention.o_proj.activations for each in linears)
+    return is_uniform and functional.can_attend(x.dtype, attention.head_dim)
+
+
+def _step(attention: Any, x: torch.Tensor, norm: Any, cache: FixedCache) -> torch.Tensor:
+    """Runs one kernel for a token of each sequence, from the first norm to the residual, and appends to the cache."""
+    kept, size, out = cache.layers[attention.layer_idx], attention.head_dim, attention.o_proj
+    call, groups = Call("attend_step", x.dtype, out.activations), kept.keys.shape[1]
+    call.take_state("cache", kept.keys_and_values, "B", None, "T")
+    call.take("x", x.flatten(1), "B")
+    for name, each in {"positions": cache.positions, "slots": kept.ring.slots, "lengths": kept.ring.lengths}.items():
+        call.take(name, each, "B")
+    call.take("freqs", cache.rotary.inv_freq.float())
+
+    def normed(value: str, name: str, module: Any) -> str:
+        return f"rms_norm({value}, {call.take(name, module.weight)}, {module.variance_epsilon!r})" if module else value
+
+    def product(value: str, name: str, linear: Linear) -> str:
+        bias = "" if linear.bias is None else f" + {call.take(f'{name}_bias', linear.bias)}"
+        return f"matmul({value}, {call.take(name, linear.weight)}){bias}"
+
+    def turned(value: str, name: str) -> str:
+        value = normed(value, name, getattr(attention, name, None))
+        return f"rope({value}, positions, freqs = freqs, scale = {float(cache.rotary.attention_scaling)!r})"
+
+    call.add(f"a = {call.operand(normed('x', 'norm', norm))}")
+    pieces = []
+    for at, linear in enumerate(attention.qkv_proj):
+        shape = f"[B, {linear.out_features // size}, 1, {size}]"
+        call.add(f"y{at} = reshape({call.type}({product('a', f'w{at}', linear)}), {shape})")
+        ends = list(itertools.accumulate((width // size for width in linear.widths), initial=0))
+        pieces += [(f"y{at}", *span) for span in itertools.pairwise(ends)]
+    q, k, v = (f"{name}[:, {start}:{stop}]" for name, start, stop in pieces)
+    call.add(f"q = {call.type}({turned(q, 'q_norm')})")
+    if pieces[1][0] == pieces[2][0]:
+        # One launch appends both.
+        call.add(f"kv = {pieces[1][0]}[:, {pieces[1][1]}:{pieces[2][2]}]")
+        is_key = f"arange({2 * groups})[:, None, None] < {groups}"
+        call.add(f"store(cache, slots, where({is_key}, {turned('kv', 'k_norm')}, kv))")
+    else:
+        call.add(f"store(cache[:, :{groups}], slots, {turned(k, 'k_norm')})", f"store(cache[:, {groups}:], slots, {v})")
+    options = f"scale = {attention.scaling!r}, kv_lengths = lengths"
+    call.add(f"heads = attention(q, cache[:, :{groups}], cache[:, {groups}:], {options})")
+    merged = call.operand(f"reshape(heads, [B, {out.in_features}])")
+    return call.run(f"{product(merged, 'out', out)} + x", f"B, {out.out_features}").view(x.shape)
 
 
 def _heads(attention: Any, x: torch.Tensor, norm: Any) -> list[torch.Tensor]:

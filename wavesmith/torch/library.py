@@ -125,10 +125,16 @@ def run(source: Source, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
     if _LIBRARY.recorded is not None:
         _LIBRARY.recorded[source] = None
         if any(tensor.is_meta for tensor in tensors):
-            kernel = _function(source, torch.device("cpu"), None).signature
-            return operators.empty_results(kernel, grouped(kernel.arguments, [each.to("meta") for each in tensors]))
+            return empty_result(source, [each.to("meta") for each in tensors])
     function = _function(source, tensors[0].device, _LIBRARY.emulated)
     return function(*grouped(function.signature.arguments, tensors)).contiguous()
+
+
+def empty_result(source: Source, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
+    """Checks a call and gives a result of the right shape, without computing it."""
+    place = tensors[0].device
+    kernel = _function(source, torch.device("cpu") if place.type == "meta" else place, _LIBRARY.emulated).signature
+    return operators.empty_results(kernel, grouped(kernel.arguments, tensors))
 
 
 def precompiled_storage(format: str) -> BlockFormat | PartsFormat | None:

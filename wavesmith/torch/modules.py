@@ -91,7 +91,17 @@ class Embedding(torch.nn.Module):
         return super()._apply(change, recurse)
 
 
+class ScaledEmbedding(Embedding):
+    """Multiplies its rows by the `embed_scale` of the module that it replaces, as Gemma's embeddings do."""
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        scale = self.embed_scale
+        return super().forward(ids) * (scale.to(self.dtype) if torch.is_tensor(scale) else scale)
+
+
 def _checked(weight: object) -> Weight:
     if not isinstance(weight, Weight):
         raise ArgumentError(f"the weight must be a Weight, as in Weight(blocks, 'q4_k'), not {type(weight).__name__}")
+    if weight.experts is not None:
+        raise ArgumentError(f"the weight must be one matrix, not the stack of experts {weight.extra_repr()}")
     return weight

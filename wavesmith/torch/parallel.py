@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import distributed
@@ -12,15 +12,34 @@ from torch import distributed
 from wavesmith.errors import ArgumentError
 from wavesmith.runtime.module import check_choice
 from wavesmith.runtime.parts import COLUMNS, ROWS
-from wavesmith.torch import formats
+from wavesmith.torch import formats, stacks
 from wavesmith.torch.modules import Linear
 from wavesmith.torch.weights import Weight
 
 _DIMS = {"rows": ROWS, "columns": COLUMNS}
 
 
+class Cut(NamedTuple):
+    """The processes that share a model, and whether each takes some "experts" of a stack or some "rows" of all."""
+
+    group: Any
+    experts_by: str
+
+
+class Share(NamedTuple):
+    """What one process holds of a stack of experts: the id of its first, and the group that adds up the results."""
+
+    first: int
+    group: Any
+
+
+def cut_of(group: Any, experts_by: str) -> Cut | None:
+    check_choice("way to cut experts", experts_by, ("experts", "rows"))
+    return None if group is None else Cut(group, experts_by)
+
+
 def split(weight: Weight, by: str, parts: int, *, multiple: int = 1) -> list[Weight]:
-    """Cuts copies of its "rows" or "columns", as evenly as cuts between blocks at multiples of `multiple` allow."""
+    """Cuts copies of its "rows", "columns" or "experts", as evenly as its blocks and `multiple` allow."""
     return [_piece(weight, by, span) for span in _spans(weight, by, parts, multiple)]
 
 
@@ -32,6 +51,7 @@ def shard(linear: Linear, by: str, group: Any = None, *, multiple: int = 1, gath
     """
     if type(linear) is not Linear:
         raise ArgumentError(f"shard takes a whole wavesmith.torch.Linear, not a {type(linear).__name__}")
+    check_choice("way to cut", by, _DIMS)
     rank, size = _place_in(group)
     spans = _spans(linear.weight, by, size, multiple)
     weight, own = _piece(linear.weight, by, spans[rank]), spans[rank]
@@ -51,17 +71,56 @@ def shard_layer(linears: dict[str, Linear], prefix: str, layer: Any, group: Any)
     if groups % size:
         raise ArgumentError(f"the model's {groups} heads of keys cannot be shared evenly by {size} processes")
     names = [f"{prefix}.self_attn.{each}_proj" for each in "qkvo"]
-    names += [f"{prefix}.mlp.{each}_proj" for each in ("gate", "up", "down")]
+    has_mlp = not hasattr(layer.mlp, "experts")
+    names += [f"{prefix}.mlp.{each}_proj" for each in ("gate", "up", "down") if has_mlp]
     if missing := [name for name in names if name not in linears]:
         raise ArgumentError(f"{missing[0]} is not quantized, so its layer cannot be cut")
-    gate, up, down = (linears[name].weight for name in names[-3:])
-    units = math.lcm(_step(gate, "rows"), _step(up, "rows"), _step(down, "columns"))
     queries, keys = (count // size * attention.head_dim for count in (heads, groups))
     cuts = [("rows", queries), ("rows", keys), ("rows", keys), ("columns", queries)]
-    for name, (by, multiple) in zip(names, [*cuts, ("rows", units), ("rows", units), ("columns", units)], strict=True):
+    if has_mlp:
+        gate, up, down = (linears[name].weight for name in names[-3:])
+        units = math.lcm(_step(gate, "rows"), _step(up, "rows"), _step(down, "columns"))
+        cuts += [("rows", units), ("rows", units), ("columns", units)]
+    for name, (by, multiple) in zip(names, cuts, strict=True):
         if multiple % (step := _step(linears[name].weight, by)):
             raise ArgumentError(f"{name} would be cut every {multiple} {by}, inside its format's blocks of {step}")
         linears[name] = shard(linears[name], by, group, multiple=multiple, gather=False)
+
+
+def shard_experts(name: str, experts: Any, cut: Cut) -> None:
+    """Leaves a module its share of the experts: whole ones (expert parallelism), or some hidden units of each."""
+    (rank, size), (first_name, _) = _place_in(cut.group), stacks.stack_names(experts)
+    first, down = getattr(experts, first_name), experts.down_proj
+    if torch.is_tensor(first) or torch.is_tensor(down):
+        raise ArgumentError(f"only one stack of {name} is quantized, so it cannot be cut")
+    halves = [first.gate, first.up] if isinstance(first, stacks.GateAndUp) else [first]
+    biases = {key: getattr(experts, key, None) for key in (f"{first_name}_bias", "down_proj_bias")}
+    first_bias, down_bias = biases.values()
+    if cut.experts_by == "experts":
+        own = _spans(down, "experts", size, 1)[rank]
+        halves, down = [_piece(each, "experts", own) for each in halves], _piece(down, "experts", own)
+        kept = [None if bias is None else bias[own.start : own.stop] for bias in biases.values()]
+    else:
+        units, step = down.columns, math.lcm(*(_step(each, "rows") for each in halves))
+        own = _spans(down, "columns", size, step)[rank]
+        if first.shape[1] == units:
+            spans = [own]
+        elif getattr(experts, "is_concatenated", True):
+            spans = [own, range(units + own.start, units + own.stop)]
+        else:
+            spans = [range(2 * own.start, 2 * own.stop)]
+        if len(halves) == 1 and any(span.start % step for span in spans):
+            raise ArgumentError(f"the gate of {name} ends inside its format's blocks of {step} rows")
+        halves = [_piece(each, "rows", span) for each in halves for span in (spans if len(halves) == 1 else [own])]
+        down = _piece(down, "columns", own)
+        rows = [row for span in spans for row in span]
+        # The sum over the processes must have the second bias once.
+        kept = [None if first_bias is None else first_bias[:, rows], down_bias if rank == 0 else None]
+    setattr(experts, first_name, stacks.GateAndUp(*halves) if len(halves) == 2 else halves[0])
+    experts.down_proj, experts.share = down, Share(own.start if cut.experts_by == "experts" else 0, cut.group)
+    for (key, whole), bias in zip(biases.items(), kept, strict=True):
+        if whole is not None:
+            setattr(experts, key, None if bias is None else torch.nn.Parameter(bias.clone(), requires_grad=False))
 
 
 class _RowShard(Linear):
@@ -105,6 +164,8 @@ def _place_in(group: Any) -> tuple[int, int]:
 
 def _step(weight: Weight, by: str) -> int:
     """Returns the least distance between two places where a weight can be cut."""
+    if by == "experts":
+        return 1
     format = weight.declared.parts
     shared = [axis.per for part in format.laid_out if (axis := part.along(_DIMS[by]))] if format else []
     if by == "columns":
@@ -115,9 +176,11 @@ def _step(weight: Weight, by: str) -> int:
 
 
 def _spans(weight: Weight, by: str, parts: int, multiple: int) -> list[range]:
-    check_choice("way to cut", by, _DIMS)
+    check_choice("way to cut", by, [*_DIMS, "experts"])
     if not isinstance(weight, Weight):
         raise ArgumentError(f"split takes a Weight, not {type(weight).__name__}")
+    if by == "experts" and weight.experts is None:
+        raise ArgumentError(f"{weight.extra_repr()} is no stack of experts")
     for name, count in {"parts": parts, "multiple": multiple}.items():
         if type(count) is not int or count < 1:
             raise ArgumentError(f"{name} must be a positive integer, not {count!r}")
@@ -129,6 +192,10 @@ def _spans(weight: Weight, by: str, parts: int, multiple: int) -> list[range]:
 
 
 def _piece(weight: Weight, by: str, span: range) -> Weight:
+    if by == "experts":
+        return Weight.stack(weight.unstack()[span.start : span.stop])
+    if weight.experts is not None:
+        return Weight.stack([_piece(each, by, span) for each in weight.unstack()])
     dim, format = _DIMS[by], weight.declared.parts
     if format is None:
         axis, block = (0, 1) if by == "rows" else (1, formats.storage_of(weight.format).block)

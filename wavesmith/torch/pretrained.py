@@ -1,22 +1,28 @@
-"""`save_pretrained` and `from_pretrained` of a swapped model, through transformers' interface for quantizers."""
+"""Loading and saving a swapped model, through transformers' interface for quantizers."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from transformers.conversion_mapping import get_checkpoint_conversion_mapping, register_checkpoint_conversion_mapping
 from transformers.core_model_loading import WeightRenaming
-from transformers.quantizers import HfQuantizer, register_quantization_config, register_quantizer
+from transformers.quantizers import AutoHfQuantizer, HfQuantizer, register_quantization_config, register_quantizer
 from transformers.utils.quantization_config import QuantizationConfigMixin
 
 from wavesmith.errors import ArgumentError, FileError
+from wavesmith.torch import stacks
+from wavesmith.torch.choosing import Chooser, candidates
+from wavesmith.torch.formats import storage_of, text_of
 from wavesmith.torch.modules import Linear
 from wavesmith.torch.rollback import configs_of
-from wavesmith.torch.skeletons import is_transformers
-from wavesmith.torch.swapping import swap
+from wavesmith.torch.skeletons import is_transformers, keep_float32
+from wavesmith.torch.swapping import assemble, fill, swap
 from wavesmith.torch.weights import LABEL
+
+if TYPE_CHECKING:
+    from wavesmith.formats.format import Format
 
 METHOD, VERSION = "wavesmith", 1
 # transformers only warns of a quantization method that it does not know, and goes on with random weights. It does stop
@@ -28,7 +34,8 @@ _BY_STATE = "load it with wavesmith.torch.swap(model, state=safetensors.torch.lo
 
 def mark(model: torch.nn.Module, *, attention: bool, fuse: bool) -> None:
     """Notes in the model's configurations how it was swapped, for `save_pretrained` to write."""
-    used = {module.activations for module in model.modules() if isinstance(module, Linear)} or {None}
+    ours = (module for module in model.modules() if isinstance(module, Linear) or stacks.is_quantized(module))
+    used = {module.activations for module in ours} or {None}
     options = {"activations": used.pop() if len(used) == 1 else _MIXED, "attention": attention, "fuse": fuse}
     owners = list(filter(is_transformers, model.modules()))
     # A part of a model, such as a layer, holds the configuration that the whole will be saved with.
@@ -40,8 +47,35 @@ def mark(model: torch.nn.Module, *, attention: bool, fuse: bool) -> None:
         owner._weight_conversions = []
 
 
+class WavesmithConfig(QuantizationConfigMixin):
+    """Makes `from_pretrained` give a swapped model, a tensor at a time. The arguments are those of `swap`.
+
+    Matrices that the checkpoint has quantized stay as they are, so such a checkpoint needs no `format`.
+    """
+
+    quant_method = METHOD
+
+    def __init__(
+        self,
+        format: Chooser = None,
+        *,
+        activations: str | Format | None = None,
+        attention: bool | None = None,
+        fuse: bool = True,
+    ) -> None:
+        for each in () if callable(format) else candidates(format):
+            if each is not None:
+                storage_of(text_of(each))
+        self.format, self.attention, self.fuse = format, attention, fuse
+        self.activations = None if activations is None else text_of(activations)
+
+    def to_dict(self) -> dict[str, Any]:
+        format = self.format if isinstance(self.format, str | None) else repr(self.format)
+        return {"quant_method": METHOD, **vars(self), "format": format}
+
+
 @register_quantization_config(METHOD)
-class SavedOptions(QuantizationConfigMixin):
+class SavedOptions(WavesmithConfig):
     """The `quantization_config` of a saved model: the options of `swap` that no tensor holds."""
 
     def __init__(
@@ -58,27 +92,48 @@ class SavedOptions(QuantizationConfigMixin):
             raise FileError(f"quantization_config has {what}, which this Wavesmith does not know; upgrade Wavesmith")
         if activations == _MIXED:
             raise FileError(f"this model's linears quantize their inputs in different ways; {_BY_STATE}")
-        self.quant_method, self.format_version = quant_method, format_version
-        self.activations, self.attention, self.fuse = activations, attention, fuse
+        super().__init__(activations=activations, attention=None if attention else False, fuse=fuse)
+
+
+def _merge(stored: Any, given: Any) -> Any:
+    """Lets a WavesmithConfig load a quantized checkpoint. transformers refuses any class but the checkpoint's own."""
+    if not isinstance(given, WavesmithConfig):
+        return _MERGE(stored, given)
+    stored = stored if isinstance(stored, dict) else stored.to_dict()
+    if stored.get("quant_method") != METHOD:
+        return given
+    saved = SavedOptions(**stored)
+    saved.format, saved.activations = given.format, given.activations or saved.activations
+    saved.attention = saved.attention if given.attention is None else given.attention
+    saved.fuse = saved.fuse and given.fuse
+    return saved
+
+
+_MERGE = AutoHfQuantizer.merge_quantization_configs
+AutoHfQuantizer.merge_quantization_configs = staticmethod(_merge)
 
 
 @register_quantizer(METHOD)
 class Loader(HfQuantizer):
-    """Hides the parameters while transformers loads, and then fills the model as `swap(state=)` does.
+    """Hides the parameters while transformers loads, and then fills the model from the same files.
 
     transformers would start a missing tensor from random values, and checks no shape when a quantizer is at work.
     """
 
-    requires_calibration, is_trainable, is_compileable = True, False, True
+    requires_calibration, is_trainable, is_compileable = False, False, True
 
     def is_serializable(self) -> bool:
         return True
 
-    def validate_environment(self, *, device_map: dict[str, Any] | None = None, **_: object) -> None:
-        places = set(device_map.values()) if isinstance(device_map, dict) else {"disk" if device_map else "cpu"}
+    def update_device_map(self, device_map: dict[str, Any] | str | None) -> dict[str, Any] | None:
+        if isinstance(device_map, str):
+            # "auto" and its kin would spread the model by the size of its floats.
+            device_map = {"": torch.cuda.current_device() if torch.cuda.is_available() else "cpu"}
+        places = set(device_map.values()) if device_map else {"cpu"}
         if len(places) > 1 or "disk" in places:
             raise ArgumentError("a swapped model loads onto one device; name it, as in device_map='cuda'")
         self.device = places.pop()
+        return device_map
 
     def update_tp_plan(self, config: Any) -> Any:
         """Reads the configuration. This is the only step at which a quantizer sees it before the model is built."""
@@ -90,6 +145,7 @@ class Loader(HfQuantizer):
         return config
 
     def update_weight_conversions(self, conversions: list[Any]) -> list[Any]:
+        self.conversions = conversions
         return [] if self.state else conversions
 
     def _process_model_before_weight_loading(
@@ -98,13 +154,16 @@ class Loader(HfQuantizer):
         from transformers.modeling_utils import load_state_dict
 
         if not checkpoint_files:
-            raise ArgumentError("to load a swapped model's state_dict, use wavesmith.torch.swap(model, state=...)")
-        with torch.device("cpu"):
-            self.state = {key: each for file in checkpoint_files for key, each in load_state_dict(file).items()}
-        if not any(key.endswith(LABEL) for key in self.state):
+            raise ArgumentError("a state_dict is swapped by wavesmith.torch.swap, with a format or with state=...")
+        self.files, self.state, self.hidden = list(checkpoint_files), {}, {}
+        self.is_saved = isinstance(self.quantization_config, SavedOptions)
+        if self.is_saved:
+            with torch.device("cpu"):
+                state = {key: each for file in self.files for key, each in load_state_dict(file).items()}
             # A model of floats may share its configuration with one that was swapped.
-            self.state = {}
-            return
+            self.state = state if any(key.endswith(LABEL) for key in state) else {}
+            if not self.state and self.quantization_config.format is None:
+                return
         self.ties, model.all_tied_weights_keys = model.all_tied_weights_keys, {}
         self.hidden = dict(model.named_parameters(remove_duplicate=False))
         for name, parameter in self.hidden.items():
@@ -115,17 +174,29 @@ class Loader(HfQuantizer):
     def _process_model_after_weight_loading(self, model: Any, **_: Any) -> Any:
         # These would make the model differ from the one that was saved: they forbid `half` and `float`.
         self.remove_quantization_config(model)
-        if not self.state:
+        if not self.hidden:
             return model
         model.all_tied_weights_keys, model._keys_to_ignore_on_load_unexpected = self.ties, self.ignored
         for name in self.hidden:
             owner, attribute = _place(model, name)
             vars(owner).pop(attribute, None)
             owner._parameters[attribute] = self.hidden[self.ties.get(name, name)]
-        saved = self.quantization_config
-        attention = None if saved.attention and not self.has_chosen_attention else False
-        swap(model, state=self.state, activations=saved.activations, attention=attention, fuse=saved.fuse)
+        given = self.quantization_config
+        attention = False if self.has_chosen_attention and not given.attention else given.attention
+        options = {"activations": given.activations, "attention": attention, "fuse": given.fuse}
+        if self.state:
+            swap(model, state=self.state, **options)
+        else:
+            assemble(model, lambda: fill(model, self._read(model)), **options)
         return model.to(self.device)
+
+    def _read(self, model: Any) -> dict[str, Any]:
+        from wavesmith.torch.checkpoints import read_checkpoint
+
+        keep_float32(model)
+        format = self.quantization_config.format
+        with torch.device("cpu"):
+            return read_checkpoint(model, self.files, self.conversions, format, self.device, is_plain=self.is_saved)
 
 
 def _place(model: Any, name: str) -> tuple[Any, str]:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from wavesmith.errors import ArgumentError
-from wavesmith.torch import functional, readers
-from wavesmith.torch.modules import Embedding, Linear
+from wavesmith.torch import families, functional, readers, stacks
+from wavesmith.torch.modules import Embedding, Linear, ScaledEmbedding
 from wavesmith.torch.skeletons import is_transformers
 from wavesmith.torch.weights import Weight
 
@@ -29,32 +29,51 @@ _REFUSED_HOOKS = {
 
 
 def is_plain(module: torch.nn.Module) -> bool:
-    """Whether a module is just torch's. A subclass may compute something else, and `max_norm` changes the weights."""
-    return type(module) is torch.nn.Linear or (type(module) is torch.nn.Embedding and module.max_norm is None)
+    """Whether a module is just torch's, or a known scaled embedding.
+
+    Another subclass may compute something else, and `max_norm` changes the weights.
+    """
+    kind = type(module)
+    return kind is torch.nn.Linear or ((kind is torch.nn.Embedding or _is_scaled(module)) and module.max_norm is None)
 
 
-def plain_modules(model: torch.nn.Module) -> dict[str, Any]:
-    return {name: each for name, each in model.named_modules(remove_duplicate=False) if is_plain(each)}
+def plain_matrices(model: torch.nn.Module) -> dict[str, Any]:
+    """Returns the module of each matrix and each stack of experts that has a quantized form, by parameter name."""
+    modules = model.named_modules(remove_duplicate=False)
+    return {f"{name}.weight": each for name, each in modules if is_plain(each)} | stacks.float_stacks(model)
 
 
-def swappable_modules(model: torch.nn.Module) -> dict[str, Any]:
-    """Returns the plain modules that are only ever called. The others must stay as they are."""
-    kept = readers.read_by_others(model) | _recorded(model)
-    return {name: each for name, each in plain_modules(model).items() if each not in kept}
+def swappable_matrices(model: torch.nn.Module) -> dict[str, Any]:
+    """Returns those that only their own module reads. The others must stay as they are."""
+    kept = (readers.read_by_others(model) - families.read_harmlessly(model)) | _recorded(model)
+    return {name: each for name, each in plain_matrices(model).items() if not (each in kept and is_plain(each))}
+
+
+def floats_of(name: str, owner: Any) -> torch.Tensor:
+    """Returns the parameter of that name, as [N, K] or [E, N, K]."""
+    return stacks.by_rows(owner, getattr(owner, name.rpartition(".")[2]))
+
+
+def label_of(name: str) -> str:
+    """Returns what a `format` function and errors call a matrix: the name of its module, or of a stack its own."""
+    return name.removesuffix(".weight")
 
 
 def check(name: str, module: Any, *, is_cut: bool) -> None:
     """Refuses a module that does more than its replacement would."""
-    if obstacle := _obstacle(module, is_cut):
+    obstacle = _obstacle(module, is_cut) if is_plain(module) else _obstacle_of_type(floats_of(name, module))
+    if obstacle:
         way = "or leave the module out with a `format` function that gives None for it"
-        raise ArgumentError(f"cannot swap {name}, which has {obstacle}; change that, {way}")
+        raise ArgumentError(f"cannot swap {label_of(name)}, which has {obstacle}; change that, {way}")
 
 
 def replacement(module: Any, weight: Weight, activations: str | Format | None) -> torch.nn.Module:
     weight.dtype = module.weight.dtype
     new: torch.nn.Module
     if isinstance(module, torch.nn.Embedding):
-        new = Embedding(weight, dtype=module.weight.dtype)
+        new = (ScaledEmbedding if _is_scaled(module) else Embedding)(weight, dtype=module.weight.dtype)
+        for name, buffer in module._buffers.items():
+            new.register_buffer(name, buffer, persistent=name not in module._non_persistent_buffers_set)
     else:
         new = Linear(weight, module.bias, activations=activations)
     for name, value in vars(module).items():
@@ -92,19 +111,28 @@ def _obstacle(module: Any, is_cut: bool) -> str | None:
     hooks = [hook for table in _FORWARD_HOOKS for hook in getattr(module, table).values()]
     if "forward" in vars(module):
         return "its `forward` replaced, as accelerate does to move or offload it"
-    if extra := [
-        name for name in (*module._parameters, *module._buffers, *module._modules) if name not in ("weight", "bias")
-    ]:
+    known = ("weight", "embed_scale" if _is_scaled(module) else "bias")
+    if extra := [name for name in (*module._parameters, *module._buffers, *module._modules) if name not in known]:
         return f"'{extra[0]}' beside its weight and bias"
     if type(module.weight) is not torch.nn.Parameter:
         return f"a weight of the type {type(module.weight).__name__}"
-    if module.weight.dtype not in functional.TYPES:
-        return f"weights of {module.weight.dtype}, while modules compute in float32, float16 or bfloat16"
+    if obstacle := _obstacle_of_type(module.weight):
+        return obstacle
     if any(map(readers.reads_weight, hooks)):
         return "a hook that reads its weights"
     if hooks and is_cut:
         return "a hook that would see only one process's share"
     return next((what for table, what in _REFUSED_HOOKS.items() if getattr(module, table)), None)
+
+
+def _obstacle_of_type(floats: torch.Tensor) -> str | None:
+    if floats.dtype in functional.TYPES:
+        return None
+    return f"weights of {floats.dtype}, while modules compute in float32, float16 or bfloat16"
+
+
+def _is_scaled(module: torch.nn.Module) -> bool:
+    return families.class_name(module) in families.SCALED_EMBEDDINGS
 
 
 def _recorded(model: torch.nn.Module) -> set[torch.nn.Module]:

@@ -70,7 +70,7 @@ def apply(model: Any, settings: Settings, source: str, *, is_recorded: bool = Fa
     if changes:
         _reconfigure(model, changes)
     if divisors is not None:
-        rotary = model.base_model.rotary_emb
+        rotary = _rotary(model)
         frequencies = _frequencies(model, config.rope_parameters, settings)[0] / divisors
         rotary.inv_freq = frequencies if rotary.inv_freq.is_meta else frequencies.to(rotary.inv_freq.device)
     if changes or divisors is not None or is_recorded:
@@ -104,6 +104,10 @@ def _scaling_to_adopt(model: Any, settings: Settings, source: str) -> tuple[dict
     return {}, divisors
 
 
+def _rotary(model: Any) -> Any:
+    return next(module for name, module in model.named_modules() if name.endswith("rotary_emb"))
+
+
 def _is_close(one: torch.Tensor, other: torch.Tensor) -> bool:
     return bool(torch.allclose(one.float(), other.float(), rtol=_TOLERANCE, atol=0))
 
@@ -113,7 +117,7 @@ def _frequencies(model: Any, parameters: dict[str, Any], settings: Settings) -> 
     config = copy.deepcopy(model.config)
     config.update(settings.fields | {"rope_parameters": dict(parameters)})
     with torch.device("cpu"):
-        rotary = type(model.base_model.rotary_emb)(config)
+        rotary = type(_rotary(model))(config)
     return rotary.inv_freq, rotary.attention_scaling
 
 

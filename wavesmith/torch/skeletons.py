@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,6 +25,14 @@ def skeleton_of(model: Any) -> Any:
             return type(model)._from_config(config, dtype=model.dtype)
     except TypeError as error:
         raise ArgumentError(f"cannot build a {type(model).__name__} from its configuration alone: {error}") from None
+
+
+def keep_float32(model: Any) -> None:
+    """Makes float32 those tensors of a model on the meta device that `from_pretrained` would load so."""
+    patterns = [each.replace("*", ".*") for each in model._get_dtype_plan(model.config.dtype)]
+    for name, tensor in model.state_dict(keep_vars=True).items():
+        if tensor.is_floating_point() and any(re.search(each, name) for each in patterns):
+            tensor.data = tensor.data.float()
 
 
 def fill_buffers(model: torch.nn.Module, *, is_loaded: bool) -> None:

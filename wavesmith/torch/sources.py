@@ -40,13 +40,13 @@ def linear(
     product = "silu(matmul(a, w)) * matmul(a, up)" if up_format else "matmul(a, w)"
     y = " + ".join([product, *(name for name in ("bias", "residual") if parameters[name])])
     body = f"a = {a}\n  return {y}"
-    return _source("linear", parameters, f"{result}[M, {rows}]", body, format, up_format, activations)
+    return kernel("linear", parameters, f"{result}[M, {rows}]", body, format, up_format, activations)
 
 
 @functools.cache
 def embedding(format: str, rows: int, columns: int, result: str) -> Source:
     parameters = {"ids": "i32[M]", "w": f"{name_of(format)}[{rows}, {columns}]"}
-    return _source("embedding", parameters, f"{result}[M, {columns}]", "return gather(w, ids)", format)
+    return kernel("embedding", parameters, f"{result}[M, {columns}]", "return gather(w, ids)", format)
 
 
 @functools.cache
@@ -55,32 +55,41 @@ def attention(
     heads: int,
     groups: int,
     size: int,
+    value_size: int,
     mask: tuple[str, int] | None,
     has_lengths: bool,
     causal: bool,
     scale: float,
     softcap: float | None,
+    sinks: str | None,
+    chosen: int | None,
 ) -> Source:
-    """Writes attention's program. `mask` is a type and a count of heads. The result has its heads after its tokens."""
-    cache = f"{type}[B, {groups}, T, {size}]"
+    """Writes attention's program. The result has its heads after its tokens.
+
+    `mask` is a type and a count of heads, `sinks` a type, and `chosen` the count of keys that a query chooses.
+    """
     parameters = {
         "q": f"{type}[B, {heads}, S, {size}]",
-        "k": cache,
-        "v": cache,
+        "k": f"{type}[B, {groups}, T, {size}]",
+        "v": f"{type}[B, {groups}, T, {value_size}]",
         "mask": mask and f"{mask[0]}[B, {mask[1]}, S, T]",
         "kv_lengths": "i32[B]" if has_lengths else None,
+        "sinks": sinks and f"{sinks}[{heads}]",
+        "indices": f"i32[B, S, {chosen}]" if chosen else None,
     }
     options = [
         f"causal = {str(causal).lower()}",
         f"scale = {scale!r}",
         *([f"softcap = {softcap!r}"] if softcap else []),
+        *(["sinks = f32(sinks)"] if sinks else []),
     ]
-    options += [f"{name} = {name}" for name in ("mask", "kv_lengths") if parameters[name]]
+    options += [f"{name} = {name}" for name in ("mask", "kv_lengths", "indices") if parameters[name]]
     body = f"return transpose(attention(q, k, v, {', '.join(options)}), 1, 2)"
-    return _source("attend", parameters, f"{type}[B, S, {heads}, {size}]", body)
+    return kernel("attend", parameters, f"{type}[B, S, {heads}, {value_size}]", body)
 
 
-def _source(name: str, parameters: Mapping[str, str | None], result: str, body: str, *formats: str | None) -> Source:
+def kernel(name: str, parameters: Mapping[str, str | None], result: str, body: str, *formats: str | None) -> Source:
+    """Writes the program of one kernel, after the declarations of its formats. A parameter of no type is left out."""
     declarations = dict.fromkeys(f"{format}\n" for format in formats if format and format != name_of(format))
     listed = ", ".join(f"{name}: {type}" for name, type in parameters.items() if type)
     return Source(name, f"{''.join(declarations)}kernel {name}({listed}) -> {result} {{\n  {body}\n}}")

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from typing import Any
 
 import torch
 
 from wavesmith.errors import ArgumentError
 from wavesmith.torch import settings
+from wavesmith.torch.stacks import GateAndUp, Matrix, by_rows
 from wavesmith.torch.weights import LABEL, Weight
+
+_HALVES = ("gate", "up")
 
 
 def read_state(
-    model: torch.nn.Module, state: Mapping[str, torch.Tensor], swappable: Collection[str]
-) -> tuple[dict[str, Weight], dict[str, torch.Tensor]]:
-    """Returns the quantized weights by their modules' names, and all else by its parameters' or buffers' names."""
+    model: torch.nn.Module, state: Mapping[str, torch.Tensor], swappable: Mapping[str, Any]
+) -> dict[str, Matrix | torch.Tensor]:
+    """Returns the value of each parameter and buffer, by its name."""
     if not isinstance(state, Mapping) or not all(map(torch.is_tensor, state.values())):
         raise ArgumentError("'state' takes a swapped model's state_dict, as safetensors.torch.load_file returns it")
     state = settings.restore(model, state)
@@ -23,7 +27,10 @@ def read_state(
     parts: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
     for key, value in state.items():
         owner, _, part = key.rpartition(".")
-        if owner in own and owner.removesuffix(".weight") in swappable:
+        if owner.endswith(tuple(f".gate_up_proj.{half}" for half in _HALVES)):
+            owner, _, half = owner.rpartition(".")
+            part = f"{half}.{part}"
+        if owner in own and owner in swappable:
             parts[owner][part] = value
         elif key not in own:
             raise ArgumentError(f"the model has no place for '{key}' of the state; is it of another model?")
@@ -37,7 +44,7 @@ def read_state(
     # transformers keeps some tensors of a 16-bit model in float32, such as the biases that choose experts.
     keeps_float32 = any(each.dtype in (torch.float16, torch.bfloat16) for key, each in state.items() if key in own)
 
-    made: dict[str, Weight | torch.Tensor] = {}
+    made: dict[str, Matrix | torch.Tensor] = {}
     for name, like in own.items():
         # Of parameters that are tied, a file has only one.
         source = next(filter(is_saved, (name, *ties[id(like)])), None)
@@ -48,11 +55,11 @@ def read_state(
             made[source] = (
                 _weight(parts[source], source, like) if value is None else _floats(value, source, like, keeps_float32)
             )
-        made[name] = next(made[tie] for tie in ties[id(like)] if tie in made and _is_same(made[tie], made[source]))
-        if made[name].shape != like.shape:
-            raise ArgumentError(f"'{source}' of the state is {list(made[name].shape)}, not {list(like.shape)}")
-    weights = {name.removesuffix(".weight"): each for name, each in made.items() if isinstance(each, Weight)}
-    return weights, {name: each for name, each in made.items() if not isinstance(each, Weight)}
+        made[name] = next(made[tie] for tie in ties[id(like)] if tie in made and is_same(made[tie], made[source]))
+        shape = (by_rows(swappable[name], like) if isinstance(made[name], Matrix) else like).shape
+        if made[name].shape != shape:
+            raise ArgumentError(f"'{source}' of the state is {list(made[name].shape)}, not {list(shape)}")
+    return made
 
 
 def converted(value: torch.Tensor, dtype: torch.dtype, name: str) -> torch.Tensor:
@@ -63,8 +70,16 @@ def converted(value: torch.Tensor, dtype: torch.dtype, name: str) -> torch.Tenso
     return result
 
 
-def _weight(parts: Mapping[str, torch.Tensor], name: str, like: torch.Tensor) -> Weight:
-    weight = Weight.from_state(parts, name)
+def _weight(parts: Mapping[str, torch.Tensor], name: str, like: torch.Tensor) -> Matrix:
+    weight: Matrix
+    if any("." in key for key in parts):
+        halves = (
+            {key.removeprefix(f"{half}."): each for key, each in parts.items() if key.startswith(f"{half}.")}
+            for half in _HALVES
+        )
+        weight = GateAndUp(*(Weight.from_state(half, name) for half in halves))
+    else:
+        weight = Weight.from_state(parts, name)
     if not like.is_meta:
         weight.to(like.device)
     return weight
@@ -76,7 +91,7 @@ def _floats(value: torch.Tensor, name: str, like: torch.Tensor, keeps_float32: b
     return torch.nn.Parameter(value, requires_grad=False) if isinstance(like, torch.nn.Parameter) else value
 
 
-def _is_same(one: Weight | torch.Tensor, other: Weight | torch.Tensor) -> bool:
+def is_same(one: Matrix | torch.Tensor, other: Matrix | torch.Tensor) -> bool:
     if one is other:
         return True
     if isinstance(one, Weight) and isinstance(other, Weight):

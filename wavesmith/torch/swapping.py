@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import torch
 
 from wavesmith.errors import ArgumentError
-from wavesmith.torch import parallel, replacing, skeletons
-from wavesmith.torch.formats import name_of, storage_of, text_of
+from wavesmith.torch import parallel, replacing, skeletons, stacks
+from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix
+from wavesmith.torch.formats import text_of
 from wavesmith.torch.modules import Linear
 from wavesmith.torch.rollback import configs_of, rolled_back_on_error
+from wavesmith.torch.stacks import Matrix
 from wavesmith.torch.states import read_state
 from wavesmith.torch.weights import LABEL, Weight
 
 if TYPE_CHECKING:
     from wavesmith.formats.format import Format
 
-Choice: TypeAlias = "str | Format | Sequence[str | Format | None] | None"
 Model = TypeVar("Model", bound=torch.nn.Module)
 
 
 def swap(
     model: Model,
-    format: Choice | Callable[[str], Choice] = None,
+    format: Chooser = None,
     *,
     gguf: str | os.PathLike[str] | None = None,
     state: Mapping[str, torch.Tensor] | None = None,
@@ -34,31 +35,53 @@ def swap(
     attention: bool | None = None,
     fuse: bool = True,
     group: Any = None,
+    split_experts: str = "experts",
 ) -> Model:
-    """Replaces a model's linears and embeddings, and for `transformers` its attention, in place. Returns the model.
+    """Replaces a model's linears and embeddings, and for `transformers` its experts and attention, in place.
 
     The weights are quantized to `format`, or are those of the file `gguf`, or of a swapped model's `state`. Of several
     formats, a module takes the first whose blocks divide its rows, and None leaves it alone. A function chooses by the
     module's name. Attention is replaced where the family is known to allow it; `attention=True` refuses other families.
-    With a `group` of processes, each keeps its share of every layer. An error changes nothing.
+    With a `group` of processes, each keeps its share of every layer, and of each stack some "experts" or some "rows".
+    Returns the model. An error changes nothing.
     """
     if not isinstance(model, torch.nn.Module) or replacing.is_plain(model):
         raise ArgumentError("swap takes a model that holds linears; for a lone one, use Linear.quantize")
     if sum(source is not None for source in (format, gguf, state)) != 1:
         raise ArgumentError("swap takes either a format to quantize to, or gguf=PATH, or a saved state=")
-    if not replacing.plain_modules(model):
+    if not replacing.plain_matrices(model):
         raise ArgumentError(f"this {type(model).__name__} has no Linear or Embedding to swap; is it swapped already?")
     if (quantizer := getattr(model, "hf_quantizer", None)) is not None:
         raise ArgumentError(f"this model is quantized already, by {type(quantizer).__name__}; load it as floats")
+
+    def read() -> Mapping[str, Matrix]:
+        if format is not None:
+            return _quantized(model, format, is_cut=group is not None)
+        return _loaded(model, gguf, state, formats, is_cut=group is not None)
+
+    cut = parallel.cut_of(group, split_experts)
+    assemble(model, read, activations=activations, attention=attention, fuse=fuse, cut=cut, is_loaded=format is None)
+    return model
+
+
+def assemble(
+    model: torch.nn.Module,
+    read: Callable[[], Mapping[str, Matrix]],
+    *,
+    activations: str | Format | None,
+    attention: bool | None,
+    fuse: bool,
+    cut: parallel.Cut | None = None,
+    is_loaded: bool = True,
+) -> None:
+    """Puts in the weights that `read` gives by the names of their parameters, and does the rest of a swap."""
     is_transformers = skeletons.is_transformers(model)
     with rolled_back_on_error(model):
         has_our_attention = is_transformers and _swap_attention(model, attention)
-        if format is not None:
-            weights = _quantized(model, format, is_cut=group is not None)
-        else:
-            weights = _loaded(model, gguf, state, formats, is_cut=group is not None)
-        skeletons.fill_buffers(model, is_loaded=format is None)
-        _replace(model, weights, activations, group)
+        weights = read()
+        skeletons.fill_buffers(model, is_loaded=is_loaded)
+        _replace(model, weights, None if activations is None else text_of(activations), cut)
+        has_our_mixers = is_transformers and (attention is None or attention) and _swap_recurrences(model)
         if is_transformers and fuse:
             from wavesmith.torch import layers
 
@@ -68,9 +91,12 @@ def swap(
         if configs_of(model):
             from wavesmith.torch import pretrained
 
-            pretrained.mark(model, attention=has_our_attention, fuse=is_transformers and fuse)
+            pretrained.mark(model, attention=has_our_attention or has_our_mixers, fuse=is_transformers and fuse)
+        if has_our_attention:
+            from wavesmith.torch.generation import loop
+
+            loop.install(model)
         model.eval()
-    return model
 
 
 def _swap_attention(model: Any, wanted: bool | None) -> bool:
@@ -90,63 +116,54 @@ def _swap_attention(model: Any, wanted: bool | None) -> bool:
     return True
 
 
-def _quantized(model: torch.nn.Module, format: Choice | Callable[[str], Choice], *, is_cut: bool) -> dict[str, Weight]:
-    """Quantizes the swappable modules. Those that share a matrix go on sharing it, if they take one format."""
-    if not (modules := replacing.swappable_modules(model)):
+def _swap_recurrences(model: Any) -> bool:
+    from wavesmith.torch import recurrences
+
+    return recurrences.install(model)
+
+
+def _quantized(model: torch.nn.Module, format: Chooser, *, is_cut: bool) -> dict[str, Weight]:
+    """Quantizes the swappable matrices. Modules that share one go on sharing it, if they take one format."""
+    if not (owners := replacing.swappable_matrices(model)):
         raise ArgumentError(
             f"this {type(model).__name__} has no Linear or Embedding to swap, but for those whose weights it reads"
             " itself; is it swapped already?"
         )
-    chosen = {
-        name: text
-        for name, module in modules.items()
-        if (text := _first_fitting(name, module.weight.shape[1], format(name) if callable(format) else format))
-    }
-    if not chosen:
+    if not (chosen := choose_formats(owners, format)):
         raise ArgumentError(f"`format` leaves this {type(model).__name__} no Linear or Embedding to swap")
     for name in chosen:
-        replacing.check(name, modules[name], is_cut=is_cut)
+        replacing.check(name, owners[name], is_cut=is_cut)
     made: dict[tuple[int, str], Weight] = {}
-    for name, text in chosen.items():
-        matrix = modules[name].weight
-        if (id(matrix), text) not in made:
-            try:
-                made[id(matrix), text] = Weight.quantize(matrix, text)
-            except ArgumentError as error:
-                raise ArgumentError(f"cannot quantize {name}: {error}") from None
-    return {name: made[id(modules[name].weight), text] for name, text in chosen.items()}
-
-
-def _first_fitting(name: str, columns: int, choice: Any) -> str | None:
-    tried = []
-    for format in choice if isinstance(choice, list | tuple) else [choice]:
-        if format is None:
-            return None
-        text = text_of(format)
-        if columns % (block := storage_of(text).block) == 0:
-            return text
-        tried.append(f"{name_of(text)} ({block})")
-    raise ArgumentError(
-        f"{name} has rows of {columns}, which are not whole blocks of {' or '.join(tried) or 'any format given'};"
-        " list what to fall back on, as in ['q4_k', 'q5_0', None]"
-    )
+    keys = {name: (id(getattr(owners[name], name.rpartition(".")[2])), text) for name, text in chosen.items()}
+    for name, key in keys.items():
+        if key not in made:
+            made[key] = quantize_matrix(name, replacing.floats_of(name, owners[name]), chosen[name])
+    return {name: made[key] for name, key in keys.items()}
 
 
 def _loaded(
     model: torch.nn.Module, gguf: Any, state: Any, formats: Iterable[str | Format], *, is_cut: bool
-) -> dict[str, Weight]:
+) -> Mapping[str, Matrix]:
     """Gives the model the floats of a file or a state, and returns the quantized weights."""
     if any(isinstance(module, Weight) for module in model.modules()):
         raise ArgumentError(f"this {type(model).__name__} is swapped already; fill a new one, or use load_state_dict")
     if state is not None:
-        weights, floats = read_state(model, state, replacing.plain_modules(model))
+        values = read_state(model, state, replacing.plain_matrices(model))
     else:
-        from wavesmith.torch.gguf_models import read_model
+        from wavesmith.torch.gguf.tensors import read_into
 
-        weights, floats = read_model(model, gguf, formats, replacing.swappable_modules(model))
+        values = read_into(model, gguf, formats)
+    return fill(model, values, is_cut=is_cut)
+
+
+def fill(model: torch.nn.Module, values: Mapping[str, Any], *, is_cut: bool = False) -> dict[str, Matrix]:
+    """Gives the model the tensors among the values, and returns the quantized weights among them."""
+    weights = {name: each for name, each in values.items() if isinstance(each, Matrix)}
     for name in weights:
-        replacing.check(name, model.get_submodule(name), is_cut=is_cut)
-    for name, value in floats.items():
+        replacing.check(name, model.get_submodule(name.rpartition(".")[0]), is_cut=is_cut)
+    for name, value in values.items():
+        if name in weights:
+            continue
         owner, _, attribute = name.rpartition(".")
         if attribute == LABEL:
             model.get_submodule(owner).set_extra_state(value)
@@ -155,21 +172,33 @@ def _loaded(
     return weights
 
 
-def _replace(model: torch.nn.Module, weights: Mapping[str, Weight], activations: Any, group: Any) -> None:
-    replacements = {
-        name: replacing.replacement(model.get_submodule(name), weight, activations) for name, weight in weights.items()
+def _replace(
+    model: torch.nn.Module, weights: Mapping[str, Matrix], activations: str | None, cut: parallel.Cut | None
+) -> None:
+    matrices = {
+        replacing.label_of(name): each
+        for name, each in weights.items()
+        if isinstance(each, Weight) and each.experts is None
     }
-    if group is not None:
-        _shard(model, replacements, group)
+    replacements = {
+        name: replacing.replacement(model.get_submodule(name), weight, activations) for name, weight in matrices.items()
+    }
+    if experts := {name: each for name, each in weights.items() if len(each.shape) == 3}:
+        stacks.install(model, experts, activations)
+    if cut is not None:
+        _shard(model, replacements, cut)
     for name, replacement in replacements.items():
         model.set_submodule(name, replacement)
 
 
-def _shard(model: torch.nn.Module, linears: dict[str, Linear], group: Any) -> None:
+def _shard(model: torch.nn.Module, linears: dict[str, Linear], cut: parallel.Cut) -> None:
     from wavesmith.torch import layers
 
     known = {name: module for name, module in model.named_modules() if layers.is_known(module)}
-    if not known:
+    experts = {name: module for name, module in model.named_modules() if stacks.is_quantized(module)}
+    if not known and not experts:
         raise ArgumentError(f"swap cannot cut the layers of a {type(model).__name__}; use shard on its linears")
     for name, layer in known.items():
-        parallel.shard_layer(linears, name, layer, group)
+        parallel.shard_layer(linears, name, layer, cut.group)
+    for name, module in experts.items():
+        parallel.shard_experts(name, module, cut)

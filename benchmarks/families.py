@@ -1,0 +1,45 @@
+"""Runs a tiny model of each of today's families on a chip's emulator, or on a GPU, against transformers.
+
+    python -m benchmarks.families gfx1201 [FAMILY ...]
+    python -m benchmarks.families gpu [FAMILY ...]
+
+Each is swapped to q8_0 in float16, saved, and loaded again. The errors are those of the logits against float32 on the
+same values, for a prompt, a padded batch, and the steps of decoding after each. It fails at an error over 1e-2, or if
+a tenth of the matrices' bytes are left as floats.
+"""
+
+import contextlib
+import sys
+import tempfile
+
+import transformers
+
+import wavesmith.torch as wt
+from benchmarks.harness import commands
+from tests.torch.families import TODAYS, errors, float_share, model_of
+
+BOUND, FLOATS = 1e-2, 0.1
+
+
+def check(family, device):
+    plain, model = model_of(family), wt.swap(model_of(family).half(), ["q8_0", None])
+    with tempfile.TemporaryDirectory() as folder:
+        model.save_pretrained(folder)
+        loaded = transformers.AutoModelForCausalLM.from_pretrained(folder).to(device)
+        found = [errors(each, plain) for each in (model.to(device), loaded)]
+    share = max(float_share(each, plain) for each in (model, loaded))
+    worst = {name: max(each[name] for each in found) for name in found[0]}
+    print(f"{family:18}", *(f"{name} {value:.1e} " for name, value in worst.items()), f"floats {share:.1%}", flush=True)
+    return share < FLOATS and all(value < BOUND for each in found for value in each.values())
+
+
+if __name__ == "__main__":
+    parser = commands.parser_for(__doc__)
+    parser.add_argument("target")
+    parser.add_argument("families", nargs="*", default=TODAYS)
+    given = parser.parse_args()
+    transformers.utils.logging.disable_progress_bar()
+    is_gpu = given.target == "gpu"
+    with contextlib.nullcontext() if is_gpu else wt.emulate(given.target):
+        failed = [family for family in given.families if not check(family, "cuda" if is_gpu else "cpu")]
+    sys.exit(f"failed: {' '.join(failed)}" if failed else 0)

@@ -1,0 +1,183 @@
+"""`generate()` on a fixed cache, against transformers' own loop on a model of the same floats."""
+
+import copy
+import functools
+import logging
+
+import gguf
+import pytest
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves, tree_map
+from transformers import DynamicCache, StoppingCriteria
+
+import wavesmith.torch as wt
+from tests.torch.families import PADDED, WHOLE, decoded, model_of
+from tests.torch.toolkit import error, rounded, through_gguf, tiny
+from wavesmith.torch.generation import steps
+
+MASK = (PADDED != 0).long()
+
+
+@functools.cache
+def pair(family="llama"):
+    plain = model_of(family)
+    plain.generation_config.eos_token_id = None
+    return wt.swap(copy.deepcopy(plain), ["q8_0", None]), plain
+
+
+@pytest.fixture
+def notes(caplog):
+    """Gives the reasons that `generate()` has logged for taking a slower way."""
+    caplog.set_level(logging.INFO, "wavesmith.torch")
+    return lambda: [each.message for each in caplog.records if each.name == "wavesmith.torch"]
+
+
+class Watcher(StoppingCriteria):
+    """A streamer, a logits processor and a stopping criterion, which notes all that it is shown."""
+
+    def __init__(self):
+        self.seen = []
+
+    def put(self, tokens):
+        self.seen.append(tokens.tolist())
+
+    def end(self):
+        self.seen.append("end")
+
+    def process(self, ids, scores):
+        self.seen.append(ids.shape)
+        return scores
+
+    def __call__(self, ids, scores, **_):
+        self.seen.append(ids.tolist())
+        return torch.tensor([ids.shape[1] >= 9, ids.shape[1] >= 11]).repeat_interleave(len(ids) // 2)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"eos_token_id": 79, "repetition_penalty": 1.5},
+        {"do_sample": True, "top_p": 0.8, "temperature": 0.7, "num_return_sequences": 2},
+        {"max_new_tokens": 1},
+    ],
+)
+def test_callers_see_what_they_saw_before(options, notes):
+    def run(model):
+        torch.manual_seed(1)
+        watcher = Watcher()
+        hooks = {"streamer": watcher, "stopping_criteria": [watcher], "logits_processor": [watcher.process]}
+        ids = model.generate(PADDED, attention_mask=MASK, **{"max_new_tokens": 8} | options, **hooks)
+        return ids.tolist(), watcher.seen, torch.rand(1).item()
+
+    model, plain = pair()
+    assert run(model) == run(plain)
+    assert not notes()
+
+
+@pytest.mark.parametrize("family", ["gemma3_text", "llama4_text", "qwen3_5_text"])
+def test_a_callers_cache_goes_on_after_an_early_end(family, notes, monkeypatch):
+    """These have windows, chunks and recurrent states. The fixed cache grows twice in each call."""
+    monkeypatch.setattr(steps, "_MOST_ROOM", 2)
+    monkeypatch.setattr(steps, "_ROOM_STEP", 1)
+
+    def run(model):
+        cache = DynamicCache(config=model.config)
+        stop = [lambda ids, _: torch.full((2,), ids.shape[1] >= 12)]
+        ids = model.generate(
+            PADDED, attention_mask=MASK, past_key_values=cache, max_new_tokens=9, stopping_criteria=stop
+        )
+        assert cache.get_seq_length() == 11
+        mask = torch.cat([MASK, torch.ones(2, 5, dtype=torch.long)], 1)
+        return model(ids[:, -1:], attention_mask=mask, past_key_values=cache).logits
+
+    model, plain = pair(family)
+    assert error(run(model), run(plain)) < 1e-5
+    assert not notes()
+
+
+class Tape(TorchDispatchMode):
+    """Stands for a graph: it runs the same ops again on the same tensors, and none of the Python."""
+
+    def __init__(self):
+        super().__init__()
+        self.ops = []
+
+    def __torch_dispatch__(self, op, types, args=(), kwargs=None):
+        self.ops.append((op, args, kwargs or {}, op(*args, **kwargs or {})))
+        return self.ops[-1][-1]
+
+    def replay(self, wanted):
+        fresh = {}
+
+        def current(value):
+            return fresh.get(id(value), value) if torch.is_tensor(value) else value
+
+        for op, *given, result in self.ops:
+            args, kwargs = tree_map(current, given)
+            fresh |= {
+                id(old): new for old, new in zip(tree_leaves(result), tree_leaves(op(*args, **kwargs)), strict=True)
+            }
+        return fresh[id(wanted)]
+
+
+@pytest.mark.parametrize("family", ["qwen3_moe", "gpt_oss", "deepseek_v3", "gemma4_text", "nemotron_h"])
+def test_a_step_can_be_replayed_in_this_call_and_the_next(family, notes, monkeypatch):
+    tape, step, results = Tape(), steps._Graph.step, []
+
+    def taped(graph, model):
+        if results:
+            return tape.replay(results[0])
+        with tape:
+            results.append(step(graph, model))
+        return results[0]
+
+    monkeypatch.setattr(steps._Graph, "step", taped)
+    plain = model_of(family)
+    model = wt.swap(copy.deepcopy(plain).half(), ["q8_0", None])
+    for ids in (PADDED, PADDED[:, 2:].flip(0)):
+        assert error(decoded(model, ids, 2), decoded(plain, ids, 2)) < 1e-2
+    assert not notes()
+
+
+def test_a_fused_step_with_biases_scaled_positions_and_values_of_another_format():
+    rope = {"rope_type": "yarn", "rope_theta": 100.0, "factor": 8.0, "original_max_position_embeddings": 256}
+    plain = rounded(tiny(attention_bias=True, rope_parameters=rope, num_hidden_layers=1))
+    values = plain.model.layers[0].self_attn.v_proj.weight
+    values.data = through_gguf(values, gguf.GGMLQuantizationType.Q4_0)
+    model = wt.swap(copy.deepcopy(plain).half(), lambda name: "q4_0" if "v_proj" in name else "q8_0")
+    assert error(decoded(model, PADDED, 2), decoded(plain, PADDED, 2)) < 3e-3
+
+
+def test_a_graph_is_kept_only_while_the_model_is_as_it_was():
+    model = copy.deepcopy(pair()[0])
+
+    def cache_after(change=lambda: None):
+        change()
+        model.generate(WHOLE, max_new_tokens=2)
+        return steps._KEPT[model].cache
+
+    first, norm = cache_after(), model.model.norm
+    assert cache_after(lambda: norm.weight.mul_(2)) is first
+    assert (second := cache_after(lambda: setattr(norm, "variance_epsilon", 0.5))) is not first
+    assert cache_after(lambda: setattr(norm.weight, "data", norm.weight.clone())) is not second
+    assert model.cpu() not in steps._KEPT
+
+
+def test_hooks_run_at_every_step_and_holes_in_the_padding_are_followed(notes):
+    model, plain = pair()
+    holes = torch.tensor([[5, 0, 0, 7, 3], [4, 4, 9, 0, 2]])
+    assert error(decoded(model, holes, 2), decoded(plain, holes, 2)) < 1e-5
+    calls = []
+    with model.model.norm.register_forward_hook(lambda *_: calls.append(None)):
+        model.generate(WHOLE, max_new_tokens=3)
+    assert len(calls) == 3
+    assert len(notes()) == 2
+
+
+def test_a_step_that_asks_the_host_is_not_captured(notes):
+    rope = {"rope_type": "dynamic", "rope_theta": 100.0, "factor": 4.0}
+    plain = rounded(tiny(rope_parameters=rope, max_position_embeddings=7, num_hidden_layers=1))
+    model = wt.swap(copy.deepcopy(plain).half(), "q8_0")
+    assert error(decoded(model, WHOLE, 3), decoded(plain, WHOLE, 3)) < 3e-3
+    assert any("does not capture" in each for each in notes())

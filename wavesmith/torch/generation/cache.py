@@ -1,0 +1,216 @@
+"""A KV cache that does not move, for steps of one token a sequence. All its counts are on the device.
+
+Each sequence's keys lie without their padding, and a sliding window or a chunk is a ring. The order of the keys does
+not matter to a lone query, so a step needs no mask: only a slot to write, and a count of keys to read.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers.cache_utils import (
+    Cache,
+    CacheLayerMixin,
+    DynamicCache,
+    DynamicLayer,
+    DynamicSlidingWindowLayer,
+    LinearAttentionLayer,
+    get_layer_types_and_kwargs,
+)
+
+
+class UnservedError(Exception):
+    """A model needs more of a step than this cache gives. It then goes on with its own."""
+
+
+class Offset(int):
+    """The offset of a layer's first key, which is 0. It brings the layer's ring to `make_mask`."""
+
+    ring: Ring
+
+
+class Ring:
+    """The slots of all layers with one window."""
+
+    def __init__(self, size: int, window: int | None, is_chunked: bool) -> None:
+        self.size, self.window, self.is_chunked = size, window, is_chunked
+
+    def advance(self, counts: Tensor) -> None:
+        """Finds the next token's slot in each sequence, and how many keys it sees."""
+        self.slots = counts if self.window is None else counts % self.size
+        self.lengths = (counts + 1).clamp(max=self.size) if self.window and not self.is_chunked else self.slots + 1
+
+    def sources(self, counts: Tensor, held: int) -> Tensor:
+        """Returns the place of each slot's key among a sequence's last `held`. A slot with none takes the last."""
+        ages = (counts[:, None] - 1 - torch.arange(self.size, device=counts.device)) % self.size
+        return held - 1 - ages.masked_fill(ages >= counts.clamp(max=held)[:, None], 0)
+
+    def last(self, counts: Tensor, held: int) -> Tensor:
+        """Returns the slots of each sequence's last `held` keys, oldest first."""
+        return (counts[:, None] - held + torch.arange(held, device=counts.device)) % self.size
+
+
+class FixedLayer(CacheLayerMixin):
+    def __init__(self, like: DynamicLayer, ring: Ring, tokens: Tensor) -> None:
+        super().__init__()
+        self.ring, self.tokens, self.is_sliding = ring, tokens, ring.window is not None
+        self.lazy_initialization(like.keys, like.values)
+
+    def lazy_initialization(self, keys: Tensor, values: Tensor) -> None:
+        batch, heads, _, size = keys.shape
+        if keys.shape == values.shape and keys.dtype == values.dtype:
+            self.keys_and_values = keys.new_empty((batch, 2 * heads, self.ring.size, size))
+            self.keys, self.values = self.keys_and_values[:, :heads], self.keys_and_values[:, heads:]
+        else:
+            self.keys, self.values = (
+                each.new_empty((*each.shape[:2], self.ring.size, each.shape[3])) for each in (keys, values)
+            )
+        self.is_initialized = True
+
+    def update(self, keys: Tensor, values: Tensor, *_: object, **__: object) -> tuple[Tensor, Tensor]:
+        slots = self.ring.slots.long().view(-1, 1, 1, 1)
+        for kept, new in ((self.keys, keys), (self.values, values)):
+            kept.scatter_(2, slots.expand_as(new), new.to(kept.dtype))
+        return self.keys, self.values
+
+    def get_mask_sizes(self, query_length: int) -> tuple[int, Offset]:
+        offset = Offset()
+        offset.ring = self.ring
+        return self.ring.size, offset
+
+    def get_seq_length(self) -> Tensor:
+        return self.tokens
+
+    def get_max_length(self) -> int:
+        return self.ring.size
+
+
+class FixedCache(Cache):
+    """Takes over the contents of a DynamicCache, for `capacity` tokens, and gives them back."""
+
+    positions: Tensor
+    """The position of each sequence's new token, as int32, for a fused layer."""
+
+    def __init__(self, kinds: list[tuple[int | None, bool]], counts: Tensor, capacity: int, rotary: Any) -> None:
+        super().__init__(layers=[])
+        self.capacity, self.rotary = capacity, rotary
+        self.counts, self.tokens = torch.empty_like(counts), counts.new_zeros((), dtype=torch.long)
+        rings = {
+            (window, chunked): Ring(min(window or capacity, capacity), window, chunked) for window, chunked in kinds
+        }
+        self._rings = [rings[kind] for kind in kinds]
+
+    def load(self, dynamic: DynamicCache, counts: Tensor) -> None:
+        """Moves the contents here, a layer at a time. `counts` has each sequence's tokens that are not padding."""
+        self.counts.copy_(counts)
+        self._loaded_tokens = dynamic.get_seq_length()
+        self.tokens.fill_(self._loaded_tokens)
+        places: dict[tuple[Ring, int], Tensor] = {}
+        for at, (source, ring) in enumerate(zip(dynamic.layers, self._rings, strict=True)):
+            is_recurrent = isinstance(source, LinearAttentionLayer)
+            if at == len(self.layers):
+                self.layers.append(_copy_of(source) if is_recurrent else FixedLayer(source, ring, self.tokens))
+            own = self.layers[at]
+            if is_recurrent:
+                _copy_states(source, own)
+                continue
+            key = (ring, source.keys.shape[2])
+            if key not in places:
+                places[key] = ring.sources(counts, key[1])[:, None, :, None]
+            for kept, given in ((own.keys, source.keys), (own.values, source.values)):
+                torch.gather(given, 2, places[key].expand_as(kept), out=kept)
+            source.keys = source.values = None
+
+    def unload(self, dynamic: DynamicCache, counts: Tensor, tokens: int, *, is_last_use: bool) -> None:
+        """Leaves in the DynamicCache what it would hold after `tokens`, of which `counts` are not padding."""
+        for at, (target, ring) in enumerate(zip(dynamic.layers, self._rings, strict=True)):
+            own = self.layers[at]
+            if isinstance(target, LinearAttentionLayer):
+                # The target still has the states that were loaded, so a first step that failed half-way does no harm.
+                if tokens != self._loaded_tokens:
+                    _copy_states(own, target)
+                continue
+            held = tokens
+            if ring.window is not None:
+                held, target.cumulative_length = min(tokens, ring.window - 1), tokens
+            slots = ring.last(counts, held)[:, None, :, None]
+            target.keys, target.values = (each.take_along_dim(slots, 2) for each in (own.keys, own.values))
+            if is_last_use:
+                self.layers[at] = None
+
+    def begin_step(self, position_ids: Tensor) -> None:
+        for ring in set(self._rings):
+            ring.advance(self.counts)
+        if self.rotary is not None:
+            self.positions = position_ids.int().view(-1).expand_as(self.counts).contiguous()
+
+    def end_step(self) -> None:
+        self.counts += 1
+        self.tokens += 1
+
+    def tensors(self) -> list[Tensor]:
+        return [tensor for layer in self.layers for tensor in _contents(layer)]
+
+
+def kinds_of(dynamic: Any, config: Any) -> list[tuple[int | None, bool]] | None:
+    """Returns each layer's window and whether that is a chunk, or None for a cache that cannot be taken over."""
+    if type(dynamic) is not DynamicCache or dynamic.offloading:
+        return None
+    names, _ = get_layer_types_and_kwargs(config.get_text_config(decoder=True))
+    if len(names) != len(dynamic.layers):
+        return None
+    kinds = []
+    for name, layer in zip(names, dynamic.layers, strict=True):
+        kind = {"full_attention": DynamicLayer, **dict.fromkeys(_WINDOWED, DynamicSlidingWindowLayer)}.get(name)
+        window = getattr(layer, "sliding_window", None)
+        if type(layer) is not (kind or LinearAttentionLayer) or getattr(layer, "record_past", False) or window == 1:
+            return None
+        if kind and not layer.get_seq_length():
+            return None
+        kinds.append((window, name == "chunked_attention"))
+    return kinds
+
+
+def layout_of(dynamic: DynamicCache) -> Hashable:
+    """Returns all that tells two caches' tensors apart, but for their counts of keys."""
+    return tuple(
+        (
+            each.dtype,
+            each.device,
+            each.shape if isinstance(layer, LinearAttentionLayer) else each.shape[:2] + each.shape[3:],
+        )
+        for layer in dynamic.layers
+        for each in _contents(layer)
+    )
+
+
+def is_recurrent(dynamic: DynamicCache) -> bool:
+    """Whether it has states that a step changes for good."""
+    return any(
+        isinstance(layer, LinearAttentionLayer) and any(True for _ in _contents(layer)) for layer in dynamic.layers
+    )
+
+
+_WINDOWED = ("sliding_attention", "chunked_attention")
+
+
+def _contents(layer: Any) -> Iterator[Tensor]:
+    if isinstance(layer, LinearAttentionLayer):
+        yield from (
+            each for each in (*layer.conv_states.values(), *layer.recurrent_states.values()) if each is not None
+        )
+    else:
+        yield from (layer.keys, layer.values)
+
+
+def _copy_of(layer: LinearAttentionLayer) -> LinearAttentionLayer:
+    return copy.deepcopy(layer, {id(each): torch.empty_like(each) for each in _contents(layer)})
+
+
+def _copy_states(source: LinearAttentionLayer, target: LinearAttentionLayer) -> None:
+    for given, kept in zip(_contents(source), _contents(target), strict=True):
+        kept.copy_(given)
