@@ -1,6 +1,7 @@
 """`from_pretrained` with a WavesmithConfig, on checkpoints of floats and on those that other tools have quantized."""
 
 import json
+import struct
 import weakref
 
 import pytest
@@ -52,15 +53,27 @@ def test_only_one_matrix_is_held_as_floats(tmp_path, monkeypatch):
     tiny("qwen3_moe", **MOE).save_pretrained(tmp_path)
     quantize, seen = checkpoints.quantize_matrix, []
 
-    def watched(name, floats, format):
+    def watched(name, floats, *rest):
         assert floats.dim() == 2
         assert not any(each() is not None for each in seen[:-1])
         seen.append(weakref.ref(floats))
-        return quantize(name, floats, format)
+        return quantize(name, floats, *rest)
 
     monkeypatch.setattr(checkpoints, "quantize_matrix", watched)
     load(tmp_path, "q8_0")
     assert len(seen) == 2 + 4 + 2 * 3
+
+
+def test_an_importance_matrix_reaches_each_expert(tmp_path):
+    plain, importance = tiny("qwen3_moe", **MOE), torch.rand(3, 32) ** 8
+    plain.save_pretrained(tmp_path)
+    name, path = b"blk.0.ffn_down_exps.weight", tmp_path / "imatrix.dat"
+    path.write_bytes(struct.pack(f"<2i{len(name)}s2i", 1, len(name), name, 1, 96) + importance.numpy().tobytes())
+    floats = plain.model.layers[0].mlp.experts.down_proj
+    expected = torch.from_numpy(ws.quantize(floats, "q4_0", importance=importance))
+    assert not torch.equal(expected, wt.Weight.quantize(floats, "q4_0").data)
+    for model in (load(tmp_path, "q4_0", imatrix=path), wt.swap(plain, "q4_0", imatrix=path)):
+        assert torch.equal(model.model.layers[0].mlp.experts.down_proj.data, expected)
 
 
 def to_fp8(state, key):
@@ -139,7 +152,7 @@ NORM, DOWN = "model.norm.weight", "model.layers.0.mlp.experts.2.down_proj.weight
         (lambda state: state.pop(NORM), "q8_0", f"nothing for '{NORM}'"),
         (lambda state: state.pop(DOWN), "q8_0", r"is \[2, 64, 32\], not \[3, 64, 32\]"),
         (lambda state: state.pop(DOWN.replace("down", "up")), "q8_0", "lacks the gate or the up projection"),
-        (lambda state: state[DOWN].fill_(torch.nan), "q8_0", r"down_proj \(expert 2\)"),
+        (lambda state: state[DOWN].fill_(torch.nan), "q8_0", r"experts\.2\.down_proj"),
         (lambda state: to_fp8(state, DOWN), "q8_0", "no configuration says in which layout"),
         (len, "q4_k", "rows of 64, which are not whole blocks of q4_k"),
         (len, None, "name a format"),

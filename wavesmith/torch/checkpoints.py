@@ -18,6 +18,7 @@ from torch import Tensor
 from transformers import core_model_loading as loading
 from transformers.modeling_utils import load_state_dict
 
+from wavesmith.api.importance import Importance
 from wavesmith.api.safetensors_weights import read_safetensors
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.torch import replacing, stacks
@@ -53,7 +54,14 @@ class _Source:
 
 
 def read_checkpoint(
-    model: Any, files: Sequence[str], conversions: Sequence[Any], format: Chooser, device: Any, *, is_plain: bool
+    model: Any,
+    files: Sequence[str],
+    conversions: Sequence[Any],
+    format: Chooser,
+    imatrix: Importance | None,
+    device: Any,
+    *,
+    is_plain: bool,
 ) -> dict[str, Matrix | Tensor]:
     """Returns each parameter of a model on the meta device, and each buffer that the files have, on `device`.
 
@@ -70,7 +78,7 @@ def read_checkpoint(
         floats = {name: each for name, each in owners.items() if not kept & ties[name]}
         chosen = choose_formats(floats, format)
         for target, source in sources.items():
-            for name, value in _read(model, target, source, chosen.get(target), target in kept).items():
+            for name, value in _read(model, target, source, chosen.get(target), imatrix, target in kept).items():
                 if name not in own:
                     raise FileError(f"the model has no place for '{name}' of the checkpoint; is it of another model?")
                 # Of parameters that are tied, a file may have only one.
@@ -78,7 +86,9 @@ def read_checkpoint(
                 for tie in (name, *sorted(ties[name] - {name} - sources.keys())):
                     key = (chosen.get(tie), tie in owners and isinstance(value, Matrix))
                     if key not in by_format:
-                        found = _finished(tie, value, own[tie], owners.get(tie), chosen.get(tie), device)
+                        found = _finished(tie, value, own[tie], owners.get(tie), chosen.get(tie), imatrix).to(device)
+                        if torch.is_tensor(found) and isinstance(own[tie], torch.nn.Parameter):
+                            found = torch.nn.Parameter(found, requires_grad=False)
                         twins = (made[each] for each in ties[name] if each in made and is_same(made[each], found))
                         by_format[key] = next(twins, found)
                     made[tie] = by_format[key]
@@ -149,7 +159,9 @@ def _ties(own: Mapping[str, Tensor]) -> dict[str, set[str]]:
     return {name: names[id(like)] for name, like in own.items()}
 
 
-def _read(model: Any, name: str, source: _Source, format: str | None, is_kept: bool) -> dict[str, Matrix | Tensor]:
+def _read(
+    model: Any, name: str, source: _Source, format: str | None, imatrix: Importance | None, is_kept: bool
+) -> dict[str, Matrix | Tensor]:
     """Reads one source. A converter may make several parameters of it."""
     converter = source.converter
     if converter is None:
@@ -157,7 +169,7 @@ def _read(model: Any, name: str, source: _Source, format: str | None, is_kept: b
     steps = [(type(each), getattr(each, "dim", None)) for each in converter.operations]
     if (format or is_kept) and steps in _STACKINGS and len(converter.source_patterns) == len(steps):
         halves = [source.readers[pattern] for pattern in converter.source_patterns]
-        return {name: _stacked(name, halves, format, model.get_parameter(name).dtype)}
+        return {name: _stacked(name, halves, format, imatrix, model.get_parameter(name).dtype)}
     converter = copy.deepcopy(converter)
     for pattern, readers in source.readers.items():
         for read in readers:
@@ -166,7 +178,9 @@ def _read(model: Any, name: str, source: _Source, format: str | None, is_kept: b
     return {key: each[0] if isinstance(each, list) else each for key, each in values.items()}
 
 
-def _stacked(name: str, halves: Sequence[Sequence[Reader]], format: str | None, dtype: torch.dtype) -> Matrix:
+def _stacked(
+    name: str, halves: Sequence[Sequence[Reader]], format: str | None, imatrix: Importance | None, dtype: torch.dtype
+) -> Matrix:
     """Stacks experts that are stored apart. Floats are quantized an expert at a time, so their stack never exists."""
     if len(set(map(len, halves))) > 1:
         raise FileError(f"the checkpoint lacks the gate or the up projection of an expert of '{name}'")
@@ -176,7 +190,10 @@ def _stacked(name: str, halves: Sequence[Sequence[Reader]], format: str | None, 
             for each in zip(*halves, strict=True)
         )
         return Weight.stack(
-            [quantize_matrix(f"{name} (expert {at})", each, format) for at, each in enumerate(matrices)]
+            [
+                quantize_matrix(name.replace(".experts.", f".experts.{at}."), each, format, imatrix)
+                for at, each in enumerate(matrices)
+            ]
         )
     try:
         found = [Weight.stack([read() for read in half]) for half in halves]
@@ -198,7 +215,9 @@ def _checked(name: str, value: Tensor) -> Tensor:
     return value
 
 
-def _finished(name: str, value: Matrix | Tensor, like: Tensor, owner: Any, format: str | None, device: Any) -> Any:
+def _finished(
+    name: str, value: Matrix | Tensor, like: Tensor, owner: Any, format: str | None, imatrix: Importance | None
+) -> Any:
     """Checks a value against the parameter that it is for, and quantizes, converts or decodes it."""
     shape = (stacks.by_rows(owner, like) if isinstance(value, Matrix) else like).shape
     if value.shape != shape:
@@ -207,13 +226,10 @@ def _finished(name: str, value: Matrix | Tensor, like: Tensor, owner: Any, forma
         )
     if isinstance(value, Matrix):
         if owner is not None:
-            return value.to(device)
+            return value
         if not isinstance(value, Weight) or value.experts:
             raise FileError(f"'{name}' of the checkpoint is quantized, and this model's experts take only floats")
         value = value.dequantize()
     if like.is_floating_point():
         value = converted(_checked(name, value), like.dtype, f"'{name}' of the checkpoint")
-    if format is not None:
-        return quantize_matrix(name, stacks.by_rows(owner, value), format).to(device)
-    value = value.to(device)
-    return torch.nn.Parameter(value, requires_grad=False) if isinstance(like, torch.nn.Parameter) else value
+    return value if format is None else quantize_matrix(name, stacks.by_rows(owner, value), format, imatrix)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -14,6 +15,7 @@ from wavesmith.torch.replacing import floats_of, label_of
 from wavesmith.torch.weights import Weight
 
 if TYPE_CHECKING:
+    from wavesmith.api.importance import Importance
     from wavesmith.formats.format import Format
 
 Choice: TypeAlias = "str | Format | Sequence[str | Format | None] | None"
@@ -51,8 +53,16 @@ def candidates(choice: Any) -> Sequence[str | Format | None]:
     return choice if isinstance(choice, list | tuple) else [choice]
 
 
-def quantize_matrix(name: str, floats: torch.Tensor, format: str) -> Weight:
+def read_importance(path: str | os.PathLike[str] | None) -> Importance | None:
+    if path is None:
+        return None
+    from wavesmith.api.importance import read_imatrix
+
+    return read_imatrix(path)
+
+
+def quantize_matrix(name: str, floats: torch.Tensor, format: str, imatrix: Importance | None) -> Weight:
     try:
-        return Weight.quantize(floats, format)
+        return Weight.quantize(floats, format, importance=imatrix.of(name, tuple(floats.shape)) if imatrix else None)
     except ArgumentError as error:
         raise ArgumentError(f"cannot quantize {label_of(name)}: {error}") from None

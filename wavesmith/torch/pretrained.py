@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,7 @@ from transformers.utils.quantization_config import QuantizationConfigMixin
 
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.torch import stacks
-from wavesmith.torch.choosing import Chooser, candidates
+from wavesmith.torch.choosing import Chooser, candidates, read_importance
 from wavesmith.torch.formats import storage_of, text_of
 from wavesmith.torch.modules import Linear
 from wavesmith.torch.rollback import configs_of
@@ -59,6 +60,7 @@ class WavesmithConfig(QuantizationConfigMixin):
         self,
         format: Chooser = None,
         *,
+        imatrix: str | os.PathLike[str] | None = None,
         activations: str | Format | None = None,
         attention: bool | None = None,
         fuse: bool = True,
@@ -67,6 +69,7 @@ class WavesmithConfig(QuantizationConfigMixin):
             if each is not None:
                 storage_of(text_of(each))
         self.format, self.attention, self.fuse = format, attention, fuse
+        self.imatrix = None if imatrix is None else os.fspath(imatrix)
         self.activations = None if activations is None else text_of(activations)
 
     def to_dict(self) -> dict[str, Any]:
@@ -103,7 +106,8 @@ def _merge(stored: Any, given: Any) -> Any:
     if stored.get("quant_method") != METHOD:
         return given
     saved = SavedOptions(**stored)
-    saved.format, saved.activations = given.format, given.activations or saved.activations
+    saved.format, saved.imatrix = given.format, given.imatrix
+    saved.activations = given.activations or saved.activations
     saved.attention = saved.attention if given.attention is None else given.attention
     saved.fuse = saved.fuse and given.fuse
     return saved
@@ -194,9 +198,10 @@ class Loader(HfQuantizer):
         from wavesmith.torch.checkpoints import read_checkpoint
 
         keep_float32(model)
-        format = self.quantization_config.format
+        given = self.quantization_config
+        choice = (given.format, read_importance(given.imatrix))
         with torch.device("cpu"):
-            return read_checkpoint(model, self.files, self.conversions, format, self.device, is_plain=self.is_saved)
+            return read_checkpoint(model, self.files, self.conversions, *choice, self.device, is_plain=self.is_saved)
 
 
 def _place(model: Any, name: str) -> tuple[Any, str]:

@@ -10,7 +10,7 @@ import torch
 
 from wavesmith.errors import ArgumentError
 from wavesmith.torch import parallel, replacing, skeletons, stacks
-from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix
+from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix, read_importance
 from wavesmith.torch.formats import text_of
 from wavesmith.torch.modules import Linear
 from wavesmith.torch.rollback import configs_of, rolled_back_on_error
@@ -28,6 +28,7 @@ def swap(
     model: Model,
     format: Chooser = None,
     *,
+    imatrix: str | os.PathLike[str] | None = None,
     gguf: str | os.PathLike[str] | None = None,
     state: Mapping[str, torch.Tensor] | None = None,
     formats: Iterable[str | Format] = (),
@@ -49,6 +50,8 @@ def swap(
         raise ArgumentError("swap takes a model that holds linears; for a lone one, use Linear.quantize")
     if sum(source is not None for source in (format, gguf, state)) != 1:
         raise ArgumentError("swap takes either a format to quantize to, or gguf=PATH, or a saved state=")
+    if imatrix is not None and format is None:
+        raise ArgumentError("an imatrix guides quantizing, so it needs a format; these weights are quantized already")
     if not replacing.plain_matrices(model):
         raise ArgumentError(f"this {type(model).__name__} has no Linear or Embedding to swap; is it swapped already?")
     if (quantizer := getattr(model, "hf_quantizer", None)) is not None:
@@ -56,7 +59,7 @@ def swap(
 
     def read() -> Mapping[str, Matrix]:
         if format is not None:
-            return _quantized(model, format, is_cut=group is not None)
+            return _quantized(model, format, imatrix, is_cut=group is not None)
         return _loaded(model, gguf, state, formats, is_cut=group is not None)
 
     cut = parallel.cut_of(group, split_experts)
@@ -122,7 +125,7 @@ def _swap_recurrences(model: Any) -> bool:
     return recurrences.install(model)
 
 
-def _quantized(model: torch.nn.Module, format: Chooser, *, is_cut: bool) -> dict[str, Weight]:
+def _quantized(model: torch.nn.Module, format: Chooser, imatrix: Any, *, is_cut: bool) -> dict[str, Weight]:
     """Quantizes the swappable matrices. Modules that share one go on sharing it, if they take one format."""
     if not (owners := replacing.swappable_matrices(model)):
         raise ArgumentError(
@@ -134,10 +137,11 @@ def _quantized(model: torch.nn.Module, format: Chooser, *, is_cut: bool) -> dict
     for name in chosen:
         replacing.check(name, owners[name], is_cut=is_cut)
     made: dict[tuple[int, str], Weight] = {}
+    importance = read_importance(imatrix)
     keys = {name: (id(getattr(owners[name], name.rpartition(".")[2])), text) for name, text in chosen.items()}
     for name, key in keys.items():
         if key not in made:
-            made[key] = quantize_matrix(name, replacing.floats_of(name, owners[name]), chosen[name])
+            made[key] = quantize_matrix(name, replacing.floats_of(name, owners[name]), chosen[name], importance)
     return {name: made[key] for name, key in keys.items()}
 
 

@@ -51,8 +51,11 @@ class Weight(torch.nn.Module):
             self._buffers[name] = array
 
     @classmethod
-    def quantize(cls, matrix: torch.Tensor, format: str | Format) -> Self:
-        """Rounds on the CPU, and gives weights on the matrix's device. A matrix on the meta device gives empty ones."""
+    def quantize(cls, matrix: torch.Tensor, format: str | Format, *, importance: Any = None) -> Self:
+        """Rounds on the CPU, and gives weights on the matrix's device. A matrix on the meta device gives empty ones.
+
+        `importance` weights each column's error. It is [K], or for a stack also [E, K].
+        """
         text = formats.text_of(format)
         if not torch.is_tensor(matrix) or matrix.dim() not in (2, 3) or not matrix.is_floating_point():
             raise ArgumentError("weights are quantized from a tensor of floats with two axes, or three for experts")
@@ -61,15 +64,18 @@ class Weight(torch.nn.Module):
             return cls.empty(rows, columns, text, experts=experts[0] if experts else None, device=matrix.device)
         if matrix.dim() == 3:
             each: list[Weight] = []
+            rows = importance if np.shape(importance)[:-1] == (len(matrix),) else [importance] * len(matrix)
             try:
-                each.extend(cls.quantize(expert, text) for expert in matrix)
+                each.extend(cls.quantize(own, text, importance=row) for own, row in zip(matrix, rows, strict=True))
             except ArgumentError as error:
                 raise ArgumentError(f"in expert {len(each)}, {error}") from None
             return cls.stack(each)
         parsed = formats.parsed(text)
         from wavesmith.api import codec
 
-        weight = cls(codec.quantize(matrix.detach().cpu().float().numpy(), parsed), text)
+        values = matrix.detach().cpu()
+        values = values if values.dtype in functional.TYPES else values.float()
+        weight = cls(codec.quantize(values, parsed, importance=importance), text)
         weight.to(matrix.device)
         weight.dtype = matrix.dtype
         return weight
