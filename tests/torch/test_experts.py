@@ -8,8 +8,9 @@ import torch
 
 import wavesmith as ws
 import wavesmith.torch as wt
-from tests.torch.families import TODAYS, WHOLE, errors, float_share, model_of
-from tests.torch.toolkit import IDS, error, rounded, through_gguf, tiny, unchanged
+from tests.torch.families import TODAYS, WHOLE, errors, float_share, model_of, skeleton_of
+from tests.torch.toolkit import IDS, error, rounded, stacks_of, through_gguf, tiny, unchanged
+from wavesmith.torch import library
 
 MOE = {"num_experts": 4, "num_experts_per_tok": 2, "moe_intermediate_size": 64, "num_hidden_layers": 1}
 
@@ -37,11 +38,17 @@ def test_the_parts_of_a_stack_hold_the_same_values(format):
 
 
 @pytest.mark.parametrize("family", TODAYS)
-def test_few_of_a_familys_matrices_stay_floats(family):
-    plain = model_of(family)
-    model = wt.swap(copy.deepcopy(plain), ["q8_0", None])
+def test_todays_families_call_our_kernels_and_keep_few_floats(family, monkeypatch):
+    with torch.device("meta"):
+        plain = skeleton_of(family).half()
+    model, called = wt.swap(copy.deepcopy(plain), ["q8_0", None]), {}
     assert float_share(model, plain) < 0.1
-    assert model.config._attn_implementation == "wavesmith"
+    monkeypatch.setattr(library._LIBRARY, "recorded", called)
+    model(WHOLE.to("meta"))
+    names = {source.name.replace("mixture", "experts") for source in called} - {"attend_step"}
+    expected = {"embedding", "linear", "attend"} | ({"experts"} if stacks_of(plain) else set())
+    mixers = {"qwen3_5": {"convolve", "delta_rule"}, "nemotro": {"convolve", "scan"}}
+    assert names == expected | mixers.get(family[:7], set())
 
 
 def test_sinks_and_biased_experts_on_the_emulator():

@@ -123,8 +123,7 @@ def _scan(
     state, (batch, _, heads, width) = options.get("initial_states"), x.shape
     if not _is_usual_scan(options) or not _can_scan(x, b.shape[3], state):
         return theirs(x, dt, a, b, c, return_final_states=return_final_states, **options)
-    # The kernel's state is the transpose of transformers'. The cache keeps these strides, so no step has to copy it.
-    state = x.new_zeros((batch, heads, b.shape[3], width), dtype=torch.float32).mT if state is None else state
+    state = x.new_zeros((batch, heads, width, b.shape[3]), dtype=torch.float32) if state is None else state
     limits = options.get("dt_limit") or (0.0, math.inf)
     y = _scanned(state, x, dt, a, b, c, options["D"], options["dt_bias"], limits, torch.float32)
     return (y, state) if return_final_states else y
@@ -164,14 +163,14 @@ def _scanned(
     dtype: torch.dtype,
 ) -> Tensor:
     call = Call("scan", x.dtype)
-    call.take_state("state", state.mT, "B")
+    call.take_state("state", state, "B")
     for name, value in {"x": x, "dt": dt, "b": b, "c": c}.items():
         call.take(name, value, "B", "S")
     for name, value in {"a": a, "d": d, "bias": bias}.items():
         call.take(name, value)
     call.add(f"step = clamp(softplus(dt + bias), {float(limits[0])!r}, {float(limits[1])!r})")
     q, k, v, decay = map(_by_heads, ("c", "b", "x * step[..., None]", "a * step"))
-    call.add(f"y = linear_attention({q}, {k}, {v}, state, log_decay = {decay})")
+    call.add(f"y = linear_attention({q}, {k}, {v}, transpose(state, 2, 3), log_decay = {decay})")
     return call.run(f"{_by_heads('y')} + d[:, None] * x", f"B, S, {int(x.shape[2])}, {int(x.shape[3])}", dtype)
 
 
