@@ -175,9 +175,11 @@ def test_hooks_run_at_every_step_and_holes_in_the_padding_are_followed(notes):
     assert len(notes()) == 2
 
 
-def test_a_step_that_asks_the_host_is_not_captured(notes):
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_a_step_that_asks_the_host_is_not_captured(mode, notes):
     rope = {"rope_type": "dynamic", "rope_theta": 100.0, "factor": 4.0}
     plain = rounded(tiny(rope_parameters=rope, max_position_embeddings=7, num_hidden_layers=1))
     model = wt.swap(copy.deepcopy(plain).half(), "q8_0")
-    assert error(decoded(model, WHOLE, 3), decoded(plain, WHOLE, 3)) < 3e-3
+    with mode():
+        assert error(decoded(model, WHOLE, 3), decoded(plain, WHOLE, 3)) < 3e-3
     assert any("does not capture" in each for each in notes())

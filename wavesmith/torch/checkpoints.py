@@ -17,6 +17,7 @@ from safetensors import safe_open
 from torch import Tensor
 from transformers import core_model_loading as loading
 from transformers.modeling_utils import load_state_dict
+from transformers.utils.logging import tqdm
 
 from wavesmith.api.importance import Importance
 from wavesmith.api.safetensors_weights import read_safetensors
@@ -77,7 +78,7 @@ def read_checkpoint(
         ties = _ties(own)
         floats = {name: each for name, each in owners.items() if not kept & ties[name]}
         chosen = choose_formats(floats, format)
-        for target, source in sources.items():
+        for target, source in tqdm(sources.items(), desc="Reading and quantizing"):
             for name, value in _read(model, target, source, chosen.get(target), imatrix, target in kept).items():
                 if name not in own:
                     raise FileError(f"the model has no place for '{name}' of the checkpoint; is it of another model?")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+import gc
+import threading
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import torch
@@ -11,6 +13,9 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from wavesmith.torch import families, stacks
 from wavesmith.torch.parallel import ColumnShard
+
+GENERATOR = threading.Lock()
+"""While one thread captures, torch refuses random numbers to all others."""
 
 _PLAIN = frozenset([bool, int, float, str, type(None), torch.dtype])
 _INDEXING = ("aten::index", "aten::index_put", "aten::index_put_")
@@ -59,12 +64,34 @@ def talks_to_others(model: torch.nn.Module) -> bool:
     )
 
 
+def captured(step: Callable[[], Any], stream: Any, pool: Any) -> tuple[Any, Any]:
+    """Returns a graph of the step, and the result that each replay writes. Other threads may go on using the GPU."""
+    graph, was_collecting = torch.cuda.CUDAGraph(), gc.isenabled()
+    with GENERATOR, torch.cuda.stream(stream):
+        # torch makes tensors for its generator here, which a later capture outside inference mode must write.
+        with torch.inference_mode(False):
+            graph.capture_begin(pool, capture_error_mode="thread_local")
+        # Freeing some other graph would end the capture.
+        gc.disable()
+        try:
+            return graph, step()
+        finally:
+            if was_collecting:
+                gc.enable()
+            graph.capture_end()
+
+
 class HostWatch(TorchDispatchMode):
     """Notes an op that passes values between the host and the device, which a graph would not do again."""
 
     culprit: str | None = None
 
     def __torch_dispatch__(self, op: Any, types: object, args: Any = (), kwargs: Any = None) -> Any:
+        # In inference mode an op arrives whole, and only its parts would show what it does.
+        if torch.is_inference_mode_enabled():
+            with self:
+                if (result := op.decompose(*args, **kwargs or {})) is not NotImplemented:
+                    return result
         result, name = op(*args, **kwargs or {}), op._schema.name
         if name in _INDEXING:
             involves_host = any(each is not None and each.dtype == torch.bool for each in args[1])

@@ -16,6 +16,7 @@ from transformers.cache_utils import DynamicCache
 from transformers.generation.utils import GenerateDecoderOnlyOutput
 
 from wavesmith.torch import classes, library
+from wavesmith.torch.generation import capture
 from wavesmith.torch.generation import steps as stepping
 
 
@@ -76,7 +77,7 @@ def _sample(
                 processed = process(ids, logits)
                 scores = None if scores is None else (*scores, processed)
                 raw = None if raw is None else (*raw, logits)
-                tokens = torch.multinomial(processed.softmax(-1), 1)[:, 0] if config.do_sample else processed.argmax(-1)
+                tokens = _drawn(processed) if config.do_sample else processed.argmax(-1)
                 if pad is not None:
                     tokens = torch.where(finished, pad, tokens)
                 ids = torch.cat([ids, tokens[:, None]], -1)
@@ -99,6 +100,11 @@ def _sample(
         return ids
     cache = steps.arguments["past_key_values"]
     return GenerateDecoderOnlyOutput(sequences=ids, scores=scores, logits=raw, past_key_values=cache)
+
+
+def _drawn(scores: Tensor) -> Tensor:
+    with capture.GENERATOR:
+        return torch.multinomial(scores.softmax(-1), 1)[:, 0]
 
 
 class _Report:

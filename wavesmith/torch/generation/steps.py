@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import copy
 import logging
-import threading
 import weakref
 from typing import Any
 
@@ -24,7 +23,6 @@ _KEPT_BYTES = 1 << 30
 _KNOWN_ARGUMENTS = {"attention_mask", "position_ids", "past_key_values", "use_cache", "logits_to_keep", "inputs_embeds"}
 
 _KEPT: weakref.WeakKeyDictionary[torch.nn.Module, _Graph] = weakref.WeakKeyDictionary()
-_CAPTURING = threading.Lock()
 _LOG = logging.getLogger("wavesmith.torch")
 
 
@@ -187,16 +185,10 @@ class _Graph:
         return logits
 
     def _capture(self, model: Any) -> None:
-        graph, self._stream = torch.cuda.CUDAGraph(), self._stream or torch.cuda.Stream()
+        self._stream = self._stream or torch.cuda.Stream()
         # The graph before is never replayed again, so this one may have its memory.
         pool = None if self._graph is None else self._graph.pool()
-        with _CAPTURING, torch.cuda.stream(self._stream):
-            graph.capture_begin(pool, capture_error_mode="thread_local")
-            try:
-                logits = self.step(model)
-            finally:
-                graph.capture_end()
-        self._graph, self._logits = graph, logits
+        self._graph, self._logits = capture.captured(lambda: self.step(model), self._stream, pool)
 
 
 def steps_for(model: Any, arguments: dict[str, Any], most: int, *, is_cache_wanted: bool) -> PlainSteps:
