@@ -39,6 +39,8 @@ if __name__ == "__main__":
     parser.add_argument("families", nargs="*", default=TODAYS)
     given = parser.parse_args()
     transformers.utils.logging.disable_progress_bar()
+    # The floats run on the CPU, which the kernels of these packages cannot.
+    sys.modules.update(dict.fromkeys(["fla", "mamba_ssm", "causal_conv1d"]))
     is_gpu = given.target == "gpu"
     with contextlib.nullcontext() if is_gpu else wt.emulate(given.target):
         failed = [family for family in given.families if not check(family, "cuda" if is_gpu else "cpu")]

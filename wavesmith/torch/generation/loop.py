@@ -69,9 +69,10 @@ def _sample(
     pad = config._pad_token_tensor.to(ids.device) if any(hasattr(each, "eos_token_id") for each in criteria) else None
     finished, report = torch.zeros(len(ids), dtype=torch.bool, device=ids.device), _Report(ids)
 
-    steps, is_ahead = stepping.steps_for(model, arguments, most, is_cache_wanted=is_cache_wanted), False
-    try:
-        with model._optimize_model_for_decode():
+    # On a GPU this changes the configuration, which a captured step is compared with.
+    with model._optimize_model_for_decode():
+        steps, is_ahead = stepping.steps_for(model, arguments, most, is_cache_wanted=is_cache_wanted), False
+        try:
             while True:
                 logits, is_ahead = logits.to(ids.device, torch.float32, copy=True), False
                 processed = process(ids, logits)
@@ -92,8 +93,8 @@ def _sample(
                     break
                 if not is_ahead:
                     logits = steps.take(ids)
-    finally:
-        steps.finish(undo=is_ahead)
+        finally:
+            steps.finish(undo=is_ahead)
     if streamer is not None:
         streamer.end()
     if not is_dict:
