@@ -25,6 +25,7 @@ _LOAD_BYTES, _USUAL_ROWS = 16, 8
 # Lanes that read a table at random take about this many times as long as with no bank conflicts.
 _CONFLICTS = 3
 # LDS works beside the vector unit, so only this share of its time counts. In prefill the activations crowd it.
+# Where decode stages no activations, their loads take the same path as lookups, which is then the limit.
 _LDS_SHARE, _CROWDED_LDS_SHARE = 0.4, 0.6
 # To fill all of a workgroup's LDS with a codebook, and to do without it for tiles, would cost this much a weight.
 _FILLING = 2.0
@@ -120,7 +121,7 @@ def _lookups(codebook_bytes: int, lookup_bytes: float, target: Target, regime: s
     if 2 * codebook_bytes > target.lds.per_workgroup:
         return math.inf
     operations_per_cycle = target.simds_per_cu * target.wave_size / target.rates.vector_cycles
-    share = _LDS_SHARE if regime == "decode" else _CROWDED_LDS_SHARE
+    share = _CROWDED_LDS_SHARE if regime != "decode" else _LDS_SHARE if target.fuses_stages else 1.0
     reading = share * lookup_bytes / target.lds.bytes_per_cycle * operations_per_cycle
     return reading + _AWAITING * bool(codebook_bytes) + _FILLING * codebook_bytes / target.lds.per_workgroup
 

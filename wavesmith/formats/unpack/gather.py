@@ -41,8 +41,17 @@ class _Pick(NamedTuple):
 class Gatherer:
     """Reads a span as words that begin where its fields do, so that no load straddles two large fields."""
 
-    def __init__(self, fields: Sequence[Extent], selector_bits: int, halves: Mapping[int, int] | None = None) -> None:
-        """`halves` pairs the offsets of 16-bit halves that are to be read as one word."""
+    def __init__(
+        self,
+        fields: Sequence[Extent],
+        selector_bits: int,
+        halves: Mapping[int, int] | None = None,
+        widest: Mapping[int, int] | None = None,
+    ) -> None:
+        """`halves` pairs the offsets of 16-bit halves that are to be read as one word.
+
+        `widest` has, by their offsets, the fields that are to be read in pieces of fewer than four bytes.
+        """
         self._selector_bits = selector_bits
         sources: list[Source] = []
         for offset, size, part in fields:
@@ -55,9 +64,9 @@ class Gatherer:
             ):
                 sources[-1] = Source(sources[-1].offset, sources[-1].size + size)
                 continue
-            end = offset + size
+            end, most = offset + size, (widest or {}).get(offset, 4)
             while offset < end:
-                width = next(width for width in (4, 2, 1) if offset + width <= end)
+                width = next(width for width in (4, 2, 1) if width <= most and offset + width <= end)
                 sources.append(Source(offset, width, part.name if part else ""))
                 offset += sources[-1].size
         self._source_of_byte = [source for source in sources for _ in range(source.size)]

@@ -107,7 +107,8 @@ def programs(format: Format, strategy: str, strides: tuple[int, ...], selector_b
     """Builds a strategy's programs for chunks with these strides, one for each kind of operand that it can give."""
     structure = structure_of(format)
     chunking = Chunking(structure.span, structure.group_size, strides)
-    gatherer = Gatherer(structure.fields, selector_bits, None if format.tensors else _halves(structure, chunking))
+    narrow = () if format.tensors else (_halves(structure, chunking), _narrow_fields(format, structure, chunking))
+    gatherer = Gatherer(structure.fields, selector_bits, *narrow)
     alternatives = list(STRATEGIES[strategy](Codes(structure, chunking, gatherer, selector_bits)))
     inputs = _inputs(structure, chunking, gatherer)
     return tuple(Program(structure, chunking, operands, inputs) for operands in alternatives)
@@ -161,6 +162,14 @@ def _halves(structure: Structure, chunking: Chunking) -> dict[int, int]:
                 found[a // 8] = c // 8
     taken = [half + byte for pair in found.items() for half in pair for byte in (0, 1)]
     return found if len(set(taken)) == len(taken) else {}
+
+
+def _narrow_fields(format: Format, structure: Structure, chunking: Chunking) -> dict[int, int]:
+    """Finds the fields beside a codebook of which a lane needs a byte or two. An unaligned word can take two loads."""
+    run = next(1 << bit for bit in itertools.count() if 1 << bit not in chunking.strides)
+    if not isinstance(structure.levels, Vectors) or structure.span_bytes % 4 == 0 or 4 * run > format.block:
+        return {}
+    return {field.offset: max(field.scalar.size, field.size * run // format.block) for field in format.fields}
 
 
 def _inputs(structure: Structure, chunking: Chunking, gatherer: Gatherer) -> tuple[tuple[Input, ...], ...]:

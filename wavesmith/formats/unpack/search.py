@@ -199,6 +199,9 @@ class _Search:
         if best.cost.rows_per_word > 1 and best.cost.registers >= _MOST_SHARED_WORDS:
             return False
         size = best.program.chunking.size
+        if best.program.reads and self.use.regime == "decode" and not self.target.fuses_stages:
+            # A longer chunk spreads each load over more cache lines, which the lookups would have to wait for.
+            return size < MAX_GROUP
         is_narrow = best.cost.chunk_bytes < _LOAD_BYTES and self.use.regime == "decode"
         # A codebook's indices, signs and scales lie apart, and each takes a load however few its bytes are.
         is_narrow |= bool(best.program.reads) and best.cost.chunk_bytes < _LOAD_BYTES * best.cost.loads / 2

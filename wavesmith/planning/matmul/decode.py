@@ -183,7 +183,11 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
         "latency": max(1, per_cu / resident) * math.ceil(steps / plan.unroll) * iteration_cycles,
     }
     if cost.lookup_bytes:
-        limits["LDS"] = per_cu * problem.lookup_cycles(plan.waves * steps * rows * chunking.size)
+        # Each line that a load touches takes a cycle from the lookups, even if other lanes read it too.
+        lines = weight_lines + cost.loads_for(rows) + activation_lines * target.wave_size / lanes
+        lookups = problem.lookup_cycles(rows * chunking.size)
+        sparse = 1 + _SPARSE * max(0.0, 1 - waves_per_simd / _ENOUGH_WAVES)
+        limits["LDS"] = per_cu * plan.waves * steps * (lookups + lines) * sparse
         limits["memory"] += per_cu * cost.codebook_bytes / rates.cache_bytes_per_cycle
     may_spill, combining = registers > register_limit(target, plan.waves), problem.combining_cycles(plan.splits)
     return Estimate(plan, registers, cost.codebook_bytes, resident, may_spill, False, limits, afterwards=combining)
