@@ -46,12 +46,14 @@ _QUEUEING = 0.02
 _SPARSE, _ENOUGH_WAVES = 0.5, 5
 # The bytes of each row to prefetch. More would delay the previous launch, whose loads queue behind them.
 _PREFETCH = 384
+# From so many bytes on, it may pay for twice as many waves to share a codebook.
+_LARGE_CODEBOOK = 8192
 
 
 def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
     wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", _PREFETCH * problem.can_prefetch))
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.experts_per_workgroup or 1)) + 1)[-2])
-    fills_codebook = problem.cost.codebook_bytes and not problem.experts_per_workgroup
+    fills_codebook = problem.cost.codebook_bytes >= _LARGE_CODEBOOK and not problem.experts_per_workgroup
     usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage or fills_codebook else [most_waves]
     usual_waves += [most_waves // 2] * (_together(problem) > 1)
     longest = _LONGEST_ITERATION * problem.loop_allowance
@@ -183,11 +185,12 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
         "latency": max(1, per_cu / resident) * math.ceil(steps / plan.unroll) * iteration_cycles,
     }
     if cost.lookup_bytes:
-        # Each line that a load touches takes a cycle from the lookups, even if other lanes read it too.
-        lines = weight_lines + cost.loads_for(rows) + activation_lines * target.wave_size / lanes
-        lookups = problem.lookup_cycles(rows * chunking.size)
-        sparse = 1 + _SPARSE * max(0.0, 1 - waves_per_simd / _ENOUGH_WAVES)
-        limits["LDS"] = per_cu * plan.waves * steps * (lookups + lines) * sparse
+        cycles = problem.lookup_cycles(rows * chunking.size)
+        if not target.fuses_stages:
+            # Loads share the path of the lookups. Each line takes a cycle of it, even if other lanes read it too.
+            cycles += weight_lines + cost.loads_for(rows) + activation_lines * target.wave_size / lanes
+            cycles *= 1 + _SPARSE * max(0.0, 1 - waves_per_simd / _ENOUGH_WAVES)
+        limits["LDS"] = per_cu * plan.waves * steps * cycles
         limits["memory"] += per_cu * cost.codebook_bytes / rates.cache_bytes_per_cycle
     may_spill, combining = registers > register_limit(target, plan.waves), problem.combining_cycles(plan.splits)
     return Estimate(plan, registers, cost.codebook_bytes, resident, may_spill, False, limits, afterwards=combining)
