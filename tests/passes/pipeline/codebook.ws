@@ -7,7 +7,7 @@ kernel k(x: f16[M, 4096], w: iq2_xxs[64, 4096]) -> f32[M, 64] {
 
 schedule k { lanes_per_row = 16, unroll = 1, splits = 1 }
 
-# CHECK:      "tile.alloc"() {{.*}}name = "codebook"
+# CHECK:      "tile.alloc"() {{.*}}name = "tables"
 # CHECK:      "tile.load_codebook"
 # CHECK:      "tile.load"
 # CHECK:      "tile.write"

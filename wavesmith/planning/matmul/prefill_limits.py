@@ -175,7 +175,7 @@ def _refuse_layout(problem: Problem, tile: PrefillTile) -> Refusal | None:
     if tile.lds_bytes > (limit := problem.target.lds.per_workgroup):
         message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {problem.target.name} allows a workgroup {limit:,}"
         sums = [f"or sums {tile.sums_bytes:,}"] * (tile.sums_bytes > plan.stages * tile.stage_bytes)
-        sums += [f"codebook {tile.codebook_bytes:,}"] * bool(tile.codebook_bytes)
+        sums += [f"tables {tile.codebook_bytes:,}"] * bool(tile.codebook_bytes)
         return Refusal(
             message, (LDS, tile.lds_bytes / limit), (f"activations {plan.stages} x {tile.stage_bytes:,}", *sums)
         )

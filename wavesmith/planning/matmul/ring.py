@@ -207,5 +207,6 @@ def _refuse_lds(tile: RingTile) -> Refusal | None:
     sharing = f"each of {plan.resident} workgroups" if plan.resident > 1 else "a workgroup"
     uses = f"activations {plan.stages} x {tile.stage_bytes:,}, "
     uses += f"weights {tile.weight_stages} x {tile.weight_stage_bytes:,}"
+    uses += f", tables {tile.weights.codebook_bytes:,}" * bool(tile.weights.codebook_bytes)
     message = f"this tile needs {tile.lds_bytes:,} bytes of LDS; {target.name} allows {sharing} {limit:,}"
     return Refusal(message, (LDS, tile.lds_bytes / limit), (uses,))

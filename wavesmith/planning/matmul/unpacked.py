@@ -107,6 +107,10 @@ class Unpacked:
         return StageLayout(self.matmul.x.element, order, 0, needs_gain or None)
 
     @property
+    def codebook_bytes(self) -> int:
+        return self.program.codebook_bytes if self.program else 0
+
+    @property
     def has_escapes(self) -> bool:
         """Whether unpacking has branches, for groups that lie in a side table."""
         return bool(self.pattern_unpack and self.pattern_unpack.groups)

@@ -61,6 +61,9 @@ def comparison(chosen: Candidate | None, ranking: Ranking) -> list[str]:
             f"{candidate.program.chunking.size} weights at a time: "
             f"{cost.unpack:.2f} operations a weight for codes and {cost.scales:.2f} for scales"
         )
+        if candidate is chosen and (reads := candidate.program.reads):
+            lines += ["the codebook is in registers, an entry a lane"] * any(table.in_registers for table in reads)
+            lines += [f"its tables take {cost.codebook_bytes:,} bytes of LDS"] * bool(cost.codebook_bytes)
     by_reason: dict[str, list[str]] = {}
     for strategy, reason in ranking.refusals.items():
         by_reason.setdefault(reason, []).append(strategy)

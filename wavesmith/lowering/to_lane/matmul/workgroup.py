@@ -107,6 +107,10 @@ class MatmulWorkgroup(Workgroup):
 
     @property
     def stage_bytes(self) -> Mapping[str, int]:
+        return {**self._regime_bytes, "tables": self._unpacked.codebook_bytes}
+
+    @property
+    def _regime_bytes(self) -> Mapping[str, int]:
         if self._ring:
             ring = self._ring
             return {"activations": ring.stage_bytes, "weights": ring.weight_stage_bytes, "scales": ring.scales_bytes}
