@@ -20,7 +20,7 @@ from wavesmith.targets.instruction import Matrix
 from wavesmith.targets.target import Target
 
 _COLUMN_LANES, _MOST_STATE_REGISTERS = 4, 64
-_WIDEST, _MOST_WAVES = 4, 4
+_WIDEST, _MOST_WAVES, _DECODE_WAVES = 4, 4, 2
 _MOST_STAGED_TOKENS, _MOST_STAGED_WORDS = 16, 36
 # A lane's registers besides those of its tiles and its copies.
 _OTHER_REGISTERS = 60
@@ -269,7 +269,9 @@ class Recurrence:
             plan = replace(plan, width=plan.width // 2)
         if self._why_recurrent() or not (chunked := self._chunked()):
             is_single = product_range(self.launch.function.guards, self.node.type.shape[2:3])[1] == 1
-            if self._is_long or not (is_single or self.holds_two_tokens(plan)):
+            if is_single:
+                return self._for_decode(plan)
+            if self._is_long or not self.holds_two_tokens(plan):
                 return self._staged(plan)
             return replace(plan, waves=self._waves(self.columns_per_wave(plan)))
         # To resume with beta, a wave holds its whole state as operands too, which must not be repeated ones.
@@ -279,6 +281,13 @@ class Recurrence:
         if "ends" in self.node.named_operands:
             return replace(chunked, width=plan.width, column_lanes=plan.column_lanes, short_tokens=LEAST_CHUNKED - 1)
         return chunked
+
+    def _for_decode(self, plan: RecurrencePlan) -> RecurrencePlan:
+        """With no next token to hold, a lane has room for twice the rows, and each load of a wave reaches half as many."""
+        keeps_rows = self.node.is_batch_invariant or self.is_transposed or self.decays > 1
+        if plan.width == _WIDEST and not keeps_rows:
+            plan = replace(plan, column_lanes=2 * plan.column_lanes, width=plan.width // 2)
+        return replace(plan, waves=self._waves(self.columns_per_wave(plan), _DECODE_WAVES))
 
     def _staged(self, plan: RecurrencePlan) -> RecurrencePlan:
         """Tokens follow one another, so a wave takes so few columns that one sequence reaches most of the SIMDs."""

@@ -22,7 +22,9 @@ def lower_recurrence(recurrence: Recurrence) -> Program:
 def _lower_part(recurrence: Recurrence, plan: RecurrencePlan, part: str | None) -> Program:
     may_be_idle = "ends" in recurrence.node.named_operands or part == SUMMARIES
     wanted = Distribution(plan.splits, prefetches=plan.prefetches_state, may_be_idle=may_be_idle)
-    with tile.program(part_name(recurrence.launch.name, part), distribution=wanted, sched_barriers="loads") as program:
+    # ptxas would start the arithmetic of a single token before its last loads, and so wait for memory twice.
+    name, holding = part_name(recurrence.launch.name, part), "loads" if plan.matrix or plan.staged_tokens else "whole"
+    with tile.program(name, distribution=wanted, sched_barriers=holding) as program:
         (work,) = program.block.arguments
         recurrent = _StagedTokens if plan.staged_tokens else _Tokens
         body = _Chunks(recurrence, plan, work, part) if plan.matrix else recurrent(recurrence, plan, work)
