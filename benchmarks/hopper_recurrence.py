@@ -4,7 +4,7 @@ python -m benchmarks.hopper_recurrence build out/recurrence    # needs no GPU
 python -m benchmarks.hopper_recurrence time out/recurrence     # needs torch with CUDA and fla-core, and no compiler
 
 Both sides take the same tensors, with q and k already of length 1, and both scale the results. In decode both update
-the state in place. The peer's first call of each count of heads tunes its kernels, which takes about a minute.
+the state in place. The peer's first call of each count of heads tunes its kernels, which takes about two minutes.
 """
 
 from __future__ import annotations
