@@ -27,7 +27,8 @@ from wavesmith.planning.calls import sizes_of
 from wavesmith.planning.plans import MapPlan, RecurrencePlan
 from wavesmith.planning.problem import GRID, Estimate, Pins, Plan, Refusal, edit_of, ranked, setting
 from wavesmith.planning.reasons import cost, footprint, runners_up
-from wavesmith.planning.recurrence import Recurrence
+from wavesmith.planning.recurrence import choice as recurrences
+from wavesmith.planning.recurrence.view import Recurrence
 from wavesmith.planning.spaces import Space, space_of
 from wavesmith.planning.trials import Trial, repaired
 from wavesmith.targets import toolchain
@@ -96,7 +97,7 @@ def _by_rule(launch: Launch, target: Target) -> tuple[MapPlan | RecurrencePlan, 
     """Plans a launch whose tile follows from its sizes, with no search."""
     if launch.is_recurrence:
         recurrence = Recurrence(launch, target)
-        return (chosen := recurrence.choose()), recurrence.reasons(chosen)
+        return (chosen := recurrences.choose(recurrence)), recurrences.reasons(recurrence, chosen)
     plan = maps.plan(launch, target)
     return plan, maps.reasons(launch, plan)
 

@@ -177,7 +177,8 @@ class RecurrencePlan:
     splits: int = 1
     """The most parts of a sequence that run side by side. A call takes as many as fill the chip."""
     short_tokens: int = 0
-    """Packed sequences of up to so many tokens take the recurrent form, in a launch of their own."""
+    """Packed sequences of up to so many tokens go a token at a time, in a launch of their own."""
+    short_width: int = 1
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from tests.lowering.layers.test_axes import close, open_dims
 from tests.lowering.layers.toolkit import PLACES, has_launches, kernel, normal
 from wavesmith import compiler, frontend, targets
 from wavesmith.ir.lane.ops import Lane
-from wavesmith.planning.recurrence import Recurrence
+from wavesmith.planning.recurrence.view import Recurrence
 
 TYPES = {"f32": (np.float32, 1e-5), "f16": (np.float16, 2e-3), "bf16": (ml_dtypes.bfloat16, 8e-3)}
 RULES = {"plain": "", "mamba": ", log_decay = g", "delta": ", log_decay = g, beta = b"}
@@ -160,7 +160,7 @@ def mma_sync(lane, matrix, a, b, sums):
 def test_chunks_in_hopper_s_layout(monkeypatch):
     """A lane has two rows there, and a tile takes two instructions. An AMD chip with the same wave size stands in."""
     (matrix,) = (each for each in targets.load("sm_90").matrices if each.name == "f16_16x8x16")
-    monkeypatch.setattr(Recurrence, "_matrices", [matrix])
+    monkeypatch.setattr(Recurrence, "matrices", [matrix])
     monkeypatch.setattr(Lane, "mma", mma_sync)
     k = kernel(source("f16", "delta"))
     check(k, drawn("f16", 1, 1, 1, 35, 32, 12), normal(1, 1, 32, 12), "delta", 2e-3, [35])
@@ -183,12 +183,17 @@ def test_batch_invariant_gives_prefill_the_bits_of_decode():
 
 
 @pytest.mark.parametrize(
-    ("place", "ends"),
-    [(PLACES[1], [1, 1, 2, 5, 6, 8]), (PLACES[3], [1, 1, 18, 26, 28, 61]), (PLACES[4], [1, 1, 18, 26, 28, 61])],
+    ("place", "type", "ends"),
+    [
+        (PLACES[1], "f16", [1, 1, 2, 5, 6, 8]),
+        (PLACES[2], "f32", [1, 1, 18, 26, 28, 61]),
+        (PLACES[3], "f16", [1, 1, 18, 26, 28, 61]),
+        (PLACES[4], "f16", [1, 1, 18, 26, 28, 61]),
+    ],
 )
-def test_packed_sequences_with_their_slots(place, ends):
+def test_packed_sequences_with_their_slots(place, type, ends):
     """One sequence is empty, one has no slot, and the last tokens belong to none."""
-    operands, state, slots = drawn("f16", 1, 1, 2, ends[-1] + 3, 16, 20), normal(6, 2, 16, 20), [4, 0, 5, -1, 2, 1]
+    operands, state, slots = drawn(type, 1, 1, 2, ends[-1] + 3, 16, 20), normal(6, 2, 16, 20), [4, 0, 5, -1, 2, 1]
     exact, after = np.zeros(operands[2].shape), np.float64(state)
     for start, end, slot in zip([0, *ends], ends, slots, strict=False):
         if start < end:
@@ -196,8 +201,9 @@ def test_packed_sequences_with_their_slots(place, ends):
             exact[0, :, start:end], last = closed_form(*own, state[slot] * (slot >= 0))
             after[slot] = last if slot >= 0 else after[slot]
     untouched = state[[0, 3]]
-    close(kernel(PACKED, place)(*operands, state, np.int32(ends), np.int32(slots)), exact, 2e-3)
-    close(state, after, 2e-3)
+    k = kernel(PACKED.replace("f16[", f"{type}[", 3), place)
+    close(k(*operands, state, np.int32(ends), np.int32(slots)), exact, TYPES[type][1])
+    close(state, after, TYPES[type][1])
     np.testing.assert_array_equal(state[[0, 3]], untouched)
     assert open_dims(PACKED) == "SPB"
 

@@ -26,7 +26,7 @@ from wavesmith.planning import maps
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import MapPlan
-from wavesmith.planning.recurrence import Recurrence
+from wavesmith.planning.recurrence.view import Recurrence
 from wavesmith.runtime import expression
 from wavesmith.targets.occupancy import lds_for_cap, least_cap
 from wavesmith.targets.target import Target

@@ -9,7 +9,7 @@ from wavesmith.lowering.to_tile.matmul import lower_matmul
 from wavesmith.lowering.to_tile.recurrence import lower_recurrence
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.matmul.view import Matmul
-from wavesmith.planning.recurrence import Recurrence
+from wavesmith.planning.recurrence.view import Recurrence
 from wavesmith.targets.target import Target
 
 

@@ -8,9 +8,9 @@ from mlir import ir
 
 from wavesmith.ir.tile import building as tile
 from wavesmith.ir.tile.program import Distribution, Program, part_name
-from wavesmith.planning.chunks import CHUNK
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.recurrence import OPERANDS, SUMMARIES, Recurrence
+from wavesmith.planning.recurrence.layouts import CHUNK
+from wavesmith.planning.recurrence.view import OPERANDS, SUMMARIES, Recurrence
 
 
 def lower_recurrence(recurrence: Recurrence) -> Program:

@@ -18,7 +18,8 @@ from wavesmith.passes.tile_to_lane import TileToLane
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.calls import sizes_of
 from wavesmith.planning.checks import stage_layout
-from wavesmith.planning.recurrence import Recurrence
+from wavesmith.planning.recurrence.choice import choose
+from wavesmith.planning.recurrence.view import Recurrence
 from wavesmith.runtime.manifest import ELEMENT_BYTES
 from wavesmith.tools.calls import sample_sizes
 from wavesmith.tools.roofline import products, work
@@ -154,7 +155,7 @@ class _Counter:
         assert node.launch
         q = node.operands[0]
         recurrent, reads = self._stateful(node, passes * self.shape(q)[-1])
-        if not Recurrence(node.launch, self.card.chip).choose().matrix:
+        if not choose(Recurrence(node.launch, self.card.chip)).matrix:
             return recurrent, reads
         terms = (2 + ("beta" in node.named_operands)) * self.shape(q)[-1] * math.prod(self.shape(node.result))
         return Work("", 0, 0, 2 * terms, q.type.element), reads

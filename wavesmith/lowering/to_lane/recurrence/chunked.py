@@ -22,9 +22,9 @@ from wavesmith.lowering.to_lane.recurrence.operands import Head, State
 from wavesmith.lowering.to_lane.recurrence.staging import Factors, QueriesAndKeys, Staging, Values
 from wavesmith.lowering.to_lane.recurrence.summaries import Split, Summaries
 from wavesmith.lowering.to_lane.sequences import Sequences
-from wavesmith.planning.chunks import BLOCKS, CHUNK, SIDE, TRIANGLE
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.recurrence import SUMMARIES
+from wavesmith.planning.recurrence.layouts import BLOCKS, CHUNK, SIDE, TRIANGLE
+from wavesmith.planning.recurrence.view import SUMMARIES
 
 # The sums of the state take the gain of the values that are added to them, which is at most so many times their own.
 _MOST_GAIN_RATIO = 2.0**20

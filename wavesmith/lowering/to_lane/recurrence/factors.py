@@ -31,9 +31,9 @@ from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile, wri
 from wavesmith.lowering.to_lane.recurrence.operands import Head
 from wavesmith.lowering.to_lane.recurrence.products import Preparation, products_in_place
 from wavesmith.lowering.to_lane.sequences import Sequences, Span, strips_of
-from wavesmith.planning.chunks import BLOCKS, CHUNK, SIDE, TILE_BYTES, TRIANGLE, Record
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.recurrence import Recurrence
+from wavesmith.planning.recurrence.layouts import BLOCKS, CHUNK, SIDE, TILE_BYTES, TRIANGLE, Record
+from wavesmith.planning.recurrence.view import Recurrence
 from wavesmith.runtime import expression
 from wavesmith.targets.instruction import Matrix
 
@@ -58,12 +58,12 @@ def allow_all_registers(kernel: Kernel) -> None:
         kernel.function.attributes[MOST_REGISTERS] = to_attribute(most)
 
 
-def is_chunked(kernel: Kernel, recurrence: Recurrence, plan: RecurrencePlan, span: Span) -> Value:
-    """Whether a sequence takes the chunked form, in a launch that has it."""
+def is_long(kernel: Kernel, recurrence: Recurrence, plan: RecurrencePlan, span: Span) -> Value:
+    """Whether a sequence is not one of those that the launch for short ones takes."""
     if not plan.short_tokens:
         return kernel.lane.constant(1, I1)
-    has_chunks = kernel.computed(recurrence.has_chunks(plan), "has_chunks") > 0
-    return has_chunks & (span.end - span.start > plan.short_tokens)
+    has_long = kernel.computed(recurrence.has_long(plan), "has_long") > 0
+    return has_long & (span.end - span.start > plan.short_tokens)
 
 
 def lower_factors(
@@ -85,7 +85,7 @@ def lower_factors(
         to = kernel.start(records).at((lane.workgroup * together + turn).to(I64), record.bytes)
         return Head(recurrence, ops, span, number, (record.key_tiles * SIDE, 0)), to
 
-    with lane.when((first < span.end) & is_chunked(kernel, recurrence, plan, span)):
+    with lane.when((first < span.end) & is_long(kernel, recurrence, plan, span)):
         head, to = place(lane.constant(0))
         if record.prepared:
             products = Preparation(head, tiles, record, first, to).write()
@@ -94,7 +94,7 @@ def lower_factors(
         rows = _Rows(tiles, record, first, products)
         with lane.loop("turn", together) as loop:
             rows.write(*place(loop.index))
-    return kernel.finish(expression.mul(sequences.strips, each_chunk, recurrence.has_chunks(plan)))
+    return kernel.finish(expression.mul(sequences.strips, each_chunk, recurrence.has_long(plan)))
 
 
 class _Rows:

@@ -14,7 +14,7 @@ from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I1, I32, Value
 from wavesmith.lowering.to_lane import numbers, subnormals
 from wavesmith.lowering.to_lane.memory import Address
-from wavesmith.planning.chunks import SIDE, TILE_BYTES
+from wavesmith.planning.recurrence.layouts import SIDE, TILE_BYTES
 from wavesmith.targets.instruction import Matrix, ranks
 
 Tile = Sequence[Sequence[Value]]

@@ -16,7 +16,7 @@ from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.memory import WIDEST
 from wavesmith.lowering.to_lane.recurrence.chunked import Chunked, Summarizing
-from wavesmith.lowering.to_lane.recurrence.factors import allow_all_registers, is_chunked, lower_factors, records_of
+from wavesmith.lowering.to_lane.recurrence.factors import allow_all_registers, is_long, lower_factors, records_of
 from wavesmith.lowering.to_lane.recurrence.fragments import Fragments
 from wavesmith.lowering.to_lane.recurrence.operands import Head, state_line
 from wavesmith.lowering.to_lane.recurrence.recurrent import Recurrent
@@ -24,9 +24,9 @@ from wavesmith.lowering.to_lane.recurrence.staged import Staged
 from wavesmith.lowering.to_lane.recurrence.summaries import Split
 from wavesmith.lowering.to_lane.sequences import Sequences, Span
 from wavesmith.lowering.to_lane.synchronization import Synchronization
-from wavesmith.planning.chunks import CHUNK
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.recurrence import LEAST_SPLIT_CHUNKS, SHORT, SUMMARIES, Recurrence
+from wavesmith.planning.recurrence.layouts import CHUNK
+from wavesmith.planning.recurrence.view import LEAST_SPLIT_CHUNKS, SHORT, SUMMARIES, Recurrence
 from wavesmith.runtime import expression
 
 
@@ -95,7 +95,7 @@ class _Columns(Workgroup):
         own = span = self._sequences.span(sequence)
         first, has_work, split, skipped = tile * self._columns, span.start < span.end, None, lane.constant(0)
         if plan.short_tokens:
-            has_work &= is_chunked(kernel, recurrence, plan, span) ^ (self._part == SHORT)
+            has_work &= is_long(kernel, recurrence, plan, span) ^ (self._part == SHORT)
         if plan.splits > 1:
             split, skipped, own = self._split(span, number, split_number)
             has_work &= split.number + (self._part == SUMMARIES) < split.count
@@ -141,6 +141,7 @@ class _Columns(Workgroup):
             lane.emit("lane.prefetch", [], address.pointer, lane.constant(4 * length), exists)
 
     def finish(self) -> list[Lowered]:
-        recurrence, is_wanted = self._recurrence, self._recurrence.has_chunks(self._plan) if self._plan.matrix else 1
+        recurrence = self._recurrence
+        is_wanted = 1 if self._part == SHORT else recurrence.has_long(self._plan)
         sequences = recurrence.sequences if self._part == SUMMARIES else self._sequences.count
         return [self.kernel.finish(expression.mul(sequences, self._splits, recurrence.heads, self._tiles, is_wanted))]

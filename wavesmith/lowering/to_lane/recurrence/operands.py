@@ -10,7 +10,7 @@ from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.maps.elementwise import Elements, Elementwise
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.sequences import Sequences, Span
-from wavesmith.planning.recurrence import Recurrence
+from wavesmith.planning.recurrence.view import Recurrence
 
 _MOST_IN_A_LOAD = 8
 

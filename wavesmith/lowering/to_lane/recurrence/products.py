@@ -12,7 +12,7 @@ from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
 from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile, each, flat, largest, times, write_unit
 from wavesmith.lowering.to_lane.recurrence.operands import Head
-from wavesmith.planning.chunks import BLOCKS, PIECE, SIDE, TILE_BYTES, TRIANGLE, Record
+from wavesmith.planning.recurrence.layouts import BLOCKS, PIECE, SIDE, TILE_BYTES, TRIANGLE, Record
 
 _MOST_AT_ONCE = 64
 """The elements of each row that are loaded before any is multiplied."""

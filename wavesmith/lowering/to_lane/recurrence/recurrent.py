@@ -14,7 +14,7 @@ from wavesmith.lowering.to_lane.memory import WIDEST
 from wavesmith.lowering.to_lane.recurrence.operands import Head, State
 from wavesmith.lowering.to_lane.sequences import Sequences
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.recurrence import OPERANDS
+from wavesmith.planning.recurrence.view import OPERANDS
 
 
 class Recurrent(Emitter):

@@ -17,7 +17,7 @@ from wavesmith.lowering.to_lane.recurrence.operands import Head, shares
 from wavesmith.lowering.to_lane.recurrence.recurrent import Recurrent
 from wavesmith.lowering.to_lane.sequences import Sequences
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.recurrence import OPERANDS
+from wavesmith.planning.recurrence.view import OPERANDS
 
 
 class _Part:

@@ -11,7 +11,7 @@ from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
 from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile
 from wavesmith.lowering.to_lane.recurrence.operands import Head, shares
-from wavesmith.planning.chunks import BLOCKS, CHUNK, PIECE, SIDE, TILE_BYTES, KeyRows, Record, ValueRows
+from wavesmith.planning.recurrence.layouts import BLOCKS, CHUNK, PIECE, SIDE, TILE_BYTES, KeyRows, Record, ValueRows
 
 _WORDS = WIDEST // 4
 

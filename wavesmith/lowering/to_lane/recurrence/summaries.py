@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
 from wavesmith.lowering.to_lane.recurrence.fragments import Fragments, Tile, each, flat, largest, times, write_unit
-from wavesmith.planning.chunks import TILE_BYTES, Summary
+from wavesmith.planning.recurrence.layouts import TILE_BYTES, Summary
 
 _OTHER_REGISTERS = 110
 
