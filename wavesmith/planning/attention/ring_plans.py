@@ -43,7 +43,8 @@ def ring_plans(attention: Attention, pins: Pins) -> Iterator[AttentionPlan]:
     target, sizes, slices = attention.target, _KEYS, slices_in_ring(attention)
     matrix = next(each for each in (*target.warpgroup_matrices, *target.matrices) if each.operand == attention.operand)
     if attention.is_wide:
-        sizes = _WIDE_KEYS
+        # A latent stage is held for two iterations, so only with small ones are there any left to fill meanwhile.
+        sizes = _WIDE_KEYS[-1:] if attention.is_latent and attention.has_few_queries else _WIDE_KEYS
     elif attention.has_few_queries:
         sizes = [
             next((each for each in _KEYS[::2] if 6 * each * sum(attention.head_sizes) <= _STAGED_BYTES), _KEYS[-1])

@@ -110,6 +110,5 @@ class MaskedTiles:
         with lane.loop("row", count, [lane.constant(0)], ["flags"]) as loop:
             head = work.group * work.attention.sharing + loop.index % members
             row = work.mask_row(head, top.place + loop.index // members)
-            words = reader.words([(row, column, 0)], tile_n, column + tile_n <= reader.end)
-            loop.carry = [loop.carry[0] | reader.flags(words)]
+            loop.carry = [loop.carry[0] | reader.flags_of_run(row, column, tile_n)]
         return loop.results[0]

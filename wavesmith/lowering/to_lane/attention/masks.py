@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wavesmith.formats.unpack.operands import OPERAND_BYTES
@@ -14,6 +15,7 @@ from wavesmith.lowering.to_lane.memory import WIDEST, Address, pack
 SHOWS, ADDS = 1, 2
 """The flags of a part of a mask: some entry is not minus infinity, and some entry is not zero."""
 _MINUS_INFINITY = {"f16": 0xFC00, "bf16": 0xFF80, "f32": 0xFF800000}
+_ENTRIES_AT_ONCE = 16
 
 Run = tuple[Address, Value, int]
 """Neighbouring entries of a row. The first one's column is a value plus a constant, which keeps their alignment."""
@@ -33,17 +35,7 @@ class MaskReader:
 
     def words(self, runs: Sequence[Run], length: int, is_inside: Value) -> list[Value]:
         """Loads runs of this length: whole where all lie before `end` and the chip can, and else entry by entry."""
-        lane, size = self.lane, self.size
-        starts = [row.at(column, size) for row, column, _ in runs]
-        alignment = size if lane.target.unaligned_loads else min(WIDEST, size * length)
-        if alignment > size:
-            low = functools.reduce(Value.__or__, dict.fromkeys(start.low_bits for start in starts))
-            is_inside &= (low % alignment).compare("==", 0)
-
-        def whole() -> list[Value]:
-            aligned = (Address(lane, start.pointer, alignment) for start in starts)
-            pairs = zip(aligned, runs, strict=True)
-            return [word for start, (*_, more) in pairs for word in start.plus(more * size).read(length * size)]
+        is_whole, whole = self._whole(runs, length, is_inside)
 
         def singly() -> list[Value]:
             words = []
@@ -52,7 +44,36 @@ class MaskReader:
                 words += self._hidden_past_end(own, column + more) if self.hides else own
             return words
 
-        return lane.branch(is_inside, [I32] * (len(runs) * length * size // 4), whole, singly, "mask")
+        return self.lane.branch(is_whole, [I32] * (len(runs) * length * self.size // 4), whole, singly, "mask")
+
+    def flags_of_run(self, row: Address, column: Value, length: int) -> Value:
+        """Returns the flags of a long run. Entry by entry it is read in a loop, which takes few registers."""
+        lane, step = self.lane, math.gcd(length, _ENTRIES_AT_ONCE)
+        is_whole, whole = self._whole([(row, column, 0)], length, column + length <= self.end)
+
+        def singly() -> list[Value]:
+            with lane.loop("entries", length // step, [lane.constant(0)], ["flags"]) as loop:
+                words = self.gathered([(row, column + loop.index * step + n) for n in range(step)])
+                loop.carry = [loop.carry[0] | self.flags(words)]
+            return loop.results
+
+        return lane.branch(is_whole, [I32], lambda: [self.flags(whole())], singly, "flags")[0]
+
+    def _whole(self, runs: Sequence[Run], length: int, is_inside: Value) -> tuple[Value, Callable[[], list[Value]]]:
+        """Returns whether the runs can be loaded whole, and a function that does so."""
+        lane, size = self.lane, self.size
+        starts = [row.at(column, size) for row, column, _ in runs]
+        alignment = size if lane.target.unaligned_loads else min(WIDEST, size * length)
+        if alignment > size:
+            low = functools.reduce(Value.__or__, dict.fromkeys(start.low_bits for start in starts))
+            is_inside &= (low % alignment).compare("==", 0)
+
+        def load() -> list[Value]:
+            aligned = (Address(lane, start.pointer, alignment) for start in starts)
+            pairs = zip(aligned, runs, strict=True)
+            return [word for start, (*_, more) in pairs for word in start.plus(more * size).read(length * size)]
+
+        return is_inside, load
 
     def gathered(self, places: Sequence[tuple[Address, Value]]) -> list[Value]:
         """Loads the entries at these rows and columns, and packs them."""
