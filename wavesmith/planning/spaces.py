@@ -268,6 +268,8 @@ class AttentionSpace(_Estimating):
             waves = (f"{_plan(each).waves * each.resident_workgroups} waves a CU" for each in (best, other))
             why = f"with {next(waves)}; the best tile with {_plan(other).interleave} has {next(waves)}"
             why += f" and about {other.registers} registers, and takes {other.cycles / best.cycles - 1:+.0%} cycles"
+        elif _plan(best).producers and mode == "none":
+            why = "since a latent stage is then released an iteration sooner"
         elif _plan(best).producers:
             why = "since a ring's softmax can run while its MMAs are in flight"
         elif self.regime == "decode":

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 
 from wavesmith.ir.graph.placement import Placement, placements
-from wavesmith.planning.attention.layouts import PANEL_BYTES, PIECE_BYTES, round_up
+from wavesmith.planning.attention.layouts import PANEL_BYTES, PIECE_BYTES, SWIZZLED_ROWS, round_up
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import WIDE_HEAD, Attention, AttentionPlan
 from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Refusal, register_limit
@@ -15,6 +15,8 @@ from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Refusal, regis
 # There is room for the mbarriers of so many stages of each of Q, K and V.
 MOST_STAGES = 8
 MBARRIER_BYTES = 3 * MOST_STAGES * 2 * 8
+RAMP_OPERAND = "bf16"
+"""The type of the MMA that adds ALiBi's ramp. It has the range of f32, and holds a key's place in its tile exactly."""
 _MOST_KEYS, _MOST_GROUPS = 256, 3
 _PRODUCER_REGISTERS = 32
 _OTHER_REGISTERS = 30
@@ -68,6 +70,20 @@ class RingTile(Tile):
         size, slices = self.attention.value_size, self.plan.slices
         return round_up(size, slices * PANEL_BYTES // 2) if slices > 1 else self.orders.breadth(size)
 
+    @property
+    def ramp(self) -> int:
+        """One more MMA adds the ramp of a whole tile, unless the heads are so large that their MMAs hide the softmax."""
+        attention = self.attention
+        is_possible = any(matrix.operand == RAMP_OPERAND for matrix in attention.target.warpgroup_matrices)
+        is_wanted = (
+            attention.has_linear_bias and max(attention.head_sizes) < WIDE_HEAD and not attention.has_few_queries
+        )
+        return self.plan.tile_n // self.orders.parts * (is_possible and is_wanted)
+
+    @property
+    def ramp_bytes(self) -> int:
+        return self.plan.tile_n * PANEL_BYTES * bool(self.ramp)
+
     def panels(self, cache: int) -> int:
         return math.ceil(2 * self.attention.head_sizes[cache] / PANEL_BYTES)
 
@@ -111,8 +127,13 @@ class RingTile(Tile):
     def lds_bytes(self) -> int:
         return self._lds_bytes(self.query_stages)
 
+    @property
+    def _other_bytes(self) -> int:
+        """The ramp's table starts at a whole swizzle pattern."""
+        return self.ramp_bytes + round_up(MBARRIER_BYTES, SWIZZLED_ROWS * PANEL_BYTES if self.ramp else 1)
+
     def _lds_bytes(self, query_stages: int) -> int:
-        return self.plan.stages * self.key_and_value_bytes + query_stages * self.query_bytes + MBARRIER_BYTES
+        return self.plan.stages * self.key_and_value_bytes + query_stages * self.query_bytes + self._other_bytes
 
     @property
     def launch_registers(self) -> int:

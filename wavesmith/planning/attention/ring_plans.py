@@ -20,7 +20,7 @@ from wavesmith.planning.problem import Estimate, Pins, options
 
 # So many bytes of K and V in LDS keep the memory busy. With few queries, a stage of either has no more than a sixth.
 _STAGED_BYTES = 96 << 10
-_KEYS, _WIDE_KEYS = [128, 96, 64], [64, 48, 32]
+_KEYS, _WIDE_KEYS = [128, 96, 64], [64, 32]
 # The rest were fitted to timings on Hopper. A group's softmax holds its SIMDs for so many cycles a key, and lasts this
 # many times as long.
 _SOFTMAX_CYCLES, _SOFTMAX_LATENCY = 4, 3
@@ -43,8 +43,7 @@ def ring_plans(attention: Attention, pins: Pins) -> Iterator[AttentionPlan]:
     target, sizes, slices = attention.target, _KEYS, slices_in_ring(attention)
     matrix = next(each for each in (*target.warpgroup_matrices, *target.matrices) if each.operand == attention.operand)
     if attention.is_wide:
-        # A latent stage is held for two iterations, so only with small ones are there any left to fill meanwhile.
-        sizes = _WIDE_KEYS[-1:] if attention.is_latent and attention.has_few_queries else _WIDE_KEYS
+        sizes = _WIDE_KEYS
     elif attention.has_few_queries:
         sizes = [
             next((each for each in _KEYS[::2] if 6 * each * sum(attention.head_sizes) <= _STAGED_BYTES), _KEYS[-1])
@@ -52,7 +51,8 @@ def ring_plans(attention: Attention, pins: Pins) -> Iterator[AttentionPlan]:
     for waves, tile_n, mode in itertools.product(
         options(pins, "waves", [matrix.waves * groups for groups in ((1, 2, 3) if slices == 1 else (slices,))]),
         options(pins, "tile_n", sizes),
-        options(pins, "interleave", ["groups"]),
+        # Interleaved, a latent stage would be held for two iterations, which leaves the other none to be filled in.
+        options(pins, "interleave", ["none" if attention.is_wide and attention.is_latent else "groups"]),
     ):
         alternate = pins["barriers"] == "true" if "barriers" in pins else waves > matrix.waves and mode != "none"
         shape = (

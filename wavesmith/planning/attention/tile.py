@@ -70,8 +70,7 @@ class Tile:
         It is 0 if they cannot. A narrow head has the registers for a whole tile's, and the least time to spare.
         """
         attention = self.attention
-        is_linear = attention.scale != 0 and not (attention.options.softcap or attention.types.indices)
-        if not (attention.types.alibi and is_linear) or self.is_async or self.depth_slices > 1:
+        if not attention.has_linear_bias or self.is_async or self.depth_slices > 1:
             return 0
         return self.plan.tile_n // self.orders.parts if max(attention.head_sizes) <= _SMALL_HEAD else self.orders.run
 

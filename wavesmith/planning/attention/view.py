@@ -217,6 +217,11 @@ class Attention:
         return not (self.types.mask or self.options.softcap or self.narrows_queries) and self.scale > 0
 
     @property
+    def has_linear_bias(self) -> bool:
+        """Whether there is ALiBi, and it can be added to the dot products of a tile of neighbouring keys."""
+        return bool(self.types.alibi) and self.scale != 0 and not (self.options.softcap or self.types.indices)
+
+    @property
     def unit(self) -> float:
         """The natural logarithm of the factor by which a weight grows when its logit rises by 1.
 

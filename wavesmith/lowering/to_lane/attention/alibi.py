@@ -28,13 +28,14 @@ class Alibi:
 
     def ramp(self, gain: Value | None) -> list[Value]:
         """Returns the first values of the scores, for a query with this gain."""
-        step, orders, size = self._step(gain), self._tile.orders, self._tile.ramp
-        run = [step * (self._lane_key + orders.key(score)).to(F32) for score in range(size)]
+        step, orders, size = self.step(gain), self._tile.orders, self._tile.ramp
+        first = step * self._lane_key.to(F32)
+        run = [step.fma(step.like(orders.key(score)), first) if score else first for score in range(size)]
         return run * (self._count // size)
 
     def in_tile(self, logits: Logits, gain: Value | None, tile: Value) -> Logits:
         """`gain` is that of the logits' values."""
-        orders, size, step = self._tile.orders, self._tile.ramp, self._step(gain) if logits.factor else self._slope
+        orders, size, step = self._tile.orders, self._tile.ramp, self.step(gain) if logits.factor else self._slope
         if not size:
             logits = self._added(logits, gain, [step.like(orders.key(score)) for score in range(self._count)])
             size, tile = self._count, tile + self._lane_key
@@ -48,7 +49,7 @@ class Alibi:
     def at_keys(self, logits: Logits, gain: Value | None, keys: Sequence[Value]) -> Logits:
         return self._added(logits, gain, [self._distance(key) for key in keys])
 
-    def _step(self, gain: Value | None) -> Value:
+    def step(self, gain: Value | None) -> Value:
         """Returns what one more key adds to a dot product with a query of this gain."""
         step = self._slope * (1 / self._softmax.factor)
         return step * gain if gain else step
@@ -57,5 +58,5 @@ class Alibi:
         return (key - self._origin).to(F32, signed=True).named("distance")
 
     def _added(self, logits: Logits, gain: Value | None, distances: Sequence[Value]) -> Logits:
-        step = self._step(gain) if logits.factor else self._slope
+        step = self.step(gain) if logits.factor else self._slope
         return replace(logits, values=[step.fma(*each) for each in zip(distances, logits.values, strict=True)])

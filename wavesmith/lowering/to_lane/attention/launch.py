@@ -16,6 +16,7 @@ from wavesmith.lowering.to_lane.attention.mask_summary import MaskSummary
 from wavesmith.lowering.to_lane.attention.parts import HEADER_BYTES, combine, part_at, parts_of
 from wavesmith.lowering.to_lane.attention.ring.emitter import RingAttention, iterations_of
 from wavesmith.lowering.to_lane.attention.ring.items import PersistentWork, rounds
+from wavesmith.lowering.to_lane.attention.ring.ramp import write_table
 from wavesmith.lowering.to_lane.attention.staged import ThroughLds
 from wavesmith.lowering.to_lane.attention.work import Query, Work, workgroups
 from wavesmith.lowering.to_lane.emitter import Workgroup, WorkItem
@@ -53,6 +54,8 @@ class AttentionWorkgroup(Workgroup):
             f"{launch.name}_{plan.interleave}", attention.target, waves, *sides, launch.function.guards
         )
         self.synchronization = Synchronization(self.kernel.lane)
+        if isinstance(self._tile, RingTile) and self._tile.ramp:
+            write_table(self.kernel.lane, self._tile)
 
     @property
     def stage_bytes(self) -> Mapping[str, int]:

@@ -13,6 +13,7 @@ from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.attention.fused import SIDES, Ended, Finish
 from wavesmith.lowering.to_lane.attention.ring.producer import Producer
+from wavesmith.lowering.to_lane.attention.ring.ramp import start_ramp
 from wavesmith.lowering.to_lane.attention.staged import ThroughLds
 from wavesmith.lowering.to_lane.attention.steps import ByQuery
 from wavesmith.lowering.to_lane.attention.work import Query, Work
@@ -26,7 +27,7 @@ class RingAttention(ThroughLds):
 
     def __init__(self, work: Work, tile: RingTile, finish: Finish, maps: Mapping[str, Value]) -> None:
         super().__init__(work, tile, finish)
-        self._producer = Producer(work, tile, maps)
+        self._ring, self._producer = tile, Producer(work, tile, maps)
         self._group = self.lane.exchange(self.lane.wave, "first") // tile.matrix.waves
 
     @property
@@ -78,7 +79,12 @@ class RingAttention(ThroughLds):
                 queries = lane.vector(self.steps.operand(own))
                 del attributes["a_steps"]
             given, type = (queries, cache.address.pointer), F32.times(matrix.rows * plan.tile_n // lane.wave_size)
-            return Registers("scores", [lane.effect("lane.warpgroup_mma", type, *given, transposed=0, **attributes)])
+            pairs = zip(self._alibis, self._operands, strict=True)
+            slopes = [alibi.step(operand.gain) for alibi, operand in pairs if alibi and self._ring.ramp]
+            ramp = [start_ramp(self.steps, self._ring, slopes)] if slopes else []
+            return Registers(
+                "scores", [lane.effect("lane.warpgroup_mma", type, *given, *ramp, transposed=0, **attributes)]
+            )
         attributes["steps"] = ir.DenseI32ArrayAttr.get([key * PANEL_BYTES for key in range(0, plan.tile_n, matrix.k)])
         # A panel holds PANEL_BYTES of each key, so the panels before an element take 2 * tile_n bytes for each earlier.
         first = self._first_column + (self.work.attention.latent_start or 0)
