@@ -52,3 +52,12 @@ def test_an_infinity_in_one_slice_of_a_query_spoils_all_of_its_result():
 def test_latent_decode_is_nearly_as_fast_as_reading_its_cache():
     least = reading("gfx942", LATENT.batch * LATENT.keys * LATENT.size)
     assert least / microseconds("gfx942", Timed(LATENT, ("latent",))) > 0.7
+
+
+def test_a_batch_invariant_wide_head_has_the_same_bits_in_decode_and_prefill():
+    case = Case(
+        size=320, heads=2, queries=(17,), keys=(40,), alibi=True, causal=True, schedule="batch_invariant = true"
+    )
+    kernel, arguments = checked("gfx950", case)
+    last = kernel(**arguments | {"q": arguments["q"][:, :, -1:]})
+    assert np.array_equal(last, kernel(**arguments)[:, :, -1:])

@@ -21,7 +21,7 @@ from wavesmith.planning.problem import Pins, options, register_limit
 from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.instruction import Matrix
 
-_NARROW_HEAD, _MOST_STAGED_SLICES = 128, 4
+_NARROW_HEAD, _MOST_STAGED_SLICES, _INVARIANT_SLICES = 128, 4, 8
 # So many keys of a head that waves slice are enough loads in flight. More only lengthen a split's first and last tile.
 _MOST_SLICED_KEYS = 32
 # With fewer tiles of keys than this, a split costs more in partial results than it gains.
@@ -54,9 +54,7 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
         ):
             if groups > 1 and stages and "key_groups" not in pins:
                 continue
-            if slices > _MOST_STAGED_SLICES if stages else slices > 1 and not _may_slice_keys(attention):
-                continue
-            if slices > 1 and not stages and tile_n > _MOST_SLICED_KEYS and "tile_n" not in pins:
+            if not _suits_slices(attention, slices, stages, tile_n, pins):
                 continue
             holds = can_stagger(matrix, waves, stages) if is_async else mode not in PRESETS
             barriers = pins["barriers"] == "true" if "barriers" in pins else holds
@@ -66,8 +64,14 @@ def plans(attention: Attention, regime: str, pins: Pins) -> Iterator[AttentionPl
             yield tile.plan if refuse_shape(tile) else _completed(tile, pins)
 
 
-def _may_slice_keys(attention: Attention) -> bool:
-    return attention.is_wide or (attention.is_latent and attention.head_size > _NARROW_HEAD)
+def _suits_slices(attention: Attention, slices: int, stages: int, tile_n: int, pins: Pins) -> bool:
+    """With no stages, slices add up their scores, so their count decides the bits and may not differ by variant."""
+    if stages:
+        return slices <= _MOST_STAGED_SLICES
+    if attention.node.is_batch_invariant and slices != (_INVARIANT_SLICES if attention.is_wide else 1):
+        return False
+    is_large = attention.is_wide or (attention.is_latent and attention.head_size > _NARROW_HEAD)
+    return slices == 1 or (is_large and (tile_n <= _MOST_SLICED_KEYS or "tile_n" in pins))
 
 
 def _depths(attention: Attention, is_decode: bool, pins: Pins) -> list[int]:

@@ -72,7 +72,7 @@ class RingTile(Tile):
 
     @property
     def ramp(self) -> int:
-        """One more MMA adds the ramp of a whole tile, unless the heads are so large that their MMAs hide the softmax."""
+        """One more MMA adds a whole tile's ramp, except where the other MMAs or the loads hide the softmax."""
         attention = self.attention
         is_possible = any(matrix.operand == RAMP_OPERAND for matrix in attention.target.warpgroup_matrices)
         is_wanted = (

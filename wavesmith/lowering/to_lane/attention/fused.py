@@ -109,7 +109,9 @@ class Fused(Emitter):
         is_reordered, follows = plan.interleave != "none", self.tile.pipelines_edges
         attributes = request(plan, depth, follows=follows) if depth else {}
         if work.chosen:
-            return [Segment("edge", work.edges, 0, True, request(plan, depth) if depth else {}, is_reordered)]
+            return [
+                Segment("edge", work.edges, attributes=request(plan, depth) if depth else {}, is_reordered=is_reordered)
+            ]
         return [
             Segment("edge", work.edges, is_reordered=follows),
             Segment("iteration", work.inner, work.edges, False, attributes, is_reordered),
@@ -181,9 +183,8 @@ class Fused(Emitter):
         gain = self._operands[number].gain if self._defers_loss else None
         logits = softmax.shaped(scores, gain and subnormals.inverse(gain), mask)
         if alibi and chosen:
-            logits = alibi.at_keys(
-                logits, gain, [chosen.key(entry)[0] for entry in softmax.keys(self._first_key(op, index))]
-            )
+            keys = [chosen.key(entry)[0] for entry in softmax.keys(self._first_key(op, index))]
+            logits = alibi.at_keys(logits, gain, keys)
         elif alibi:
             logits = alibi.in_tile(logits, gain, self._first_key(op, index))
         if not index.segment.guarded:

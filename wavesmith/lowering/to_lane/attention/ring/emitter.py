@@ -69,28 +69,35 @@ class RingAttention(ThroughLds):
         lane, matrix, plan = self.lane, self.tile.matrix, self.tile.plan
         attributes: dict[str, Any] = {"form": matrix.name, "panel": plan.tile_n * PANEL_BYTES}
         if sums is None:
-            places = [divmod(2 * first, PANEL_BYTES) for first in range(0, self.tile.depth, matrix.k)]
-            for key, rows in (("a_steps", plan.tile_m), ("steps", plan.tile_n)):
-                attributes[key] = ir.DenseI32ArrayAttr.get([panel * rows * PANEL_BYTES + at for panel, at in places])
-            if isinstance(own, Stage):
-                rows = matrix.waves * matrix.rows * (plan.slices == 1)
-                queries = own.address.at(self._group, rows * PANEL_BYTES).pointer
-            else:
-                queries = lane.vector(self.steps.operand(own))
-                del attributes["a_steps"]
-            given, type = (queries, cache.address.pointer), F32.times(matrix.rows * plan.tile_n // lane.wave_size)
-            pairs = zip(self._alibis, self._operands, strict=True)
-            slopes = [alibi.step(operand.gain) for alibi, operand in pairs if alibi and self._ring.ramp]
-            ramp = [start_ramp(self.steps, self._ring, slopes)] if slopes else []
-            return Registers(
-                "scores", [lane.effect("lane.warpgroup_mma", type, *given, *ramp, transposed=0, **attributes)]
-            )
+            return Registers("scores", [self._scores(own, cache, attributes)])
         attributes["steps"] = ir.DenseI32ArrayAttr.get([key * PANEL_BYTES for key in range(0, plan.tile_n, matrix.k)])
-        # A panel holds PANEL_BYTES of each key, so the panels before an element take 2 * tile_n bytes for each earlier.
+        # These values start a panel, so each earlier column has all its keys' bytes before them.
         first = self._first_column + (self.work.attention.latent_start or 0)
         (total,), given = sums.values, (lane.vector(own.values), cache.address.at(first, 2 * plan.tile_n).pointer)
         started = lane.effect("lane.warpgroup_mma", total.type, *given, total, transposed=1, **attributes)
         return Registers(sums.name, [started])
+
+    def _scores(self, own: Stage | ByQuery, keys: Stage, attributes: dict[str, Any]) -> Value:
+        lane, matrix, plan = self.lane, self.tile.matrix, self.tile.plan
+        places = [divmod(2 * first, PANEL_BYTES) for first in range(0, self.tile.depth, matrix.k)]
+
+        def steps(rows: int) -> Any:
+            return ir.DenseI32ArrayAttr.get([panel * rows * PANEL_BYTES + at for panel, at in places])
+
+        attributes["steps"] = steps(plan.tile_n)
+        if isinstance(own, Stage):
+            attributes["a_steps"] = steps(plan.tile_m)
+            queries = own.address.at(self._group, matrix.waves * matrix.rows * (plan.slices == 1) * PANEL_BYTES).pointer
+        else:
+            queries = lane.vector(self.steps.operand(own))
+        type, given = F32.times(matrix.rows * plan.tile_n // lane.wave_size), (queries, keys.address.pointer)
+        return lane.effect("lane.warpgroup_mma", type, *given, *self._ramp(), transposed=0, **attributes)
+
+    def _ramp(self) -> list[Value]:
+        """Starts the sums that the scores are added to, if there are any."""
+        pairs = zip(self._alibis, self._operands, strict=True)
+        slopes = [alibi.step(operand.gain) for alibi, operand in pairs if alibi and self._ring.ramp]
+        return [start_ramp(self.steps, self._ring, slopes)] if slopes else []
 
     @property
     def _first_column(self) -> Value:
