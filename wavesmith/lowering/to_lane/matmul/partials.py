@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -20,10 +21,38 @@ SplitsAt = Callable[[Value, Value], Value]
 
 
 @dataclass(frozen=True)
-class SplitKPartials:
-    """The scratch that holds, for each row of the result, each split's sums for each weight."""
+class Partials(ABC):
+    """Scratch for the f32 sums of the parts of k, wherever those lie in it."""
 
     matmul: Matmul
+
+    @abstractmethod
+    def _places(self, kernel: Kernel, part: Value, row: Value, column: Value, width: int) -> list[Address]:
+        """Returns where a part has its sums for each weight."""
+
+    @property
+    def width(self) -> int:
+        """The neighbouring results that a lane of the second kernel takes."""
+        return math.gcd(self.matmul.n, _WIDE)
+
+    def leave(self, kernel: Kernel, part: Value, row: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
+        for place, values in zip(self._places(kernel, part, row, column, len(sums[0])), sums, strict=True):
+            place.write([value.bitcast(I32) for value in values])
+
+    def _terms(self, kernel: Kernel, part: Value, exists: Value, row: Value, column: Value) -> list[Value]:
+        """Loads a part's sums. In place of one that the tile lacks, another is read again and counts as zeros."""
+        places = self._places(kernel, part, row, column, self.width)
+        return [exists.select(word, 0).bitcast(F32) for place in places for word in place.read(4 * self.width)]
+
+    def _finish(self, epilogue: Elementwise, row: Value, column: Value, sums: Sequence[Value]) -> None:
+        by_weight = [sums[first : first + self.width] for first in range(0, len(sums), self.width)]
+        epilogue.compute(row, column, self.width, by_weight)
+
+
+@dataclass(frozen=True)
+class SplitKPartials(Partials):
+    """The scratch holds, for each row of the result, each split's sums for each weight."""
+
     splits: int
 
     @property
@@ -32,13 +61,9 @@ class SplitKPartials:
         size = self.splits * len(launch.matmuls) * 4 * self.matmul.n
         return Buffer(f"{launch.name}.parts", self.matmul.node.type.shape[:-1], size, is_scratch=True)
 
-    def leave(self, kernel: Kernel, split: Value, row: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
-        for place, values in zip(self._places(kernel, split, row, column, len(sums[0])), sums, strict=True):
-            place.write([value.bitcast(I32) for value in values])
-
     def combine(self, kernel: Kernel, epilogue: Elementwise, splits_at: SplitsAt | None) -> Lowered:
         """Builds the kernel that adds the partials. Only it runs the epilogue, so a bias is added once."""
-        lane, leading, width = kernel.lane, self.buffer.leading, math.gcd(self.matmul.n, _WIDE)
+        lane, leading, width = kernel.lane, self.buffer.leading, self.width
         lane.launch_dependents_early()
         per_row, at_once = self.matmul.n // width, max(n for n in range(1, _AT_ONCE + 1) if self.splits % n == 0)
         item = (lane.workgroup * kernel.threads + lane.thread).named("item")
@@ -46,23 +71,16 @@ class SplitKPartials:
         zeros = [lane.constant(0, F32)] * (width * len(self.matmul.launch.matmuls))
         with lane.when(row < kernel.rows(leading)):
             with lane.loop("iteration", self.splits // at_once, zeros, ["total"] * len(zeros)) as loop:
-                for split in range(at_once):
-                    terms = self._terms(kernel, loop.index * at_once + split, row, column, width, splits_at)
+                for step in range(at_once):
+                    split, exists = loop.index * at_once + step, lane.constant(1, I1)
+                    if splits_at:
+                        exists, split = split < splits_at(row, column), split.at_most(splits_at(row, column) - 1)
+                    terms = self._terms(kernel, split, exists, row, column)
                     loop.carry = [total + term for total, term in zip(loop.carry, terms, strict=True)]
-            epilogue.compute(row, column, width, [loop.results[at : at + width] for at in range(0, len(zeros), width)])
+            self._finish(epilogue, row, column, loop.results)
         return kernel.finish(expression.ceildiv(expression.mul(*leading, per_row), kernel.threads))
 
-    def _terms(
-        self, kernel: Kernel, split: Value, row: Value, column: Value, width: int, splits_at: SplitsAt | None
-    ) -> list[Value]:
-        """Loads one split's sums. For a split that the column lacks, the last is read again and counts as zeros."""
-        exists = kernel.lane.constant(1, I1)
-        if splits_at:
-            exists, split = split < splits_at(row, column), split.at_most(splits_at(row, column) - 1)
-        places = self._places(kernel, split, row, column, width)
-        return [exists.select(word, 0).bitcast(F32) for place in places for word in place.read(4 * width)]
-
-    def _places(self, kernel: Kernel, split: Value, row: Value, column: Value, width: int) -> list[Address]:
+    def _places(self, kernel: Kernel, part: Value, row: Value, column: Value, width: int) -> list[Address]:
         buffer, size = self.buffer, self.buffer.row_bytes // self.splits
-        partials = kernel.row(buffer, row, buffer.leading).plus(split.to(I64) * size, size)
+        partials = kernel.row(buffer, row, buffer.leading).plus(part.to(I64) * size, size)
         return [partials.plus(first).at(column // width, 4 * width) for first in range(0, size, 4 * self.matmul.n)]

@@ -4,27 +4,23 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wavesmith.ir.lane.value import F32, I32, Value
+from wavesmith.ir.lane.value import Value
 from wavesmith.ir.tile.program import Schedule
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
+from wavesmith.lowering.to_lane.matmul.partials import Partials
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.tile_scheduler import TileScheduler
-from wavesmith.planning.matmul.view import Matmul
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 
-_WIDE = 4
-
 
 @dataclass(frozen=True)
-class TailPartials:
+class TailPartials(Partials):
     """The scratch has a tile for each workgroup of one round, however many tokens there are."""
 
-    matmul: Matmul
     schedule: Schedule
     tile_m: int
     tile_n: int
@@ -40,13 +36,9 @@ class TailPartials:
         row_bytes = len(launch.matmuls) * 4 * self.tile_n
         return Buffer(f"{launch.name}.parts", (self.round * self.tile_m,), row_bytes, is_scratch=True)
 
-    def leave(self, kernel: Kernel, part: Value, row: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
-        for place, values in zip(self._places(kernel, part, row, column, len(sums[0])), sums, strict=True):
-            place.write([value.bitcast(I32) for value in values])
-
     def combine(self, kernel: Kernel, epilogue: Elementwise, scheduler: TileScheduler, tiles: Expression) -> Lowered:
         """Builds the kernel that finishes the tail of so many tiles. A call that has no tail does not launch it."""
-        lane, tail, width = kernel.lane, scheduler.tail, math.gcd(self.matmul.n, _WIDE)
+        lane, tail, width = kernel.lane, scheduler.tail, self.width
         per_row = self.tile_n // width
         per_tile = math.ceil(self.tile_m * per_row / kernel.threads)
         tile, item = lane.workgroup // per_tile, lane.workgroup % per_tile * kernel.threads + lane.thread
@@ -57,12 +49,10 @@ class TailPartials:
         with lane.when(is_in_tile & (row < kernel.rows(self.matmul.node.type.shape[:-1])) & (column < self.matmul.n)):
             parts = []
             for split in range(self.schedule.splits):
-                # For a part that the tile lacks, the last is read again and counts as zeros.
                 part, exists = (tail.parts - 1).at_most(split) * tail.tiles + tile, tail.parts > split
-                words = (word for at in self._places(kernel, part, row, column, width) for word in at.read(4 * width))
-                parts.append([exists.select(word, 0).bitcast(F32) for word in words])
+                parts.append(self._terms(kernel, part, exists, row, column))
             sums = [functools.reduce(Value.__add__, terms) for terms in zip(*parts, strict=True)]
-            epilogue.compute(row, column, width, [sums[at : at + width] for at in range(0, len(sums), width)])
+            self._finish(epilogue, row, column, sums)
         return kernel.finish(expression.mul(self._tail_tiles(tiles), per_tile))
 
     def _tail_tiles(self, tiles: Expression) -> Expression:
