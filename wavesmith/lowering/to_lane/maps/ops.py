@@ -135,8 +135,7 @@ def _cast(op: CastOp, here: Elements, result: Tensor, x: Tensor) -> Sequence[Val
         floats = [value.to(F32, signed=True) for value in here.values(x)]
         return numbers.widen(numbers.narrow(here.lane, floats, element), element)[: here.width]
     words = here.narrowed(x, element)
-    # Without an instruction for it, LLVM would round a bf16 a second time to store it.
-    if (x, element) in here.patterns or (element == "bf16" and not here.lane.target.converts_bf16):
+    if (x, element) in here.patterns:
         here.patterns[result, element] = words
     return numbers.widen(words, element)[: here.width]
 
