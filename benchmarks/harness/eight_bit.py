@@ -16,7 +16,7 @@ KINDS = {
     "tensor-fp8": ("fp8_rows_n", "fp8_rows_n"),
     "plain-fp8": ("f8_e4m3", "f8_e4m3"),
     "mxfp8": ("mxfp8", "mxfp8"),
-    "mxfp4": ("mxfp4", "mxfp4"),
+    "mxfp4": ("packed_mxfp4", "packed_mxfp4"),
 }
 """The formats of the activations and of the weights."""
 

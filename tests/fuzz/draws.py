@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from random import Random
 
-from tests.fuzz.graphs import FLOATS, Graph
+from tests.fuzz.graphs import CODE_PAIRS, FLOATS, Graph
 from tests.fuzz.steps import STARTS, STEPS
 from wavesmith import targets
 from wavesmith.formats.unpack.strategies import STRATEGIES
@@ -44,7 +44,7 @@ class Draw:
 def draw(seed, target=None):
     random = Random(seed)
     chosen = random.choice(targets.names())
-    graph = Graph(random)
+    graph = Graph(random, random.choice(CODE_PAIRS) if seed % 8 == 7 else None)
     value = random.choice(STARTS)(graph)
     for _ in range(random.choice([0, 0, 1, 2] if graph.contractions else [1, 1, 2, 2, 3, 4, 5])):
         value = random.choice(STEPS)(graph, value)

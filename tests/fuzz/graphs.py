@@ -15,6 +15,16 @@ FLOATS = ["f16", "f16", "bf16", "f32"]
 TOKENS = [1, 1, 1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 70, 129, 150]
 ACTIVATIONS = ["q8_1"] * 5 + ["q8_0", "q4_0", "f8e4m3", "f8e5m2", "mxfp4", "mxfp6"]
 _INSTANCES = ("gptq_bits2_group32_sorted1", "packed_int_group_k_zeros1", "fp8_rows128_group128", "awq_group16")
+CODE_PAIRS = [
+    ("fp8_step32", "fp8_step32"),
+    ("fp8_group128", "fp8_rows128_group128"),
+    ("fp8_group128", "fp8_group256_scale_bf16"),
+    ("int8_step32", "int8_group128"),
+    ("int8", "q2_0_g128"),
+    ("f8_e4m3", "f8_e4m3"),
+    ("mxfp8", "mxfp8"),
+]
+"""Activations and weights whose codes a matmul multiplies in place. Drawn apart, they would seldom meet."""
 _LONGEST_UNIT = 1280
 
 
@@ -34,7 +44,8 @@ class Value:
 class Graph:
     """Sizes are settled last, once the formats have said what each must be a multiple of."""
 
-    def __init__(self, random):
+    def __init__(self, random, pair=None):
+        self.pair = pair
         self.random, self.pick = random, random.choice
         self.formats = {name: builtin(name) for name in (*builtin_names(), *_INSTANCES) if builtin(name).rows == 1}
         self.declarations, self.parameters, self.lines, self.values = [], [], [], []
@@ -111,6 +122,8 @@ class Graph:
         return self.sizes.get(dim, dim)
 
     def weights(self, *shape, parts=False):
+        if self.pair and len(shape) < 4 and self.require(shape[-1], builtin(self.pair[1]).block):
+            return self.parameter(self.pair[1], *shape)
         parts = (parts or len(shape) == 2) and self.chance(0.3) and self.require(shape[-2], 8)
         type = self.pick(FLOATS) if self.chance(0.12) else self.format(shape[-1], parts=parts, stacked=len(shape) > 2)
         return self.parameter(type, *shape)
@@ -126,6 +139,8 @@ class Graph:
 
     def operand(self, x):
         """As a product might take it."""
+        if self.pair and len(x.shape) in (2, 3) and self.require(x.shape[-1], builtin(self.pair[0]).block):
+            return self.converted(x, self.pair[0])
         if x.type != "f32" and self.chance(0.6):
             return x
         among = ACTIVATIONS if self.chance(0.9) else ()

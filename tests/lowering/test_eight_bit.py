@@ -39,8 +39,8 @@ def kernel(chip, x, w, schedule="", backend="llvm"):
     return ws.compile(source, chip, device="emulator", backend=backend).f
 
 
-def opcodes(compiled):
-    return compiled.last_launches[0].counts.by_opcode
+def opcodes(compiled, launch=0):
+    return compiled.last_launches[launch].counts.by_opcode
 
 
 LARGEST = "tile_m = 256, tile_n = 256, tile_k = 128"
@@ -126,12 +126,29 @@ def test_a_chip_with_no_fp8_decodes_the_activations_first(m, bound):
     assert ("v_wmma_f32_16x16x16_bf16" in compiled.last_launches[-1].counts.by_opcode) == (m > 8)
 
 
-@pytest.mark.parametrize(("m", "schedule"), [(70, ""), (33, "waves_along_k = 2"), (40, "main_loop = plain")])
-def test_mxfp8_takes_the_scaled_instruction(m, schedule):
-    (x, x_values), (w, w_values) = MX.draw(m, 416), MX.draw(37, 416, seed=1)
+@pytest.mark.parametrize(
+    ("m", "k", "schedule"),
+    [(70, 640, ""), (33, 640, "waves_along_k = 4"), (40, 384, "main_loop = plain"), (70, 416, "")],
+)
+def test_mxfp8_takes_the_scaled_instruction(m, k, schedule):
+    """Where a row's scales are not whole words, a launch stages the activations."""
+    (x, x_values), (w, w_values) = MX.draw(m, k), MX.draw(37, k, seed=1)
     compiled = kernel("gfx950", "mxfp8", "mxfp8", schedule)
     assert error(compiled(x, w), x_values @ w_values.T) < 1e-6
-    assert any(name.startswith("v_mfma_scale_f32") for name in compiled.last_launches[-1].counts.by_opcode)
+    assert "v_mfma_scale_f32_32x32x64_f8f6f4" in opcodes(compiled, bool(k % 128))
+
+
+@pytest.mark.parametrize("size", ["16x16x128", "32x32x64"])
+def test_packed_mxfp4_takes_it_in_place(size):
+    def draw(n, rng):
+        codes, scales = rng.integers(16, size=(n, 640), dtype=np.uint8), rng.integers(120, 130, (n, 20), np.uint8)
+        values = codes.view(ml_dtypes.float4_e2m1fn).astype(np.float64) * np.exp2(scales - 127.0).repeat(32, 1)
+        return {"blocks": codes[:, ::2] | codes[:, 1::2] << 4, "scales": scales}, values
+
+    (x, x_values), (w, w_values) = draw(50, np.random.default_rng(0)), draw(37, np.random.default_rng(1))
+    compiled = kernel("gfx950", "packed_mxfp4", "packed_mxfp4", f"matrix = e2m1_{size}")
+    assert error(compiled(x, w), x_values @ w_values.T) < 1e-6
+    assert f"v_mfma_scale_f32_{size}_f8f6f4" in opcodes(compiled)
 
 
 @pytest.mark.parametrize("chip", ["gfx942", "gfx950"])

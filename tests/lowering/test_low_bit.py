@@ -15,9 +15,9 @@ CASES = [
     ("gfx1201", "f8e4m3", "f8e4m3", "v_wmma_f32_16x16x16_fp8_fp8"),
     ("gfx1201", "mxfp6", "f8e4m3", "v_wmma_f32_16x16x16_fp8_fp8"),
     ("gfx1201", "f8e5m2", "f8e5m2", "v_wmma_f32_16x16x16_bf8_bf8"),
-    ("gfx942", "f8e4m3", "f8e4m3", "v_mfma_f32_32x32x16_fp8_fp8"),
+    ("gfx942", "f8e4m3", "f8e4m3", "v_mfma_f32_16x16x32_fp8_fp8"),
     ("gfx942", "mxfp6", "f8e4m3", "v_mfma_f32_32x32x16_fp8_fp8"),
-    ("gfx942", "mxfp4", "f8e4m3", "v_mfma_f32_32x32x16_fp8_fp8"),
+    ("gfx942", "mxfp4", "f8e4m3", "v_mfma_f32_16x16x32_fp8_fp8"),
     ("gfx950", "f8e4m3", "f8e4m3", "v_mfma_f32_16x16x32_fp8_fp8"),
     ("gfx950", "mxfp4", "mxfp4", "v_mfma_scale_f32_16x16x128_f8f6f4"),
     ("gfx950", "mxfp6", "mxfp6", "v_mfma_scale_f32_16x16x128_f8f6f4"),
@@ -38,7 +38,7 @@ def test_narrow_instructions(chip, weights, activations, instruction):
         x = random_activations("f32", m, k)
         y = kernel(x, w)
         # The products are exact, so against the quantized activations only f32's rounding is left.
-        assert error(y, oracle.decode(ws.quantize(x, activations), activations) @ values.T) < 1e-5
+        assert error(y, oracle.decode(ws.quantize(x, activations, search=False), activations) @ values.T) < 1e-5
     assert instruction in kernel.last_launches[-1].counts.by_opcode
     assert spills(kernel) == 0
     if (weights, activations) == FIRST_CASES[chip, instruction]:

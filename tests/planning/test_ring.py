@@ -49,6 +49,8 @@ def planned(*arguments, **options):
         ("q4_0", 40, {"k": 96}, "ring"),
         ("q4_0", 40, {"schedule": "waves = 2"}, "prefill"),
         ("q4_0", 40, {"schedule": "matrix = f16_16x8x16"}, "prefill"),
+        ("fp8", 1, {"x": "fp8[M, K]"}, "ring"),
+        ("q2_0_g128", 40, {"x": "int8[M, K]"}, "prefill"),
         ("gptq_int4", 8, {}, "decode"),
         ("gptq_int4", 40, {}, "ring"),
     ],
@@ -96,12 +98,17 @@ def test_stream_k_has_partials_for_the_parts_of_every_tile(tiles, iterations, pe
 
 @pytest.mark.parametrize(
     ("weights", "m", "k", "result"),
-    [("q4_k", 16, 4096, "matmul(x, w)"), ("q6_k", 2048, 5120, "silu(matmul(x, w)) + r")],
+    [
+        ("q4_k", 16, 4096, "matmul(x, w)"),
+        ("q6_k", 2048, 5120, "silu(matmul(x, w)) + r"),
+        ("fp8", 4096, 4096, "matmul(quantize(x, fp8), w)"),
+    ],
 )
 def test_the_assembler_neither_spills_nor_makes_steps_wait(weights, m, k, result, tmp_path):
     """A wave that starts with fewer registers than were reckoned would wait for ever for those that it claims."""
     bundle = compiler.build(graph(weights, m, k=k, result=result)).bundle
-    text = bundle.code(bundle.manifest.launches[0]).decode()
+    launch = next(each for each in bundle.manifest.launches if each.symbol.endswith("matmul"))
+    text = bundle.code(launch).decode()
     command = [PTXAS, "-v", "-arch=sm_90a", "-o", tmp_path / "code", "-"]
     report = subprocess.run(command, input=text, text=True, capture_output=True, check=True).stderr
     assert " 0 bytes spill stores" in report and "C75" not in report
@@ -109,7 +116,7 @@ def test_the_assembler_neither_spills_nor_makes_steps_wait(weights, m, k, result
         int(re.search(pattern, where)[1])
         for pattern, where in ((r"Used (\d+) registers", report), (r"dec\S+ (\d+);", text), (r"inc\S+ (\d+);", text))
     )
-    groups = bundle.manifest.launches[0].block[0] // 128
+    groups = launch.block[0] // 128
     assert producer + (groups - 1) * consumer <= groups * start
 
 

@@ -29,7 +29,7 @@ from wavesmith.planning.matmul.unpacked import Unpacked, pattern_operand
 from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS, Matmul
 from wavesmith.planning.problem import Pins, edit_of
 from wavesmith.planning.tuning import adoption
-from wavesmith.planning.unpacking import fuse_stage, long_groups
+from wavesmith.planning.unpacking import codes_in_place, fuse_stage
 from wavesmith.planning.unpacking.caches import choose_for_caches
 from wavesmith.planning.unpacking.choice import (
     SLOW,
@@ -135,7 +135,7 @@ def restated(launch: Launch, target: Target) -> list[str]:
 def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
     check_pins(matmul)
     pins = matmul.pins
-    if chosen := long_groups.choose(matmul) or _choose_ring(matmul):
+    if chosen := codes_in_place.choose(matmul) or _choose_ring(matmul):
         return chosen
     if "regime" in pins:
         regimes, why = [str(pins["regime"].value)], "as the schedule pins"
@@ -264,7 +264,7 @@ def _routing(matmul: Matmul) -> list[str]:
 
 def _staging(unpacked: Unpacked) -> list[str]:
     if unpacked.scaling:
-        return long_groups.consequences(unpacked)
+        return codes_in_place.consequences(unpacked)
     layout, matmul = unpacked.layout, unpacked.matmul
     order = "" if layout.order == NATURAL_ORDER else ", in the order that the codes unpack"
     if unpacked.plan.fuse_stage:

@@ -26,5 +26,5 @@ class UnpackPlan:
     """Whether it then also does their `quantize`. If not, it copies the codes that an earlier launch has staged."""
     quads: bool | None = None
     """Whether it then multiplies on small MMAs, in which four lanes with a row each share four tokens."""
-    long_groups: bool | None = None
-    """Whether 8-bit activations are read where they lie, and codes are multiplied by codes until a scale changes."""
+    codes_in_place: bool | None = None
+    """Whether the activations' codes are read where they lie, and scales are applied only as often as they change."""

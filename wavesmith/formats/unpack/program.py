@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wavesmith.formats import codec
 from wavesmith.formats.expr import Binary, Const, Expr
@@ -61,11 +62,26 @@ class Program:
     @property
     def has_exponent_scale(self) -> bool:
         """Whether there is no offset, and a scale is one byte's choice among the powers of two that E8M0 holds."""
-        if self.offset or self.scale is None or [field.size for field in self.structure.inputs] != [1]:
+        if (scales := self._scales_by_byte) is None:
             return False
-        scales = codec.evaluate(self.scale, codec.Blocks(np.arange(256, dtype=np.uint8)[:, None], {}))
         fractions, exponents = np.frexp(scales[np.isfinite(scales)])
         return bool((fractions == 0.5).all() and (exponents > -127).all())
+
+    @property
+    def stores_exponents(self) -> bool:
+        """Whether that byte is the scale's E8M0 code. The last code may be an infinity, as it is NaN to an MMA."""
+        scales = self._scales_by_byte
+        return (
+            scales is not None
+            and np.array_equal(scales[:-1], np.exp2(np.arange(-127.0, 128)))
+            and not scales[-1] < np.inf
+        )
+
+    @functools.cached_property
+    def _scales_by_byte(self) -> NDArray[np.float32] | None:
+        if self.offset or self.scale is None or [field.size for field in self.structure.inputs] != [1]:
+            return None
+        return np.asarray(codec.evaluate(self.scale, codec.Blocks(np.arange(256, dtype=np.uint8)[:, None], {})))
 
     @functools.cached_property
     def unscaled(self) -> Program:

@@ -33,6 +33,8 @@ class Scales:
     block: int
     group: int
     rows: int
+    lie_along_k: bool
+    """Whether each has one entry, and those of a row's groups lie side by side in a tensor of their own."""
 
     def in_rows_of(self, k: int) -> Scales:
         return replace(self, group=0) if self.group >= k else self
@@ -50,7 +52,13 @@ def scales_of(format: Format) -> Scales:
     sources = tuple(_source(format, input, bits) for input, bits in columns)
     extents = [_extent(format, source) for source in sources]
     group, rows = (math.gcd(*(extent[axis] for extent in extents)) for axis in range(2))
-    return Scales(structure.scale, sources, format.block, group, rows)
+    along_k = len(sources) == 1 and _lies_along_k(format, sources[0])
+    return Scales(structure.scale, sources, format.block, group, rows, along_k)
+
+
+def _lies_along_k(format: Format, source: Source) -> bool:
+    is_last = bool(format.tensors) and format.parts[format.fields.index(source.field)].axes[-1].dim == COLUMNS
+    return is_last and source.entries == tuple(range(source.field.count))
 
 
 def _source(format: Format, input: Field, by_group: tuple[Bits, ...]) -> Source:

@@ -46,6 +46,8 @@ _EXCLUSION = 2.0
 _LINE, _SCATTERING = 64, 1.0
 # With the activations out of the registers, those for weights limit the tile. One a weight costs this much.
 _HOLDING = 4.0
+# Of two narrow MMAs of one rate, that with fewer sums a lane leaves room for more waves. A sum costs this much.
+_HOLDING_SUMS = 0.05
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def matrices_for(target: Target, operand: str, pinned: str | None) -> list[Matri
 def fits_scale_groups(matrix: Matrix, chunking: Chunking) -> bool:
     """Whether each MMA stays within one scale group, which the lanes of a row share.
 
-    An MMA that applies scales itself takes a whole group from each lane instead, or a half of each of two.
+    An MMA that applies scales itself takes a whole group from each lane instead, or a part of each of its groups.
     """
     if matrix.scaled:
         return (chunking.group_size, chunking.lane_group_size) == (matrix.k_per_lane, matrix.k_together)
@@ -309,7 +311,8 @@ class _Search:
         steps = math.ceil(self.use.tokens / matrix.tokens)
         operations_per_step = matrix.cycles / self.target.rates.vector_cycles * self.target.wave_size
         rescaling = 0 if matrix.scaled else matrix.tokens * (3 + has_offset) / chunking.group_size
-        return steps * (rescaling + operations_per_step / (matrix.rows * matrix.k))
+        holding = _HOLDING_SUMS * matrix.accumulator.elements * (matrix.operand in LOW_BIT)
+        return holding + steps * (rescaling + operations_per_step / (matrix.rows * matrix.k))
 
     def _reordering(self, chunking: Chunking) -> float:
         if self.use.activations == CODES or chunking.order == NATURAL_ORDER:

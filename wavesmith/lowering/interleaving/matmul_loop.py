@@ -34,6 +34,8 @@ _AFTER_BARRIER = 0.6
 _CROWDING = 1.3
 # Weights wait for their own registers only if that leaves them this share of a slice to arrive.
 _LEAST_FLIGHT = 0.7
+# A burst of a whole slice's weights would fill L1 and block the waves, so its loads take this share of a slice.
+_SPREAD = 0.3
 # An MMA's sums can be read so many gaps after it with no wait.
 _SUMS_LATENCY = 2
 
@@ -44,6 +46,8 @@ class MatmulRequest:
     """The MMAs that an LDS read starts before its use."""
     bursts: int
     """The groups in which an iteration loads its weights. A group's loads share cache lines, so they start together."""
+    holds_weights: bool | None = None
+    """Whether weights are operands until their slice ends, so that even the last burst must wait for its registers."""
 
     @property
     def attributes(self) -> dict[str, Any]:
@@ -105,7 +109,7 @@ class _Gaps:
         costs = vector_cycles(loop, target)
         self._place_rescaling(costs)
         self._place_the_rest(costs)
-        self._place_carried_loads(request.bursts)
+        self._place_carried_loads(request)
 
     def _place_barriers(self) -> None:
         """A barrier stands a few MMAs before the end of its slice, whose last operands are in registers by then."""
@@ -141,7 +145,7 @@ class _Gaps:
                 chain_of[place] = max(ends)
                 if costs[place]:
                     chains.setdefault(max(ends), []).append(place)
-        ends, count, self._rescales = sorted(chains), len(self.mmas), bool(chains)
+        ends, count = sorted(chains), len(self.mmas)
         for end, following in itertools.pairwise([*ends, count]):
             room = max(1, following - end + 1 - _SUMS_LATENCY)
             for number, place in enumerate(chains[end]):
@@ -187,7 +191,7 @@ class _Gaps:
                 latest = max((self.of[each] + (each in self.is_mma) for each in sources), default=self.of[place])
                 self.of[place] = max(self.of[place], latest)
 
-    def _place_carried_loads(self, bursts: int) -> None:
+    def _place_carried_loads(self, request: MatmulRequest) -> None:
         """Starts each load that the next iteration uses when the value that it replaces is dead, if that is in time."""
         count, uses = len(self.mmas), dict[int, list[int]]()
         for incoming, maker in self._carried:
@@ -196,16 +200,16 @@ class _Gaps:
         spans = {load: [self.of[user] for user in users] or [0] for load, users in uses.items()}
         starts = {load: count + min(spans[load]) - self._slice + 1 for load in uses if self._feeds_lds(uses[load])}
         weights = sorted(uses.keys() - starts.keys(), key=lambda load: (min(spans[load]), load))
-        size = max(1, math.ceil(len(weights) / bursts))
+        size = max(1, math.ceil(len(weights) / request.bursts))
         for burst in (weights[first : first + size] for first in range(0, len(weights), size)):
             gaps = [gap for load in burst for gap in spans[load]]
             is_in_time = count + min(gaps) - max(gaps) > _LEAST_FLIGHT * self._slice
             start = max(gaps) + 1 if is_in_time else count + min(gaps) - self._slice
-            starts |= dict.fromkeys(burst, start)
+            spread = _SPREAD * self._slice * bool(request.holds_weights) / len(burst)
+            starts |= {load: start + int(number * spread) for number, load in enumerate(burst)}
         for load, gap in starts.items():
             self._move_up(load, max(0, gap))
-            # A scale group's weights serve all of its MMAs, so even the last burst must wait for its registers.
-            if self._rescales and load in weights:
+            if request.holds_weights and load in weights:
                 self.of[load] = max(self.of[load], min(gap, count))
         for incoming, maker in self._carried:
             if maker not in self.is_mma:

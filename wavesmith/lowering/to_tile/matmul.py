@@ -91,7 +91,7 @@ def _ring(unpacked: Unpacked, sizes: RingTile) -> Program:
             aligned = {"alignment": shape["alignment"]} if sizes.weights.in_panels else {}
             staged = tile.value("alloc", type, name="weights", stages=sizes.weight_stages, bytes=size, **aligned)
         if sizes.scales_bytes:
-            groups = tile.tile_type("lds", "f32", plan.tile_m, plan.tile_k // sizes.panel_k)
+            groups = tile.tile_type("lds", "f32", plan.tile_m, sizes.panels)
             scales = tile.value("alloc", groups, name="scales", stages=plan.stages, bytes=sizes.scales_bytes)
             whole = tile.tile_type("global", "f32", plan.tile_m, math.ceil(matmul.k / sizes.panel_k))
             stored_scales = tile.value("operand", whole, tiles.work, name="scales")

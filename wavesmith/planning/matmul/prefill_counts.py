@@ -61,7 +61,7 @@ def operations(problem: Problem, tile: PrefillTile) -> float:
     per_weight = problem.cost.operations + (0 if problem.has_scales or problem.scaling else _SCALING)
     rescaling = accumulators(problem, tile) * (3 + tile.has_offset) / tile.chunking.group_size if tile.rescales else 0
     if scaling := problem.scaling:
-        converted = tile.token_parts * tile.copies_per_thread * COPY_BYTES // 4 * scaling.converting
+        converted = tile.token_parts * tile.copies_per_thread * COPY_BYTES // 4 * scaling.conversion.operations
         rescaling = converted / tile.plan.tile_k + _group_operations(problem, tile)
     return rows * per_weight / tile.sharers + rescaling
 

@@ -36,6 +36,8 @@ _FILLING = 0.7
 _REFETCHED = 0.5
 # Vector instructions that read the sums of MMAs fill the gaps less well than others, by this factor.
 _AWAITING_SUMS = 1.25
+# Codes in place take so few cycles that a slice of few tokens waits this share of memory's latency for the next.
+_ARRIVING = 0.8
 # About the model's error. Within it, the tile that unpacks least draws the least power, and so has the highest clock.
 _TOLERANCE = 0.1
 
@@ -58,8 +60,8 @@ def _copied_registers(problem: Problem, tile: PrefillTile) -> int:
 
 
 def _has_no_spare_weights(problem: Problem, tile: PrefillTile) -> bool:
-    """Whether the registers that an iteration loads are operands until its long scale groups end."""
-    return bool(tile.rescaled_k) and tile.slices == 1 and not problem.cost.operations
+    """Whether the registers that an iteration loads are operands until it ends."""
+    return tile.holds_weights and tile.slices == 1 and not problem.cost.operations
 
 
 def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
@@ -85,13 +87,14 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
     units = {"matrix": matrix, "vector": (vector + mmas * rates.matrix_issue_cycles) * waiting}
     units = units if rates.matrix_overlap else {"matrix and vector": matrix + vector}
     barriers = tile.token_parts * costs.slice_cycles
+    arriving = _ARRIVING * rates.memory_latency_cycles * (problem.scaling is not None)
     streamed = 2 * problem.groups * problem.tokens * (problem.k + problem.n)
     limits = {
         **{name: waves * slices * cycles for name, cycles in units.items()},
         "LDS": per_cu * slices * (lds * costs.lds_factor + lookup_cycles(problem, tile)),
         "cache": per_cu * slices * _cache_cycles(problem, tile, costs),
         "memory": memory_cycles(problem, plan) + streamed / rates.memory_bytes_per_cycle,
-        "latency": rounds * slices * (barriers + costs.lone_wave_factor * (matrix + vector)),
+        "latency": rounds * slices * max(arriving, barriers + costs.lone_wave_factor * (matrix + vector)),
     }
     filling = 1 + _FILLING * rounds / per_cu * tile.slices / min(plan.bursts, tile.slices) / slices
     storing = waves * held_registers(problem, tile)["accumulators"] * costs.store_operations * rates.vector_cycles
@@ -135,8 +138,17 @@ def _cache_cycles(problem: Problem, tile: PrefillTile, costs: MainLoop) -> float
     loads = chunks * problem.cost.loads_for(tile.rows_per_lane) * problem.weights * plan.waves / tile.slices
     touched = loads * max(_LEAST_LINES, tile.matrix.rows / problem.cost.rows_per_load)
     fetched = costs.activations_factor * activations + costs.weights_factor * weights
+    fetched += _scale_lines(problem, tile) * problem.target.rates.line_bytes / tile.slices
     cycles = fetched / problem.target.rates.cache_bytes_per_cycle + costs.line_cycles * touched
     return cycles * (1 + _HURRIED * ((tile.slices == plan.bursts == 1) + 2 * _has_no_spare_weights(problem, tile)))
+
+
+def _scale_lines(problem: Problem, tile: PrefillTile) -> float:
+    """Counts the lines that an iteration fetches for the few bytes of scales that codes in place have in each row."""
+    if not (scaling := problem.scaling):
+        return 0
+    sides = (scaling.activations, tile.plan.tile_m), (scaling.weights, tile.plan.tile_n * problem.weights)
+    return sum(rows / scales.rows for scales, rows in sides if scales.group and scales.rows)
 
 
 def _launch_cycles(problem: Problem, partials: int, costs: MainLoop) -> float:

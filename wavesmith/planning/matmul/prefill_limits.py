@@ -11,6 +11,7 @@ from wavesmith.formats.unpack.search import fits_scale_groups, matrices_for
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.planning.matmul import banks
 from wavesmith.planning.matmul.prefill_tile import PrefillTile
+from wavesmith.planning.matmul.scaling import LONG_GROUP
 from wavesmith.planning.plans import PrefillPlan
 from wavesmith.planning.problem import (
     LDS,
@@ -48,6 +49,8 @@ def tile_of(problem: Problem, plan: PrefillPlan) -> PrefillTile:
 
 @functools.lru_cache(maxsize=8)
 def matrices(problem: Problem) -> list[Matrix]:
+    if problem.scaling:
+        return problem.scaling.matrices(problem.target, problem.chunking)
     fitting = [
         each for each in matrices_for(problem.target, problem.operand, None) if each.scaled == problem.has_exponents
     ]
@@ -100,6 +103,8 @@ def refuse_sizes(problem: Problem, plan: PrefillPlan) -> Refusal | None:
         )
     if problem.scaling and 0 < (group := problem.scaling.group) < tile.sharers * max(tile.step, tile.chunking.size):
         return Refusal(f"{plan.waves_along_k} waves along k take more than a scale group of {group}", (UNSUITED, 0))
+    if problem.scaling and problem.scaling.by_mma and not tile.groups:
+        return Refusal(f"tile_k must be at least {LONG_GROUP}, for a whole word of scales", (TOO_SMALL, 0))
     if tile.copies_per_token > tile.copiers:
         return Refusal(
             f"tile_k = {plan.tile_k} is more than {plan.waves} waves load of one token at a time", (TOO_SMALL, 0)
@@ -145,7 +150,7 @@ def _refuse_direct(problem: Problem, tile: PrefillTile) -> Refusal | None:
     plan, target = tile.plan, problem.target
     if not tile.direct_load_bytes and not target.has("async_copy"):
         return Refusal(f"{target.name} cannot load straight into LDS", (UNSUITED, 2))
-    if problem.scaling and problem.scaling.converting:
+    if problem.scaling and problem.scaling.conversion.operations:
         return Refusal(f"these activations become {problem.operand} on their way through registers", (UNSUITED, 2))
     if plan.stages < 2 or (tile.direct_load_bytes and plan.stages > 2):
         return Refusal(

@@ -88,13 +88,13 @@ def _parted(problem: Problem, plan: PrefillPlan) -> Iterator[PrefillPlan]:
 def _matrices(problem: Problem, pins: Pins) -> list[Matrix]:
     """A larger instruction reads less LDS for its work, so a smaller one is only for tiles that have no room for it.
 
-    That may be room in the registers, where each scale group has sums of its own.
+    That may be room in the registers, where scales are staged or each scale group has sums of its own.
     """
     if "matrix" in pins:
         return [each for each in matrices(problem) if each.name == pins["matrix"]]
     deepest = {each.tokens: each for each in sorted(matrices(problem), key=lambda each: each.k)}
     is_roomy = problem.tokens > 2 * max(deepest) and not shapes_loop(pins)
-    if is_roomy and problem.scaling and problem.scaling.group:
+    if is_roomy and (problem.has_scales or (problem.scaling and problem.scaling.group)):
         return list(deepest.values())
     return [deepest[max(deepest)]] if is_roomy else matrices(problem)
 
@@ -144,7 +144,8 @@ def _iterations(problem: Problem, tile: PrefillTile) -> Iterator[tuple[int, int]
     slices = chunks * tile.chunking.size / tile.lane_k
     if slices < 1:
         # A line then serves several loads, so L1 must keep it. Half of the waves run ahead of the others.
-        is_kept = (rows + plan.tile_m) // 2 * rates.line_bytes <= first_cache
+        sharing = max(1, 2 * problem.target.simds_per_cu // plan.waves) if problem.scaling else 1
+        is_kept = sharing * (rows + plan.tile_m) // 2 * rates.line_bytes <= first_cache
         yield 1, tile.chunks_per_iteration if is_kept else 1
         yield from [(2, 2)] * (not plan.token_parts)
         return

@@ -11,7 +11,7 @@ from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.ir.lane.value import Value
-from wavesmith.planning.matmul.scaling import Scaling
+from wavesmith.planning.matmul.scaling import LONG_GROUP, Scaling
 from wavesmith.planning.plans import PrefillPlan
 from wavesmith.targets.instruction import Matrix, ranks
 from wavesmith.targets.target import Rates
@@ -151,6 +151,11 @@ class PrefillTile:
         """The count of a lane's elements after which a long scale group or the slice ends, or 0 with no such groups."""
         return min(self.lane_k, self.scaling.group // self.sharers) if self.scaling else 0
 
+    @property
+    def holds_weights(self) -> bool:
+        """Whether codes in place stay in their registers as operands from a slice's first MMA to its last."""
+        return self.scaling is not None and (self.rescaled_k > 0 or (self.scaling.by_mma and self.step == self.lane_k))
+
     @functools.cached_property
     def swaps(self) -> bool:
         """Whether lanes that must hold the same operand unpack a chunk each and trade them."""
@@ -194,7 +199,9 @@ class PrefillTile:
 
     @functools.cached_property
     def groups(self) -> int:
-        """The count of scale groups in a slice, or 0 if it has no scales."""
+        """The count of scale groups in a slice, or of words of E8M0 scales that are read in place. 0 if it has none."""
+        if self.scaling and self.scaling.by_mma:
+            return self.plan.tile_k // LONG_GROUP
         if self.scaling:
             return self.lane_k // self.rescaled_k if self.scaling.activations.group else 0
         return self.plan.tile_k // self.chunking.group_size if self.rescales or self.matrix.scaled else 0
@@ -234,6 +241,15 @@ class PrefillTile:
     @functools.cached_property
     def lds_bytes(self) -> int:
         return max(self.plan.stages * self.stage_bytes, self.sums_stages * self.sums_bytes) + self.codebook_bytes
+
+    def scaled_element(self, part: Value) -> Value:
+        """Returns an element of the group whose scale a lane gives to its first MMA, if the codes are in order.
+
+        A row's n-th lane gives the scale of the MMA's n-th group.
+        """
+        lanes, size, group = self.plan.lanes_per_row, self.chunking.size, self.matrix.k_per_lane
+        own, per_chunk = part % lanes, lanes * size // group
+        return (own // per_chunk * self.sharers + (part - own)) * size + own % per_chunk * group
 
     def read_ahead(self, rates: Rates, weights: int) -> int:
         """Counts the MMAs that an LDS read starts before its use. Two bursts leave fewer registers for it."""

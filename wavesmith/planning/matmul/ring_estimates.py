@@ -12,6 +12,7 @@ from wavesmith.planning.problem import Estimate, Problem, Refusal
 
 # Registers for addresses and counters, and for each row's scales and codes in flight.
 _OTHER_REGISTERS, _ROW_REGISTERS = 20, 6
+_OTHER_CODE_REGISTERS = 10
 # The rest were fitted to timings on Hopper (docs/performance.md).
 # The vector operations besides unpacking, for each weight.
 _SCALING = 2.5
@@ -25,6 +26,8 @@ _SHORT_BURST = 5
 # With 8-bit operands: the cycles between a warpgroup's batches of MMAs, those to add one of their sums to another, and
 # the share of both that other warpgroups do not hide.
 _BATCH_CYCLES, _ADDING_CYCLES, _EXPOSED_WAITING = 120, 1.5, 0.15
+# This is their `cache_rate`.
+_PANELS_CACHE_RATE = 3
 _FIXUP_CYCLES, _FIXUP_BYTES_PER_CYCLE = 1500, 56
 
 
@@ -74,14 +77,17 @@ def estimate(problem: Problem, weights: RingWeights, plan: RingPlan) -> Estimate
     steps = weights.count * tile.row_steps
     registers = steps * (tile.accumulators + 2 * _ROW_REGISTERS) + OPERAND_REGISTERS + _OTHER_REGISTERS
     if weights.in_panels:
-        registers = tile.held_registers + OPERAND_REGISTERS // (1 + tile.promotes) + _OTHER_REGISTERS
+        operands = OPERAND_REGISTERS // 2 * (tile.summed_panels if tile.promotes else 2)
+        registers = tile.held_registers + operands + _OTHER_CODE_REGISTERS
     if not weights.staged:
         registers += weights.count * tile.iteration_k // weights.span * problem.cost.registers_for(tile.rows_per_lane)
     load = _load(problem, tile)
     fit = _PATTERNS_OR_EXPERTS if weights.rows_per_block > 1 or problem.is_routed else _ONE_MATRIX
     together, slices = min(load.per_cu, plan.resident), load.iterations * plan.unroll
     slice_bytes = tile.stage_bytes + tile.weight_stage_bytes / plan.unroll
-    cache_rate = fit.cache_rate * rates.cache_bytes_per_cycle * rates.cu_count
+    cache_rate = (
+        (_PANELS_CACHE_RATE if weights.in_panels else fit.cache_rate) * rates.cache_bytes_per_cycle * rates.cu_count
+    )
     limits = {
         "matrix and vector": load.per_cu * slices * _slice_cycles(problem, tile, together, fit),
         "cache": load.workgroups * slices * slice_bytes / cache_rate,
@@ -138,7 +144,8 @@ def _slice_cycles(problem: Problem, tile: RingTile, together: int, fit: _Fit) ->
     if tile.weights.in_panels:
         # While a warpgroup waits for its sums and adds them up, only others keep the matrix unit busy.
         adding = _BATCH_CYCLES + tile.accumulators * (1 + tile.weights.has_token_scales) * _ADDING_CYCLES
-        waiting = steps * plan.tile_k / tile.panel_k * (adding if tile.promotes else _BATCH_CYCLES / 2)
+        batches = steps * tile.panels // tile.summed_panels
+        waiting = batches * (adding if tile.promotes else _BATCH_CYCLES / 2)
         return groups * (max(multiplying, (multiplying + waiting) / company) + _EXPOSED_WAITING * waiting)
     unpacking = (operations + fit.slice_operations) * fit.operation_cycles * (1 + fit.lone_wave / company)
     stalls = 1 + _COPYING * tile.copies_weights

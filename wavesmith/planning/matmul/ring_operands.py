@@ -10,7 +10,7 @@ import numpy as np
 from wavesmith.formats import codec
 from wavesmith.formats.format import INDEX
 from wavesmith.formats.unpack.bit_patterns import PatternUnpack
-from wavesmith.formats.unpack.byte_codes import conversions
+from wavesmith.formats.unpack.dense_codes import conversions
 from wavesmith.formats.unpack.in_place import lane_strides, strides_for
 from wavesmith.formats.unpack.patterns import has_patterns
 from wavesmith.formats.unpack.pieces import gives_bf16_pairs, gives_values
@@ -20,7 +20,6 @@ from wavesmith.formats.unpack.scales import scales_of
 from wavesmith.formats.unpack.search import program_of
 from wavesmith.formats.unpack.structure import structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.formats.unpack.words import operations
 from wavesmith.ir.graph.module import error_at
 from wavesmith.ir.graph.placement import placements
 from wavesmith.ir.graph.sharing import choice_sum
@@ -50,11 +49,11 @@ def ring_matrix(matmul: Matmul) -> Matrix:
 
 def require_ring_of_codes(matmul: Matmul, scaling: Scaling) -> None:
     """Raises IrregularError unless TMA can bring the weights, and both sides are operands as they are stored."""
-    target, operand, sources = matmul.target, scaling.conversion.operands.type, scaling.activations.sources
+    target, operand, sources = matmul.target, scaling.conversion.program.operands.type, scaling.activations.sources
     if not target.has("tma_load") or all(each.operand != operand for each in target.warpgroup_matrices):
         raise IrregularError(f"{target.name} has no matrix instruction that reads {operand} from LDS")
     own = conversions(matmul.format, target.selector_bits).get(operand)
-    if own is None or operations(own.operands.words) or scaling.converting:
+    if own is None or own.operations or scaling.conversion.operations:
         raise IrregularError(f"its codes are not stored as rows of {operand}")
     is_placed = any(node.operands[1] in placements(matmul.launch.function) for node in matmul.launch.matmuls)
     if is_placed or not (matmul.has_one_matrix or matmul.format.tensors):

@@ -184,9 +184,18 @@ class RingTile:
         return panel_k(self.matrix.operand)
 
     @property
+    def panels(self) -> int:
+        return self.plan.tile_k // self.panel_k
+
+    @property
     def promotes(self) -> bool:
-        """Whether a panel's MMAs start from zero, and their sums are then added to others in f32."""
+        """Whether MMAs start from zero, and their sums are then added to others in f32."""
         return self.weights.has_groups or self.matrix.truncates_sums
+
+    @property
+    def summed_panels(self) -> int:
+        """The panels whose MMAs a warpgroup starts together. With no scale between them, it promotes once a slice."""
+        return self.panels if self.promotes and not self.weights.has_groups else 1
 
     @property
     def held_registers(self) -> int:
@@ -196,7 +205,7 @@ class RingTile:
     @property
     def scales_bytes(self) -> int:
         """The bytes of a stage of the activations' scales, which has one for each panel and token."""
-        return self.weights.has_token_scales * 4 * self.plan.tile_m * self.plan.tile_k // self.panel_k
+        return self.weights.has_token_scales * 4 * self.plan.tile_m * self.panels
 
     @property
     def panel_bytes(self) -> int:
@@ -204,7 +213,7 @@ class RingTile:
 
     @property
     def stage_bytes(self) -> int:
-        return self.plan.tile_k // self.panel_k * self.panel_bytes
+        return self.panels * self.panel_bytes
 
     @property
     def weight_stage_bytes(self) -> int:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from wavesmith.formats.unpack.bit_patterns import SPLICE, PatternUnpack
-from wavesmith.formats.unpack.byte_codes import gives_bytes
 from wavesmith.formats.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.costs import cost_of, general_cost
+from wavesmith.formats.unpack.dense_codes import gives_levels
 from wavesmith.formats.unpack.in_place import activation_order
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.patterns import patterns_of
@@ -38,11 +38,11 @@ class Unpacked:
     @staticmethod
     def of(matmul: Matmul, plan: UnpackPlan | None = None) -> Unpacked:
         plan = plan or matmul.launch.require("unpack", UnpackPlan)
-        if plan.long_groups:
+        if plan.codes_in_place:
             try:
-                return Unpacked.with_long_groups(matmul, plan)
+                return Unpacked.with_codes_in_place(matmul, plan)
             except IrregularError as reason:
-                raise error_at(matmul.launch, f"this matmul cannot have long_groups: {reason}") from None
+                raise error_at(matmul.launch, f"this matmul cannot have codes_in_place: {reason}") from None
         if plan.regime == "ring" and plan.strategy != SPLICE:
             return Unpacked(matmul, plan, ring_program(matmul, plan))
         program, operand = None, matmul.general_operand(plan.regime)
@@ -71,18 +71,16 @@ class Unpacked:
         return Unpacked(matmul, plan, program, pattern_unpack)
 
     @staticmethod
-    def with_long_groups(matmul: Matmul, plan: UnpackPlan) -> Unpacked:
+    def with_codes_in_place(matmul: Matmul, plan: UnpackPlan) -> Unpacked:
         """Raises IrregularError if the plan does not suit the matmul."""
-        scaling, program = (
-            Scaling.of(matmul, plan.operand),
-            program_of(matmul.format, plan, matmul.target.selector_bits),
-        )
+        program = program_of(matmul.format, plan, matmul.target.selector_bits)
         is_in_order = plan.strides in (NATURAL_ORDER[:-1], NATURAL_ORDER) and matmul.k % program.structure.span == 0
-        if not (is_in_order and gives_bytes(program) and program.operands.type == plan.operand):
+        if not (is_in_order and gives_levels(program) and program.operands.type == plan.operand):
             raise IrregularError(f"{plan.strategy} does not give whole rows of {plan.operand} in order")
+        scaling = Scaling.of(matmul, program)
         if plan.regime == "ring":
             require_ring_of_codes(matmul, scaling)
-        elif plan.regime != "prefill" or all(each.scaled for each in matrices_for(matmul.target, plan.operand, None)):
+        elif plan.regime != "prefill" or not scaling.matrices(matmul.target, program.chunking):
             raise IrregularError(f"no matrix instruction multiplies {plan.operand} in the regime '{plan.regime}'")
         return Unpacked(matmul, plan, program, scaling=scaling)
 
@@ -137,6 +135,8 @@ class Unpacked:
 
     @property
     def _has_exponents(self) -> bool:
+        if self.scaling:
+            return self.scaling.by_mma
         matrices = matrices_for(self.matmul.target, self.plan.operand, None)
         fits = any(each.scaled and fits_scale_groups(each, self.chunking) for each in matrices)
         is_staged = self.layout.run > 0 and self.plan.operand in self.matmul.exponent_types

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from wavesmith.formats.unpack.byte_codes import conversions
+from wavesmith.formats.unpack.dense_codes import conversions
 from wavesmith.formats.unpack.operands import LOW_BIT
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.formats.unpack.search import matrices_for
@@ -13,7 +13,7 @@ from wavesmith.ir.graph.editing import expand_activations, expanded_for_a_trial
 from wavesmith.ir.graph.module import error_at
 from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS, Matmul
 from wavesmith.planning.tuning import adoption
-from wavesmith.planning.unpacking import long_groups
+from wavesmith.planning.unpacking import codes_in_place
 
 FIELD, HEADING = "expand_first", "expand-first"
 # The vector operations that rescale one scale group's sum for one token, and those that make a code a whole weight.
@@ -43,10 +43,10 @@ def _element(matmul: Matmul) -> str:
 
 def _why_it_pays(matmul: Matmul, element: str, unpacker: adoption.Unpacker) -> str | None:
     launch, target, pins = matmul.launch, matmul.target, adoption.pins_of(matmul.launch)
-    if not matrices_for(target, element, None) or pins.get("regime") == "decode" or long_groups.choose(matmul):
+    if not matrices_for(target, element, None) or pins.get("regime") == "decode" or codes_in_place.choose(matmul):
         return None
-    # Bytes that cannot be staged as codes would be decoded to f32, which no matrix instruction takes.
-    is_unstaged = matmul.x.has_tensors and not matmul.code_types and _has_byte_codes(matmul)
+    # Codes that cannot be staged as such would be decoded to f32, which no matrix instruction takes.
+    is_unstaged = matmul.x.has_tensors and not matmul.code_types and _has_dense_codes(matmul)
     if "i8" not in matmul.code_types and not is_unstaged:
         return None
     has_ring = any(matrix.operand == element for matrix in target.warpgroup_matrices)
@@ -64,13 +64,13 @@ def _why_it_pays(matmul: Matmul, element: str, unpacker: adoption.Unpacker) -> s
             if not adoption.fitting(launch, target, unpacker, pins)[1]:
                 return None
     if is_unstaged:
-        return "no matrix instruction here multiplies their codes by those of the weights over long scale groups"
+        return "no matrix instruction here multiplies their codes by those of the weights in place"
     if has_ring:
         return "only 16-bit activations can take a ring, and their sums need no rescaling"
     return f"from about {least:,} tokens on, that costs less than rescaling the sums of each scale group"
 
 
-def _has_byte_codes(matmul: Matmul) -> bool:
+def _has_dense_codes(matmul: Matmul) -> bool:
     return bool(matmul.x.format and conversions(matmul.x.format, matmul.target.selector_bits))
 
 

@@ -18,7 +18,7 @@ _ANY = {
     "swizzle": "the bits of a row's number that are XORed into its LDS addresses, in place of padding; 0 is none",
     "direct": "whether loads go straight into LDS, and not through registers",
     "quantizes": "whether the matmul quantizes its own activations as it stages them",
-    "long_groups": "whether 8-bit activations are read where they lie, and scales wait for the end of their group",
+    "codes_in_place": "whether the activations' codes are read where they lie, and scales wait for their group's end",
     "quads": "whether decode multiplies on small MMAs, in which four lanes with a row each share four tokens",
     "interleaved": "whether loads, LDS accesses and unpacking lie between the matrix instructions",
     "slices": "the fewest LDS stages' worth of k in one loop iteration",

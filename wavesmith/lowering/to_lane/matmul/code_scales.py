@@ -1,4 +1,4 @@
-"""The scales of a matmul that multiplies codes by codes over long scale groups."""
+"""The scales of a matmul that reads its activations' codes in place."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wavesmith.formats.unpack.words import Fetch, reachable
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import F32, Value
 from wavesmith.lowering.to_lane.unpack.parts import PartRow
@@ -20,8 +19,6 @@ from wavesmith.planning.matmul.scaling import Scaling
 class CodeScales:
     lane: Lane
     scaling: Scaling
-    unit: float
-    """The product of what an operand of 1 stands for on each side."""
     token_row: Callable[[Value], PartRow]
     """Gives a token's row of activations, if those have scales."""
     stored: Sequence[Rows]
@@ -29,14 +26,13 @@ class CodeScales:
 
     def operands(self, word: Value) -> Value:
         """Converts a word of the activations' codes."""
-        (converted,) = self.scaling.conversion.operands.words
-        fetch = next(each for each in reachable([converted]) if isinstance(each, Fetch))
-        return Words(self.lane, self.lane.constant(0), {fetch: word})[converted]
+        conversion = self.scaling.conversion
+        return Words(self.lane, self.lane.constant(0), {conversion.stored: word})[conversion.word]
 
     def of_results(self, token: Value, column: Value, width: int) -> list[list[list[Value]]]:
         """Returns the factors that the main loop leaves out, for each weight and each of so many columns."""
         lane, x, w, start = self.lane, self.scaling.activations, self.scaling.weights, self.lane.constant(0)
-        own = [lane.constant(self.unit, F32)] * (self.unit != 1)
+        own = [lane.constant(self.scaling.unit, F32)] * (self.scaling.unit != 1)
         if x.expr and not x.group:
             own.append(scale_from(lane, x, load_scale(lane, x, self.token_row(token), start) if x.sources else []))
         own = [product(own)] if own else []

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from wavesmith.formats.format import Format
-from wavesmith.formats.unpack.byte_codes import codes_field
+from wavesmith.formats.unpack.dense_codes import codes_field
 from wavesmith.ir.graph.module import Tensor, error_at
 from wavesmith.ir.lane.value import I1, I32, Value
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel

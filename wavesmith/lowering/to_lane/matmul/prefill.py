@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from wavesmith.formats.unpack.operands import INTEGERS, PER_WORD
+from wavesmith.ir.lane.ops import Scaled
 from wavesmith.ir.lane.value import F32, I32, Type, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.interleaving.matmul_loop import MatmulRequest
@@ -62,7 +63,8 @@ class PrefillEmitter(Emitter):
         (whole,), plan = super().segments(depth), self.tile.plan
         if not plan.interleaved:
             return [whole]
-        request = MatmulRequest(self.tile.read_ahead(self.lane.target.rates, len(self.work.weights)), plan.bursts)
+        lead = self.tile.read_ahead(self.lane.target.rates, len(self.work.weights))
+        request = MatmulRequest(lead, plan.bursts, self.tile.holds_weights or None)
         return [dataclasses.replace(whole, attributes=request.attributes, is_reordered=True)]
 
     def _iteration(self, op: TileOp, index: Iteration) -> Value:
@@ -166,7 +168,7 @@ class PrefillEmitter(Emitter):
         for first in range(0, tile.lane_k, tile.step):
             which, element = divmod(index * tile.lane_k + first, tile.chunking.size)
             if self.matrix.scaled:
-                self._scaled_step(chunks, index, first, stage, sums)
+                self._scaled_step(self._with_exponents(chunks, index, first), first, stage, sums)
                 continue
             if tile.rescales:
                 words = [chunk.operands(element, tile.step, operand) for chunk in chunks[which]]
@@ -203,21 +205,24 @@ class PrefillEmitter(Emitter):
                 sums[step] = self.lane.mma(matrix, weights, x[first : first + size], sums[step]).named("sums")
         return sums
 
-    def _scaled_step(
-        self, chunks: Sequence[Sequence[Chunk]], index: int, first: int, stage: Address, sums: Sums
-    ) -> None:
-        """Multiplies a scale group for each lane of a row, by an MMA that applies the scales itself."""
-        lane, tile, size, rows = self.lane, self.tile, self.tile.chunking.lane_group_size, []
+    def _with_exponents(self, chunks: Sequence[Sequence[Chunk]], index: int, first: int) -> list[Scaled]:
+        """Returns each row's operands for a step, and the scale that this lane gives for it."""
+        lane, tile, size, rows = self.lane, self.tile, self.tile.chunking.lane_group_size, list[Scaled]()
         places = [divmod(index * tile.lane_k + first + at, tile.chunking.size) for at in range(0, tile.step, size)]
         for row in range(len(self.rows)):
             own = [(chunks[which][row], element) for which, element in places]
             words = [word for chunk, element in own for word in chunk.operands(element, size, tile.operand)]
             scales = [chunk.scale(element) or lane.constant(1, F32) for chunk, element in own]
             rows.append((words, numbers.exponent(pick(scales, self.part % len(scales)))))
+        return rows
+
+    def _scaled_step(self, rows: Sequence[Scaled], first: int, stage: Address, sums: Sums) -> None:
+        """Multiplies a scale group for each lane of a row, by an MMA that applies the scales itself."""
+        lane, tile = self.lane, self.tile
         for token_step, totals in enumerate(sums):
             x = (
                 self.staging.operands(stage, token_step, first, 0),
-                self.staging.exponent(stage, token_step, first // tile.step),
+                self.staging.scales.exponent(stage, token_step, first // tile.step),
             )
             totals[:] = (
                 lane.scaled_mma(self.matrix, row, x, total) for row, total in zip(rows, totals[:], strict=True)
@@ -232,8 +237,8 @@ class PrefillEmitter(Emitter):
         zero = lane.constant(0, (I32 if tile.operand in INTEGERS else F32).times(len(self._row_of)))
         for token_step in range(tile.token_steps):
             x = self.staging.operands(stage, token_step, first, 0)
-            x_scales = self.staging.scales(stage, token_step, group)
-            x_sums = self.staging.scales(stage, token_step, group, sums=True) if tile.has_offset else []
+            x_scales = self.staging.scales.of_sums(stage, token_step, group)
+            x_sums = self.staging.scales.of_sums(stage, token_step, group, sums=True) if tile.has_offset else []
             for step, dots in enumerate(self._steps(words, x, [zero] * self.row_steps)):
                 totals = sums[token_step][step].entries()
                 for entry, dot in enumerate(dots.entries()):

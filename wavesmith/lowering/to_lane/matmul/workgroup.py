@@ -31,8 +31,7 @@ from wavesmith.lowering.to_lane.matmul.operands import (
     unpacker,
 )
 from wavesmith.lowering.to_lane.matmul.partials import SplitKPartials
-from wavesmith.lowering.to_lane.matmul.prefill import PrefillEmitter
-from wavesmith.lowering.to_lane.matmul.prefill_groups import LongGroupsEmitter
+from wavesmith.lowering.to_lane.matmul.prefill_codes import prefill_emitter
 from wavesmith.lowering.to_lane.matmul.ring.codes import CodesEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
 from wavesmith.lowering.to_lane.matmul.ring.fixup import Fixup, FixupScheduler, fixup_buffer
@@ -155,7 +154,7 @@ class MatmulWorkgroup(Workgroup):
             kind = CodesEmitter if work.scales else RingEmitter
             return kind(work, self._ring, self._unpacked.program, self._maps, self.synchronization, fixup)
         if self._prefill:
-            return (LongGroupsEmitter if self._prefill.rescaled_k else PrefillEmitter)(work, self._prefill)
+            return prefill_emitter(work, self._prefill)
         if self._slice:
             return (QuadDecodeEmitter if self._slice.stage.quads else StagedDecodeEmitter)(work, self._slice)
         assert isinstance(self._plan, DecodePlan)
@@ -218,11 +217,10 @@ class MatmulWorkgroup(Workgroup):
 
         stored = [stored_rows(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights]
         scales, which = None, matrix_of(kernel, matmul, token_range)
-        if unpacked.scaling and unpacked.program:
+        if unpacked.scaling:
             scales = CodeScales(
                 lane,
                 unpacked.scaling,
-                unpacked.program.operands.unit * unpacked.scaling.conversion.operands.unit,
                 lambda token: activation_parts(kernel, matmul, buffers, token_range.row(token)),
                 stored,
                 first_row,

@@ -32,6 +32,12 @@ def scale_address(lane: Lane, scales: Scales, row: PartRow, element: Value) -> A
     return row.address(block, source.field, entry)
 
 
+def load_exponents(lane: Lane, scales: Scales, row: Row, element: Value) -> list[Value]:
+    """Starts the load of the word that has an element's scale, where each is a byte and they lie along k."""
+    assert isinstance(row, PartRow)
+    return scale_address(lane, scales, row, element & -4 * scales.group).read(4)
+
+
 def scale_from(lane: Lane, scales: Scales, loaded: Sequence[Value]) -> Value:
     bits = {source.input: word for source, word in zip(scales.sources, loaded, strict=True)}
     if scales.expr is None:

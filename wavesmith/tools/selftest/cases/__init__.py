@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from wavesmith.targets.target import Target
-from wavesmith.tools.selftest.cases import attentions, axes, large, layers, matmul, ring_attentions
+from wavesmith.tools.selftest.cases import attentions, axes, eight_bit, large, layers, matmul, ring_attentions
 from wavesmith.tools.selftest.cases.common import Case, attention, expert_layer, linear
 
 __all__ = ["Case", "cases_for"]
@@ -21,6 +21,7 @@ def cases_for(target: Target) -> list[Case]:
     return [
         *quick,
         *matmul.cases(target),
+        *eight_bit.cases(target),
         *attentions.cases(),
         *(ring_attentions.cases() if target.warpgroup_matrices else ()),
         *layers.cases(),

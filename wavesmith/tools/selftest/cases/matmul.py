@@ -15,6 +15,7 @@ from wavesmith.formats.unpack.patterns import has_patterns, patterns_of
 from wavesmith.ir.graph.types import FLOATS
 from wavesmith.targets.target import Target
 from wavesmith.tools.selftest.cases.common import Case, expert_layer, linear
+from wavesmith.tools.selftest.cases.eight_bit import only_for_stored_codes
 
 # Weights and activations that each kind of matrix instruction multiplies.
 _OPERANDS = {
@@ -61,7 +62,9 @@ def _formats() -> Iterator[Case]:
 def _matrices(target: Target) -> Iterator[Case]:
     """Lane layouts are what an emulator is most likely to share a mistake in."""
     for matrix in target.matrices:
-        if matrix.operand in _OPERANDS:
+        if case := only_for_stored_codes(matrix):
+            yield case
+        elif matrix.operand in _OPERANDS:
             yield linear(f"matrix-{matrix.name}", *_OPERANDS[matrix.operand], 37, f"matrix = {matrix.name}")
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -59,27 +60,38 @@ class CodesEmitter(RingEmitter):
         return replace(weights, token_scales=scales.address)
 
     def mma(self, op: TileOp, weights: Any, activations: Stage, sums: Registers) -> Registers:
-        tile, lane, totals = self._tile, self._work.lane, list(sums.values)
-        panels = tile.plan.tile_k // tile.panel_k
-        first = self._slice(op) * panels
-        batches = [(panel, step) for panel in range(panels) for step in range(len(totals))]
+        multiply = self._promoting if self._tile.promotes else self._accumulating
+        first = self._slice(op) * self._tile.panels
+        return Registers(sums.name, multiply(weights, first, activations.address, list(sums.values)))
+
+    def _accumulating(self, weights: _Weights, first: int, stage: Address, totals: list[Value]) -> list[Value]:
+        tile = self._tile
         # If an iteration is a single batch, the next would overwrite the operands of MMAs that are still running.
-        running = min(1, len(batches) * tile.plan.unroll - 1)
+        running = min(1, len(totals) * tile.panels * tile.plan.unroll - 1)
+        for panel, step in itertools.product(range(tile.panels), range(len(totals))):
+            a, b = self._operands(weights.stage, first + panel, step), stage.plus(panel * tile.panel_bytes)
+            totals[step] = self._consumer.start(a, b, totals[step])
+            self._synchronization.mma_issued(running)
+        return totals
+
+    def _promoting(self, weights: _Weights, first: int, stage: Address, totals: list[Value]) -> list[Value]:
+        tile, lane = self._tile, self._work.lane
+        together = tile.summed_panels
+        chains = list(itertools.product(range(0, tile.panels, together), range(len(totals))))
         operands = functools.cache(lambda panel, step: self._operands(weights.stage, first + panel, step))
-        for (panel, step), following in zip(batches, [*batches[1:], None], strict=True):
-            a, b = operands(panel, step), activations.address.plus(panel * tile.panel_bytes)
-            if not tile.promotes:
-                totals[step] = self._consumer.start(a, b, totals[step])
-                self._synchronization.mma_issued(running)
-                continue
-            in_flight = self._consumer.start(a, b, None)
-            dots = lane.effect("lane.warpgroup_result", in_flight.type, in_flight, pending=0)
+        for (start, step), following in zip(chains, [*chains[1:], None], strict=True):
+            dots = None
+            for panel in range(start, start + together):
+                dots = self._consumer.start(operands(panel, step), stage.plus(panel * tile.panel_bytes), dots)
+            assert dots is not None
+            by_row = weights.scales[first + start][step * tile.matrix.rows_per_lane :] if weights.scales else []
+            scales = weights.token_scales and weights.token_scales.plus(4 * start * tile.plan.tile_m)
+            dots = lane.effect("lane.warpgroup_result", dots.type, dots, pending=0)
             if following:
                 operands(*following)
-            by_row = weights.scales[first + panel][step * tile.matrix.rows_per_lane :] if weights.scales else []
-            by_token = weights.token_scales and weights.token_scales.plus(4 * panel * tile.plan.tile_m)
-            totals[step] = self._added(totals[step], dots, by_row, by_token)
-        return Registers(sums.name, totals)
+            terms = zip(totals[step].entries(), dots.entries(), self._factors(by_row, scales), strict=True)
+            totals[step] = lane.vector([self._scales.add_group(*each) for each in terms]).named("sums")
+        return totals
 
     def _operands(self, stage: Address, panel: int, step: int) -> Value:
         """Reads a batch's weights. Each 8 lanes address a quarter of an MMA's: 16 bytes of each of 8 slots' row."""
@@ -94,19 +106,16 @@ class CodesEmitter(RingEmitter):
         loads = [lane.effect("lane.load_matrices", I32.times(4), place.pointer) for place in places]
         return lane.vector([word for load in loads for word in load.entries()])
 
-    def _added(self, total: Value, dots: Value, by_row: Sequence[Value], token_scales: Address | None) -> Value:
+    def _factors(self, by_row: Sequence[Value], token_scales: Address | None) -> Iterator[list[Value]]:
+        """Yields the factors of each of a batch's sums. Scales are read as they are needed."""
         lane, matrix, layout = self._work.lane, self._tile.matrix, self._tile.matrix.accumulator
         rows, tokens = (ranks(layout.by_element(axis)) for axis in (matrix.weight_axis, matrix.token_axis))
         own, size = lane.lookup(layout.by_lane(matrix.token_axis), lane.id), 4 * len(set(tokens))
-        entries, by_token = [], []
-        for at, (each, dot) in enumerate(zip(total.entries(), dots.entries(), strict=True)):
-            step, element = divmod(at, layout.elements)
-            if token_scales and not element:
-                words = token_scales.plus(own * 4, size).plus(4 * step * matrix.tokens).read(size)
-                by_token = [scale_from(lane, self._scales.scaling.activations, [word]) for word in words]
-            factors = [*by_token[tokens[element] :][:1], *by_row[rows[element] :][:1]]
-            entries.append(self._scales.add_group(each, dot, factors))
-        return lane.vector(entries).named("sums")
+        for first in range(0, self._tile.plan.tile_m, matrix.tokens):
+            words = token_scales.plus(own * 4, size).plus(4 * first).read(size) if token_scales else []
+            by_token = [scale_from(lane, self._scales.scaling.activations, [word]) for word in words]
+            for row, token in zip(rows, tokens, strict=True):
+                yield [*by_token[token:][:1], *by_row[row:][:1]]
 
     def fixup(self, op: TileOp, sums: Registers, item: object) -> Registers:
         return super().fixup(op, _as_floats(sums), item)

@@ -53,7 +53,7 @@ class Consumer:
         tile, sums, per_step = self.tile, list(sums), self.tile.matrix.rows_per_lane
         # If an iteration is a single batch, the next would overwrite the operands of MMAs that are still running.
         running = min(1, len(sums) * tile.iteration_k // tile.panel_k - 1)
-        for panel in range(tile.plan.tile_k // tile.panel_k):
+        for panel in range(tile.panels):
             b = stage.plus(panel * tile.panel_bytes)
             activations = [] if tile.is_async else self._activations(b)
             for step, total in enumerate(sums):

@@ -50,7 +50,7 @@ class Producer:
         if mbarrier is None:
             return self._copy_activations(stage, first_k)
         assert self.maps.activations is not None
-        for panel in range(tile.plan.tile_k // tile.panel_k):
+        for panel in range(tile.panels):
             to, word = (
                 stage.plus(panel * tile.panel_bytes),
                 (first_k + panel * tile.panel_k) // PER_WORD[self.work.operand],
@@ -83,9 +83,7 @@ class Producer:
         tile, lane, codes = self.tile, self.lane, self.work.scales
         assert codes is not None
         scales, first_k = codes.scaling.activations, iteration * tile.iteration_k + slice * tile.plan.tile_k
-        for panel, first in itertools.product(
-            range(tile.plan.tile_k // tile.panel_k), range(0, tile.plan.tile_m, tile.producer_threads)
-        ):
+        for panel, first in itertools.product(range(tile.panels), range(0, tile.plan.tile_m, tile.producer_threads)):
             token, element = self._thread + first, (first_k + panel * tile.panel_k).at_most(self.work.k - 1)
             row = codes.token_row(self.work.existing(token.at_most(tile.plan.tile_m - 1)))
             source, to = scale_address(lane, scales, row, element), stage.plus(4 * panel * tile.plan.tile_m)
@@ -94,7 +92,7 @@ class Producer:
 
     def _copy_activations(self, stage: Address, first_k: Value) -> None:
         tile, piece, width = self.tile, self._thread % _PIECES, bytes_of(self.work.operand, 1)
-        for panel in range(tile.plan.tile_k // tile.panel_k):
+        for panel in range(tile.panels):
             start = first_k * width + panel * PANEL_BYTES + piece * COPY_BYTES
             offset, size = self._within(start, width * self.work.k, COPY_BYTES)
             for token, row in zip(self._tokens, self._token_rows, strict=True):

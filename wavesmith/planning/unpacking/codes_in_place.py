@@ -1,13 +1,13 @@
-"""Has a matmul read 8-bit activations where they lie, and multiply codes by codes until a scale changes."""
+"""Has a matmul read its activations' codes where they lie, and multiply codes by codes until a scale changes."""
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
 
-from wavesmith.formats.unpack.byte_codes import conversions, gives_bytes
 from wavesmith.formats.unpack.chunks import NATURAL_ORDER
 from wavesmith.formats.unpack.costs import cost_of
+from wavesmith.formats.unpack.dense_codes import conversions, gives_levels
 from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.formats.unpack.program import programs
 from wavesmith.formats.unpack.scales import Scales
@@ -32,7 +32,7 @@ def choose(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     for regime in (each for each in ("ring", "prefill") if pins.get("regime", each) == each):
         for candidate in sorted(_candidates(matmul, regime), key=lambda each: each.score):
             try:
-                unpacked = Unpacked.with_long_groups(matmul, candidate.plan)
+                unpacked = Unpacked.with_codes_in_place(matmul, candidate.plan)
             except IrregularError:
                 continue
             if (
@@ -45,7 +45,7 @@ def choose(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
             verify(matmul, matmul.format, candidate)
             plan, size = candidate.plan, candidate.program.chunking.size
             return unpacked, [
-                f"{regime}: both sides are {plan.operand} codes, whose scales reach over many MMAs",
+                f"{regime}: both sides are {plan.operand} codes, and no scale interrupts their MMAs",
                 f"chose {plan.strategy} to {plan.operand}, {size} weights at a time: "
                 f"{candidate.cost.unpack:.2f} operations a weight for codes",
             ]
@@ -61,9 +61,11 @@ def consequences(unpacked: Unpacked) -> list[str]:
         what = f"the sums of each {scaling.group}" if scales.group else "the results"
         return [f"the {side}' scales multiply {what}"] * (scales.expr is not None)
 
-    converted = f", and take {scaling.converting} operations a word to become {unpacked.plan.operand}"
+    if scaling.by_mma:
+        return ["the activations' codes are read where they lie, and the MMAs apply the scales of both sides"]
+    converted = f", and take {scaling.conversion.operations} operations a word to become {unpacked.plan.operand}"
     return [
-        f"the activations' codes are read where they lie{converted * bool(scaling.converting)}",
+        f"the activations' codes are read where they lie{converted * bool(scaling.conversion.operations)}",
         *when("activations", scaling.activations),
         *when("weights", scaling.weights),
     ]
@@ -77,7 +79,7 @@ def _candidates(matmul: Matmul, regime: str) -> Iterator[Candidate]:
         with contextlib.suppress(IrregularError):
             strides = NATURAL_ORDER[:-1] if len(structure_of(format).codes[0]) == 8 else NATURAL_ORDER
             for alternative, program in enumerate(programs(format, strategy, strides, target.selector_bits)):
-                if gives_bytes(program) and (operand := program.operands.type) in operands:
-                    plan = UnpackPlan(regime, operand, strategy, alternative, strides, long_groups=True)
+                if gives_levels(program) and (operand := program.operands.type) in operands:
+                    plan = UnpackPlan(regime, operand, strategy, alternative, strides, codes_in_place=True)
                     cost = cost_of(program, operand, target)
                     yield Candidate(plan, program, cost, cost.unpack)
