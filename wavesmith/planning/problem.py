@@ -57,7 +57,7 @@ class Problem:
     has_exponents: bool = False
     """Whether the MMAs apply the scales of both sides."""
     scaling: Scaling | None = None
-    """Set if the activations are codes in long scale groups, which are not staged and so not `has_scales`."""
+    """Set if the activations are codes that are read in place. Only staged ones count for `has_scales`."""
     can_interleave: bool = False
     is_routed: bool = False
     """Whether each tile of tokens may have other weights, as with experts or a batch."""

@@ -35,17 +35,13 @@ def choose(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
                 unpacked = Unpacked.with_codes_in_place(matmul, candidate.plan)
             except IrregularError:
                 continue
-            if (
-                regime == "ring"
-                and "regime" not in pins
-                and not ring.suits(unpacked.problem, ring_weights(matmul), pins)
-            ):
+            may_be_other = regime == "ring" and "regime" not in pins
+            if may_be_other and not ring.suits(unpacked.problem, ring_weights(matmul), pins):
                 continue
-            assert unpacked.scaling is not None
             verify(matmul, matmul.format, candidate)
             plan, size = candidate.plan, candidate.program.chunking.size
             return unpacked, [
-                f"{regime}: both sides are {plan.operand} codes, and no scale interrupts their MMAs",
+                f"{regime}: both sides are {plan.operand} codes that its MMAs take, whatever the count of tokens",
                 f"chose {plan.strategy} to {plan.operand}, {size} weights at a time: "
                 f"{candidate.cost.unpack:.2f} operations a weight for codes",
             ]

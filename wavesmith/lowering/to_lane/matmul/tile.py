@@ -64,9 +64,9 @@ class MatmulWork:
     """Whether the tile is known not to reach past the last token."""
     codebook: Codebook | None = None
     scales: CodeScales | None = None
-    """Set if the activations are codes in long scale groups."""
+    """Set if the activations are codes that are read in place."""
     has_dense_tokens: bool = False
-    """Whether the tile's activations are one row of bytes after another, within the reach of a 32-bit offset."""
+    """Whether the tile's activations are one row of codes after another, within the reach of a 32-bit offset."""
     first_stored_row: Value | None = None
     """The number of the tile's first row among those of all experts or of the whole batch, for a ring of codes."""
 

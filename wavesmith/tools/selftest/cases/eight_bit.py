@@ -22,11 +22,13 @@ def cases(target: Target) -> Iterator[Case]:
     for name, formats, tokens, schedule in (
         ("token-1", _TOKEN, 1, ""),
         ("token-300", _TOKEN, 300, ""),
+        ("token-long-slices", _TOKEN, 100, "tile_k = 256"),
         ("block-5", _BLOCK, 5, "splits = 3"),
         ("block-300", _BLOCK, 300, "streamed = true"),
         ("int8-3", _INT8, 3, ""),
         ("int8-300", _INT8, 300, "streamed = true"),
         ("int8-groups", ("int8(group = 128, step = 32)",) * 2, 70, ""),
+        ("int8-by-2-bits", (_INT8[0], "q2_0_g128"), 40, ""),
         ("tensor", ("fp8(rows = N, step = 32)",) * 2, 40, ""),
         ("unscaled", ("f8_e4m3",) * 2, 40, ""),
     ):
@@ -54,5 +56,6 @@ def only_for_stored_codes(matrix: Matrix) -> Case | None:
 
 def _linear(name: str, formats: tuple[str, ...], tokens: int, schedule: str, bound: float) -> Case:
     x, w = formats
+    k = 1696 if "step = 32" in w else 1664
     source = f"kernel linear(x: {x}[M, K], w: {w}[N, K]) -> f32[M, N] {{ return matmul(x, w) }}"
-    return Case(name, f"{source}\nschedule linear {{ {schedule} }}", {"M": tokens, "N": 203, "K": 1696}, bound=bound)
+    return Case(name, f"{source}\nschedule linear {{ {schedule} }}", {"M": tokens, "N": 203, "K": k}, bound=bound)
