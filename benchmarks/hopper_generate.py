@@ -104,7 +104,7 @@ def rate(model, **options):
 
 
 def peer_rate(program, path):
-    command = [program, "-m", path, "-p", "0", "-n", str(TOKENS), "-fa", "1", "-o", "json"]
+    command = [program, "-m", path, "-p", "0", "-n", str(TOKENS), "-o", "json"]
     return json.loads(subprocess.run(command, capture_output=True, check=True, text=True).stdout)[0]["avg_ts"]
 
 

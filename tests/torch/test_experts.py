@@ -97,6 +97,12 @@ def test_router_logits_quantized_activations_and_torch_compile():
     assert 1e-4 < error(wt.swap(plain, "q8_0", activations="q8_1").model.layers[0].mlp(x), expected) < 3e-2
 
 
+def test_a_mixer_under_torch_compile():
+    plain, x = model_of("nemotron_h"), torch.randn(1, 3, 64)
+    mixer = wt.swap(copy.deepcopy(plain), ["q8_0", None]).model.layers[0].mixer
+    assert error(torch.compile(mixer, fullgraph=True, backend="aot_eager")(x), plain.model.layers[0].mixer(x)) < 1e-5
+
+
 @pytest.mark.parametrize("family", ["llama4_text", "nemotron_h"])
 def test_modules_that_were_given_other_methods_survive_pickle(family):
     plain = model_of(family)

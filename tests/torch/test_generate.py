@@ -149,6 +149,15 @@ def test_a_fused_step_with_biases_scaled_positions_and_values_of_another_format(
     assert error(decoded(model, PADDED, 2), decoded(plain, PADDED, 2)) < 3e-3
 
 
+def test_an_image_ends_with_the_prompt(notes):
+    plain, ids = model_of("gemma3", image_token_index=9), torch.tensor([[5, 9, 9, 9, 9, 2]])
+    inputs = {"pixel_values": torch.randn(1, 3, 32, 32), "token_type_ids": (ids == 9).long(), "max_new_tokens": 3}
+    inputs |= {"output_logits": True, "return_dict_in_generate": True, "suppress_tokens": [1, 9]}
+    model = wt.swap(copy.deepcopy(plain), ["q8_0", None])
+    assert error(*(torch.stack(each.generate(ids, **inputs).logits) for each in (model, plain))) < 1e-5
+    assert not notes()
+
+
 def test_a_graph_is_kept_only_while_the_model_is_as_it_was():
     model = copy.deepcopy(pair()[0])
 

@@ -125,6 +125,24 @@ def test_a_published_mixture_of_experts_is_taken_as_it_is(tmp_path, pack):
     assert float_share(load(tmp_path / "packed", "q8_0"), plain) < 0.01
 
 
+def test_the_experts_of_llama_4_as_its_quantizers_store_them(tmp_path):
+    plain = tiny("llama4_text", intermediate_size_mlp=64, **OSS)
+    plain.save_pretrained(tmp_path)
+
+    def apart(state):
+        for key in [key for key in state if key.endswith("_proj")]:
+            owner, _, stack = key.rpartition(".")
+            del state[key]
+            for at, expert in enumerate(plain.get_parameter(key).mT):
+                halves = stack.split("_")[:-1]
+                for half, rows in zip(halves, expert.chunk(len(halves)), strict=True):
+                    state[name := f"{owner}.{at}.{half}_proj.weight"] = rows.contiguous()
+                    rows.copy_(to_fp8(state, name))
+
+    rewrite(tmp_path, apart, **SCHEMES[to_fp8])
+    assert error(load(tmp_path)(IDS).logits, plain(IDS).logits) < 1e-5
+
+
 def test_the_mxfp4_experts_of_gpt_oss(tmp_path):
     plain = tiny("gpt_oss", **OSS)
     plain.save_pretrained(tmp_path)

@@ -41,7 +41,8 @@ class _Mixer:
 
 def _forward_of(mixer: Any) -> Callable[..., Any]:
     own = inspect.unwrap(vars(classes.original_of(mixer))["forward"])
-    names = dict(own.__globals__)
+    # With a module's name among them, `torch.compile` would look the functions up in that module.
+    names = {name: value for name, value in own.__globals__.items() if name != "__name__"}
     names |= {name: functools.partial(ours, names[name]) for name, ours in _FUNCTIONS.items() if name in names}
     forward = FunctionType(own.__code__, names, own.__name__, own.__defaults__, own.__closure__)
     forward.__kwdefaults__ = own.__kwdefaults__

@@ -71,7 +71,7 @@ def _sample(
 
     # On a GPU this changes the configuration, which a captured step is compared with.
     with model._optimize_model_for_decode():
-        steps, is_ahead = stepping.steps_for(model, arguments, most, is_cache_wanted=is_cache_wanted), False
+        steps, is_ahead = stepping.steps_for(model, ids, arguments, most, is_cache_wanted=is_cache_wanted), False
         try:
             while True:
                 logits, is_ahead = logits.to(ids.device, torch.float32, copy=True), False

@@ -20,7 +20,7 @@ from wavesmith.torch.generation import capture
 # A cache has room for at most this many new tokens, in multiples of the second. Then a larger one takes over.
 _MOST_ROOM, _ROOM_STEP = 1024, 128
 _KEPT_BYTES = 1 << 30
-_KNOWN_ARGUMENTS = {"attention_mask", "position_ids", "past_key_values", "use_cache", "logits_to_keep", "inputs_embeds"}
+_NEEDED_INPUTS = {"input_ids", "attention_mask", "position_ids", "past_key_values"}
 
 _KEPT: weakref.WeakKeyDictionary[torch.nn.Module, _Graph] = weakref.WeakKeyDictionary()
 _LOG = logging.getLogger("wavesmith.torch")
@@ -49,11 +49,11 @@ class PlainSteps:
 class FixedSteps(PlainSteps):
     """Steps on a fixed cache. The first runs eagerly, and on a GPU the rest replay a graph that later calls reuse."""
 
-    def __init__(self, model: Any, arguments: dict[str, Any], most: int, is_cache_wanted: bool) -> None:
+    def __init__(self, model: Any, ids: Tensor, arguments: dict[str, Any], most: int, is_cache_wanted: bool) -> None:
         super().__init__(model, arguments)
         self._dynamic, self._most, self._is_cache_wanted = arguments["past_key_values"], most, is_cache_wanted
         self._kinds, self._fingerprint = caches.kinds_of(self._dynamic, model.config), capture.fingerprint(model)
-        if self._kinds is None or self._fingerprint is None or not _has_known_arguments(model, arguments):
+        if self._kinds is None or self._fingerprint is None or not _has_known_inputs(model, ids, arguments):
             raise caches.UnservedError("it has a hook, a user's code, or a cache or arguments of another kind")
         self._prompt, mask = self._dynamic.get_seq_length(), arguments["attention_mask"]
         if mask.shape[1] != self._prompt + 1 or bool(((mask[:, :-1] != 0) & (mask[:, 1:] == 0)).any()):
@@ -191,10 +191,10 @@ class _Graph:
         self._graph, self._logits = capture.captured(lambda: self.step(model), self._stream, pool)
 
 
-def steps_for(model: Any, arguments: dict[str, Any], most: int, *, is_cache_wanted: bool) -> PlainSteps:
-    """Returns the fastest steps that compute what the model's own would. At most `most` will be taken."""
+def steps_for(model: Any, ids: Tensor, arguments: dict[str, Any], most: int, *, is_cache_wanted: bool) -> PlainSteps:
+    """Returns the fastest steps that compute what the model's own would, for at most `most` after the prompt `ids`."""
     try:
-        return FixedSteps(model, arguments, most, is_cache_wanted) if most > 0 else PlainSteps(model, arguments)
+        return FixedSteps(model, ids, arguments, most, is_cache_wanted) if most > 0 else PlainSteps(model, arguments)
     except caches.UnservedError as error:
         _LOG.info("generate() keeps the model's own cache: %s", error)
         return PlainSteps(model, arguments)
@@ -224,12 +224,13 @@ def _rotary(model: Any) -> Any:
     return model.base_model.rotary_emb if model.config.model_type in families.LLAMA_LIKE else None
 
 
-def _has_known_arguments(model: Any, arguments: dict[str, Any]) -> bool:
-    given = {name for name, value in arguments.items() if value is not None}
-    config = model.config.get_text_config(decoder=True)
-    is_usual = type(model).prepare_inputs_for_generation is GenerationMixin.prepare_inputs_for_generation
-    return (
-        {"attention_mask", "position_ids"} <= given <= _KNOWN_ARGUMENTS
-        and config._attn_implementation == attention.NAME
-        and (is_usual or config.model_type in families.USUAL_STEPS)
-    )
+def _has_known_inputs(model: Any, ids: Tensor, arguments: dict[str, Any]) -> bool:
+    """Whether a step takes nothing but a token, its position, the padding and the cache. Images end with the prompt."""
+    config, prepare = model.config.get_text_config(decoder=True), model.prepare_inputs_for_generation
+    method = getattr(prepare, "__func__", None)
+    is_usual = method is GenerationMixin.prepare_inputs_for_generation
+    is_harmless = config.model_type in families.USUAL_STEPS and families.is_library(method)
+    if config._attn_implementation != attention.NAME or not (is_usual or is_harmless):
+        return False
+    given = {name for name, value in prepare(ids, next_sequence_length=1, **arguments).items() if value is not None}
+    return _NEEDED_INPUTS <= given <= _NEEDED_INPUTS | {"use_cache", "logits_to_keep"}
