@@ -22,7 +22,7 @@ from wavesmith.runtime import expression
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.expression import Expression, Operation
 from wavesmith.runtime.layout import Needs
-from wavesmith.runtime.manifest import SCRATCH_ALIGNMENT, Launch, Parameter, Pointer, Scalar, Stride, TensorMap
+from wavesmith.runtime.manifest import Launch, Parameter, Pointer, Scalar, Stride, TensorMap
 from wavesmith.runtime.plan import MAX_GRID, MAX_I32, MAX_ROWS, select_variant
 
 OPERATIONS = ("constant", "number", "add", "sub", "mul", "div", "ceildiv", "max", "min")
@@ -72,11 +72,6 @@ class _Call:
         self.needs = {name: Needs.of(name, size, variant) for name, size in self.kernel.arrays.items()}
         self.scratch = {each.name: (each.offset, each.size) for each in variant.scratch}
         self.scratch_bytes = self._own(variant.scratch_bytes)
-        for name, memory in self.arrays.items():
-            if not memory.tensor:
-                start = expression.round_up(self.scratch_bytes, SCRATCH_ALIGNMENT)
-                self.scratch[name] = start, expression.mul(memory.shape[0], memory.strides[0])
-                self.scratch_bytes = self._own(expression.add(*self.scratch[name]))
 
     def conditions(self) -> Iterator[Condition]:
         """Yields all that `runtime.plan` and `runtime.layout` check of a call."""
@@ -106,8 +101,7 @@ class _Call:
     def _layouts(self) -> Iterator[Condition]:
         for name, memory in self.arrays.items():
             needs = self.needs[name]
-            if memory.tensor:
-                yield multiple_of(expression.add(memory.tensor.address_name, memory.offset), needs.alignment)
+            yield multiple_of(expression.add(memory.tensor.address_name, memory.offset), needs.alignment)
             for axis, (stride, dense) in enumerate(self._strides(name)):
                 if axis not in needs.strided_axes:
                     yield Condition(stride, dense)
@@ -152,7 +146,6 @@ class _Call:
         if buffer in self.scratch:
             return [_IN_SCRATCH, *self._values(self.scratch[buffer])]
         memory = self.arrays[buffer]
-        assert memory.tensor
         return [memory.tensor.index, *self._values([memory.offset])]
 
     def _values(self, values: Iterable[Expression]) -> list[int]:

@@ -17,8 +17,7 @@ _OPAQUE = "bytes_"
 class Memory:
     """Axes are outermost first. Taking a view of it costs nothing, whatever its sizes."""
 
-    tensor: Tensor | None
-    """None is a workspace in the scratch."""
+    tensor: Tensor
     type: str
     shape: Shape
     strides: tuple[Expression, ...]
@@ -68,7 +67,7 @@ def row_bytes(type: str, length: Expression) -> Expression:
     return expression.mul(expression.div(length, builtin(type).block), builtin(type).block_bytes)
 
 
-def dense(tensor: Tensor | None, type: str, shape: Shape, offset: Expression = 0) -> Memory:
+def dense(tensor: Tensor, type: str, shape: Shape, offset: Expression = 0) -> Memory:
     strides: list[Expression] = [row_bytes(type, block_of(type))]
     for axis in range(len(shape) - 1, 0, -1):
         strides.insert(0, row_bytes(type, shape[-1]) if len(strides) == 1 else expression.mul(strides[0], shape[axis]))

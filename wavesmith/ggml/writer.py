@@ -61,8 +61,7 @@ class Writer:
         declared = memory.as_declared()
         name = next((name for name, each in self.parameters.items() if each == declared), None)
         if name is None:
-            is_weight = memory.tensor and memory.tensor.is_weight
-            name = self._name("w" if is_weight else "ids" if memory.type == "i32" else "x")
+            name = self._name("w" if memory.tensor.is_weight else "ids" if memory.type == "i32" else "x")
             self.parameters[name] = declared
         if memory.is_plain:
             return Value(name, memory.type, memory.shape)

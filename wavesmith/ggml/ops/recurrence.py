@@ -38,8 +38,7 @@ def gated_delta_net(writer: Writer, node: Tensor) -> None:
     writer.match(old.shape, (batch, heads, size, size))
     sizes.loosen([node.size_name(1)])
     sizes.require(Condition(node.size_name(1), expression.mul(expression.add(tokens, size * snapshots), batch)))
-    results, state = dense(node, "f32", (batch, tokens, heads, size)), writer.read(dense(None, "f32", old.shape))
-    writer.do(f"store({state}, arange({size}), transpose({writer.read(old)}, 2, 3))")
+    results, state = dense(node, "f32", (batch, tokens, heads, size)), writer.read(old)
     singles, first = snapshots - 1, tokens
     if singles and sizes.require(Condition(snapshots + 1, tokens, is_equation=False)):
         sizes.loosen([node.source(2).size_name(2)])
@@ -48,11 +47,11 @@ def gated_delta_net(writer: Writer, node: Tensor) -> None:
         singles, first = sizes.fix(tokens) - 1, 1
     for step in range(singles + 1):
         start, count = (expression.add(first, step - 1), 1) if step else (0, first)
+        offset = expression.mul(expression.add(results.strides[0], (singles - step) * heads * size * size * 4), batch)
+        earlier, state = state, writer.read(dense(node, "f32", old.shape, offset))
+        writer.do(f"store({state}, arange({size}), {earlier})")
         mixed = _advance(writer, [writer.read(each.part(1, start, count)) for each in operands], state)
         writer.write(results.part(1, start, count).permuted(0, 2, 1, 3), mixed)
-        offset = expression.mul(expression.add(results.strides[0], (singles - step) * heads * size * size * 4), batch)
-        now = writer.let("state", f"transpose({state}, 2, 3) * 1  # after step {step + 1}", old.shape)
-        writer.write(dense(node, "f32", old.shape, offset), now)
 
 
 def _advance(writer: Writer, operands: list[Value], state: Value) -> Value:
@@ -62,5 +61,5 @@ def _advance(writer: Writer, operands: list[Value], state: Value) -> Value:
     q, k = (writer.repeated(each, v.shape) for each in (q, k))
     writer.match((decay.shape[2], beta.shape[2]), (heads, heads))
     texts = [f"transpose({each}, 1, 2){'[..., 0]' * (each.shape[3] == 1)}" for each in (q, k, v, decay, beta)]
-    call = "linear_attention({}, {}, {}, {state}, log_decay = {}, beta = {})".format(*texts, state=state)
+    call = "linear_attention({}, {}, {}, transpose({state}, 2, 3), log_decay = {}, beta = {})".format(*texts, state=state)
     return writer.let("mixed", f"{call} * {number(writer.sizes.fix(size) ** -0.5)}", (batch, heads, tokens, size))
