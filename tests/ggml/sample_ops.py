@@ -14,7 +14,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 DEVICE = "Wavesmith0"
-CASES_IN_A_PROCESS = 25
+CASES_IN_A_PROCESS = 20
 
 
 def results(program, mode, *options, device=DEVICE):

@@ -75,6 +75,7 @@ class Sizes:
         if value not in self._derived:
             name = self._derived[value] = f"n{len(self.numbers)}"
             self.numbers[name], self._parents[name] = self.peek(value), name
+            self._loose.add(name)
         return self.of(self._derived[value])
 
     def loosen(self, names: Iterable[str]) -> None:
