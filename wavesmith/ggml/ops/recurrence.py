@@ -61,5 +61,7 @@ def _advance(writer: Writer, operands: list[Value], state: Value) -> Value:
     q, k = (writer.repeated(each, v.shape) for each in (q, k))
     writer.match((decay.shape[2], beta.shape[2]), (heads, heads))
     texts = [f"transpose({each}, 1, 2){'[..., 0]' * (each.shape[3] == 1)}" for each in (q, k, v, decay, beta)]
-    call = "linear_attention({}, {}, {}, transpose({state}, 2, 3), log_decay = {}, beta = {})".format(*texts, state=state)
+    call = "linear_attention({}, {}, {}, transpose({state}, 2, 3), log_decay = {}, beta = {})".format(
+        *texts, state=state
+    )
     return writer.let("mixed", f"{call} * {number(writer.sizes.fix(size) ** -0.5)}", (batch, heads, tokens, size))
