@@ -68,3 +68,16 @@ def test_the_assembler_neither_spills_nor_makes_the_matmuls_wait(tmp_path):
     assert [(each.sizes, each.strides) for each in maps] == [
         (("T", 8, "B"), tuple(Stride(name, axis) for axis in (2, 1, 0))) for name in "kv"
     ]
+
+
+def test_a_latent_cache_is_copied_once_and_released_by_the_second_matmul():
+    source = """kernel k(q: bf16[B, 16, 1, 576], k: bf16[B, 1, T, 576]) -> bf16[B, 16, 1, 512] {
+      return attention(q, k, k[:, :, :, :512])
+    }"""
+    module = compiler.graph(frontend.parse(source), "k", "sm_90", {"B": 32, "T": 4096})
+    compiler.run_passes(module, through="insert-barriers")
+    (program,) = all_programs(Graph(module))
+    producing, consuming = program.walk("scf.for")
+    assert [copy.route for copy in producing.walk("copy")] == ["tma"]
+    steps = [op.kind for op in consuming.walk("await_mma", "mbarrier_arrive")]
+    assert steps == ["await_mma", "await_mma", "mbarrier_arrive"]

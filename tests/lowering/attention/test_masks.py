@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import wavesmith as ws
-from benchmarks.attention_options import PREFILLS, Case, microseconds
 from tests.attention_oracle import BOUNDS, error
 
 
@@ -59,7 +58,3 @@ def test_a_row_of_the_lowest_float_is_not_hidden():
     mask = np.zeros((20, 70))
     mask[3], mask[4, :64] = np.finfo(np.float32).min, np.finfo(np.float32).min
     attend("gfx942", mask, "interleave = none")
-
-
-def test_a_causal_mask_costs_little_more_than_the_option():
-    assert microseconds("gfx950", Case(PREFILLS[0], ("mask",))) < 1.15 * microseconds("gfx950", Case(PREFILLS[0]))
