@@ -1,5 +1,7 @@
 """Matmuls of 8-bit codes by codes, whose scales reach over a group of 128, a row or a tensor."""
 
+import re
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -88,9 +90,14 @@ def test_every_ocp_code_keeps_its_value_on_an_fnuz_chip():
 
 
 def test_a_format_with_no_scale_pays_for_none():
-    compiled, codes = kernel("gfx950", "f8_e4m3", "f8_e4m3"), np.full((64, 256), 0x38, np.uint8)
+    """Finding a tile takes a few float operations. A scale would take one for each of a wave's 64 results."""
+    compiled, codes = (
+        kernel("gfx950", "f8_e4m3", "f8_e4m3", "tile_m = 64, tile_n = 128"),
+        np.full((64, 256), 0x38, np.uint8),
+    )
     assert (compiled(codes, codes) == 256).all()
-    assert not [name for name in opcodes(compiled) if "mul_f32" in name or "fma" in name.replace("mfma", "")]
+    scaling = sum(count for name, count in opcodes(compiled).items() if re.search("_(mul|fmac?)_f32", name))
+    assert scaling < len(codes) ** 2 / 64
 
 
 @pytest.mark.parametrize(("chip", "m"), [("gfx942", 1), ("gfx950", 40)])
@@ -108,6 +115,14 @@ def test_a_layer_of_experts_quantizes_between_its_matmuls(chip, m):
     scales = np.abs(h).max(axis=-1, keepdims=True) / np.float32(448)
     rounded = (h / np.where(scales, scales, 1)).astype(DTYPES["e4m3"]).astype(np.float64) * scales
     assert error(y, np.einsum("mtf,mtnf->mtn", rounded, down)) < 1e-6
+
+
+@pytest.mark.parametrize(("chip", "of_w"), [("gfx1201", TOKEN), ("gfx1151", Side("i8", 0))])
+def test_a_rows_scale_is_not_rounded_to_f16_against_f16_activations(chip, of_w):
+    """These scales are deep among the subnormals of f16."""
+    (w, values), x = of_w.draw(37, 416), np.random.default_rng(1).standard_normal((20, 416)).astype(np.float16)
+    w["weight_scale"] *= np.float32(2**-18)
+    assert error(kernel(chip, "f16", of_w.type)(x, w), x.astype(np.float64) @ values.T * 2**-18) < 1e-6
 
 
 def test_four_bit_weights_meet_int8_on_its_instruction():

@@ -106,7 +106,7 @@ def estimate(problem: Problem, tile: PrefillTile) -> Estimate:
         registers > register_limit(target, plan.waves),
         conflicts,
         {name: cycles * filling for name, cycles in limits.items()},
-        unpackings=math.ceil(problem.tokens / plan.tile_m) * plan.waves_along_m,
+        unpackings=1 if problem.scaling else math.ceil(problem.tokens / plan.tile_m) * plan.waves_along_m,
         afterwards=rounds * costs.round_cycles + storing + _launch_cycles(problem, partials, costs),
         overlap=costs.overlap,
         tolerance=_TOLERANCE,

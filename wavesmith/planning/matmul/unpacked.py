@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from wavesmith.formats.unpack.bit_patterns import SPLICE, PatternUnpack
 from wavesmith.formats.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
-from wavesmith.formats.unpack.costs import cost_of, general_cost
+from wavesmith.formats.unpack.costs import cost_of, general_cost, is_mixed
 from wavesmith.formats.unpack.dense_codes import gives_levels
 from wavesmith.formats.unpack.in_place import activation_order
 from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.formats.unpack.patterns import patterns_of
 from wavesmith.formats.unpack.plan import GENERAL, UnpackPlan
 from wavesmith.formats.unpack.program import Program
+from wavesmith.formats.unpack.scales import Scales, scales_of
 from wavesmith.formats.unpack.search import CODES, fits_scale_groups, matrices_for, operand_for, program_of
 from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.ir.graph.module import error_at
@@ -107,6 +108,23 @@ class Unpacked:
     @property
     def codebook_bytes(self) -> int:
         return self.program.codebook_bytes if self.program else 0
+
+    @property
+    def row_scales(self) -> Scales | None:
+        """The weights' scale, if it serves a whole row and multiplies the results, so as not to be rounded to f16."""
+        program, format = self.program, self.matmul.format
+        if not program or self.scaling or not format.tensors or self.plan.regime == "decode":
+            return None
+        is_f16 = program.operands.type == self.plan.operand == "f16" and not is_mixed(
+            program, "f16", self.matmul.target
+        )
+        if not (is_f16 and gives_levels(program)) or self.layout.run or self.layout.gain:
+            return None
+        try:
+            scales = scales_of(format)
+        except IrregularError:
+            return None
+        return scales if scales.sources and not scales.group else None
 
     @property
     def has_escapes(self) -> bool:

@@ -90,7 +90,11 @@ def unpacker(kernel: Kernel, unpacked: Unpacked, codebook: Codebook | None) -> W
     if unpacked.pattern_unpack:
         return PatternWeights(unpacked.pattern_unpack)
     if unpacked.program:
-        return PackedWeights(kernel.lane, unpacked.program.unscaled if unpacked.scaling else unpacked.program, codebook)
+        return PackedWeights(
+            kernel.lane,
+            unpacked.program.unscaled if unpacked.scaling or unpacked.row_scales else unpacked.program,
+            codebook,
+        )
     return DeclaredWeights(kernel.lane, unpacked.matmul.format, unpacked.chunking, unpacked.matmul.k)
 
 

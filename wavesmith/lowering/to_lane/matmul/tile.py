@@ -11,7 +11,7 @@ from wavesmith.formats.unpack.chunks import sums as sums_of
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import I1, Value
 from wavesmith.lowering.to_lane.matmul.activations import Activations
-from wavesmith.lowering.to_lane.matmul.code_scales import CodeScales
+from wavesmith.lowering.to_lane.matmul.code_scales import CodeScales, ResultScales
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.codebook import Codebook
 from wavesmith.lowering.to_lane.unpack.places import Walk
@@ -65,6 +65,7 @@ class MatmulWork:
     codebook: Codebook | None = None
     scales: CodeScales | None = None
     """Set if the activations are codes that are read in place."""
+    result_scales: ResultScales | None = None
     has_dense_tokens: bool = False
     """Whether the tile's activations are one row of codes after another, within the reach of a 32-bit offset."""
     first_stored_row: Value | None = None
@@ -107,9 +108,9 @@ class MatmulWork:
             row: [sums[first : first + width] for first in range(start, len(sums), count)]
             for start, row in list(enumerate(sorted(rows)))[::width]
         }
-        if scales := self.scales:
+        if scales := self.result_scales:
             pieces = {
-                row: scales.results(*self._within(token, column + row, width), each) for row, each in pieces.items()
+                row: scales.applied(*self._within(token, column + row, width), each) for row, each in pieces.items()
             }
         with lane.when(token < self.tokens if self._has_ragged_tokens else always):
             for row, parts in pieces.items():

@@ -15,7 +15,7 @@ from wavesmith.lowering.to_lane.emitter import Emitter, Workgroup, WorkItem
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.matmul.activations import Activations
-from wavesmith.lowering.to_lane.matmul.code_scales import CodeScales
+from wavesmith.lowering.to_lane.matmul.code_scales import CodeScales, ResultScales
 from wavesmith.lowering.to_lane.matmul.decode import DecodeEmitter
 from wavesmith.lowering.to_lane.matmul.expert_sum import ChoiceSum
 from wavesmith.lowering.to_lane.matmul.l2_prefetch import prefetch_rows
@@ -216,17 +216,16 @@ class MatmulWorkgroup(Workgroup):
             has_work = part < tail.tiles * tail.parts
 
         stored = [stored_rows(kernel, unpacked, buffer, token_range, first_row) for buffer in self._weights]
-        scales, which = None, matrix_of(kernel, matmul, token_range)
-        if unpacked.scaling:
+        scales, of_results, which = None, None, matrix_of(kernel, matmul, token_range)
+        if scaling := unpacked.scaling:
             scales = CodeScales(
-                lane,
-                unpacked.scaling,
-                lambda token: activation_parts(kernel, matmul, buffers, token_range.row(token)),
-                stored,
-                first_row,
+                lane, scaling, lambda each: activation_parts(kernel, matmul, buffers, token_range.row(each))
             )
+            of_results = ResultScales(lane, scaling.unit, scaling.weights, stored, first_row, scales)
+        elif unpacked.program and (of_rows := unpacked.row_scales):
+            of_results = ResultScales(lane, unpacked.program.operands.unit, of_rows, stored, first_row, None)
         reads_ahead = not isinstance(plan, DecodePlan) and matmul.launch.epilogue_inputs and not matmul.ids
-        readers: list[Callable[[Value, Value, int], object]] = [scales.of_results] if scales else []
+        readers: list[Callable[[Value, Value, int], object]] = [of_results.factors] if of_results else []
         readers += [self._epilogue.read_inputs] if self._epilogue and reads_ahead else []
 
         def epilogue(token: Value, column: Value, sums: Sequence[Sequence[Value]]) -> None:
@@ -272,6 +271,7 @@ class MatmulWorkgroup(Workgroup):
             has_branches=unpacked.has_escapes,
             readers=readers,
             scales=scales,
+            result_scales=of_results,
             has_dense_tokens=bool(scales) and has_dense_tokens(matmul, plan.tile_m),
             first_stored_row=kernel.row_number(which, matmul.w.shape[:-2]) * matmul.n + first_row if scales else None,
         )

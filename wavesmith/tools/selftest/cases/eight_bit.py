@@ -29,6 +29,7 @@ def cases(target: Target) -> Iterator[Case]:
         ("int8-300", _INT8, 300, "streamed = true"),
         ("int8-groups", ("int8(group = 128, step = 32)",) * 2, 70, ""),
         ("int8-by-2-bits", (_INT8[0], "q2_0_g128"), 40, ""),
+        ("weights-only", ("f16", _TOKEN[1]), 70, ""),
         ("tensor", ("fp8(rows = N, step = 32)",) * 2, 40, ""),
         ("unscaled", ("f8_e4m3",) * 2, 40, ""),
     ):
