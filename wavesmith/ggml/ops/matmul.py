@@ -132,7 +132,9 @@ def _of_any_context(writer: Writer, node: Tensor) -> None:
     w, x, y = _batched(writer, node, is_open=False)
     sizes, step, cache = writer.sizes, _CONTEXT_STEP, node.source(0)
     tokens = x.shape[-2:-1]
-    if y.is_plain and sizes.require(multiple_of(cache.size_name(1), step)):
+    # Where a head is a multiple of the step too, the longer axis is the context.
+    has_longer_rows = cache.sizes[0] > cache.sizes[1] and cache.sizes[0] % step == 0
+    if y.is_plain and not has_longer_rows and sizes.require(multiple_of(cache.size_name(1), step)):
         tiles = sizes.derived(expression.div(cache.size_name(1), step))
         w, y = w.split(4, tiles, step), y.split(5, tiles, step).permuted(0, 1, 2, 3, 5, 4, 6)
         product = _product(writer, node, writer.read(x.split(4, 1, tokens[0])), writer.read(w), y.shape, tokens)
