@@ -35,7 +35,7 @@ def build(source: Path, folder: Path) -> Path:
             raise FileError(f"{source} is not llama.cpp's source: it has no {name}")
     guard = Guard()
     _LISTING.check(folder, guard, (BACKEND, SESSION))
-    version, commit = _version(source / "ggml"), _commit(source / "ggml")
+    version, commit = _version(source / "ggml"), _commit(source)
     with tempfile.TemporaryDirectory(prefix="wavesmith-") as generated:
         Path(generated, "built.h").write_text(_facts(source / "ggml", version, commit))
         headers = [Path(generated), LAUNCHER, *(source / name for name in ("include", "ggml/include", "ggml/src"))]
@@ -86,7 +86,9 @@ def _version(folder: Path) -> str:
 
 
 def _commit(folder: Path) -> str:
-    """Finds it as ggml's own build does."""
+    """A source that is no checkout has none, even if it lies in another project's."""
+    if not (folder / ".git").exists() or not shutil.which("git"):
+        return "unknown"
     command = ["git", "rev-parse", "--short", "HEAD"]
-    done = shutil.which("git") and subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    return done.stdout.strip() if done and not done.returncode else "unknown"
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    return "unknown" if done.returncode else done.stdout.strip()
