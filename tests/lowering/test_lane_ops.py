@@ -124,4 +124,5 @@ def test_matrix_layouts_cover_their_matrices_and_agree_on_k(name):
                 itertools.product(*(range(layout.extent(axis)) for axis in axes))
             )
         assert matrix.a.by_lane("k") == matrix.b.by_lane("k")
-        assert matrix.name == f"{matrix.operand}_{matrix.a.extent('i')}x{matrix.b.extent('j')}x{matrix.k}"
+        shape = f"{matrix.a.extent('i')}x{matrix.b.extent('j')}x{matrix.k}"
+        assert matrix.name.removeprefix("mx_" * matrix.scaled) == f"{matrix.operand}_{shape}"
