@@ -10,12 +10,12 @@ kernel paged(q: f16[B, 32, 1, D], k: q8_0[PAGES, 8, 16, D], v: q4_0[PAGES, 8, 16
 # A change here must show only in the variants that it names.
 schedule causal for gfx950 when B == 1 && D == 128 { waves = 4, interleave = iglp1 }
 
-kernel latent(q: bf16[B, 16, 1, 576], cache: bf16[B, 1, T, 576], ids: i32[B, 1, P])
-    -> (bf16[B, 16, 1, 512], f32[B, 16, 1]) {
+kernel latent(q: bf16[1, H, 1, 576], cache: bf16[1, 1, 4096, 576], ids: i32[1, 1, 512])
+    -> (bf16[1, H, 1, 512], f32[1, H, 1]) {
   return attention(q, cache, cache[:, :, :, :512], indices = ids, lse = true)
 }
 
-kernel masked(q: f32[1, 8, S, 64], k: f16[1, 2, T, 64], v: f16[1, 2, T, 64], mask: f16[S, T], slopes: f32[8])
-    -> f32[1, 8, S, 64] {
+kernel masked(q: f32[1, H, 512, 64], k: f16[1, 2, 512, 64], v: f16[1, 2, 512, 64], mask: f16[512, 512], slopes: f32[H])
+    -> f32[1, H, 512, 64] {
   return attention(q, k, v, mask = mask, alibi = slopes)
 }
