@@ -51,7 +51,7 @@ def main():
                 f"{name}: one round takes {starts[0]:.1f} s on the peer; ours {starts[1]:.1f} s, then {starts[2]:.1f} s"
             )
             ours, theirs = (
-                bench(program, model, device, *tests[device], "-r", "10")[0] for device in (OURS, given.peer)
+                bench(program, model, device, *tests[device], "-r", "5")[0] for device in (OURS, given.peer)
             )
         for test, speed in ours.items():
             print(f"  {test}: {speed:,.0f} against {theirs[test]:,.0f} tokens/s, {speed / theirs[test]:.2f} times")
