@@ -83,3 +83,11 @@ kernel nf12_bf16(x: bf16[M, K], w: nf12[N, K]) -> f32[M, N] {
 kernel prepacked_f16(x: f16[M, K], w: prepacked(q4_0)[N, K], rest: f16[M, N]) -> f32[M, N] {
   return matmul(x, w) + rest
 }
+
+kernel iq3_xxs_q8_1(x: f16[M, K], w: iq3_xxs[N, K]) -> f32[M, N] {
+  return matmul(quantize(x, q8_1), w)
+}
+
+kernel fp8_fp8(x: bf16[M, K], w: fp8[N, K]) -> bf16[M, N] {
+  return matmul(quantize(x, fp8), w)
+}

@@ -26,7 +26,7 @@ kernel qwen3_5<W>(
   recalled = linear_attention(
     qk[:, :groups], qk[:, groups:], heads(mixed[..., 2 * keys:], DV), state,
     log_decay = transpose(log_decay, 1, 2), beta = transpose(beta, 1, 2),
-  ) / sqrt(DK)
+  ) * rsqrt(DK)
   gated = rms_norm(transpose(recalled, 1, 2), norm, eps) * silu(reshape(matmul(a, in_proj_z), [B, S, H, DV]))
   h = x + matmul(reshape(f16(gated), [B, S, H * DV]), out_proj)
 

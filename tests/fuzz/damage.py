@@ -50,7 +50,7 @@ def make_samples():
         "gptq.ws": values_source("gptq_int4"),
         "ffn.ws": (ROOT / "examples" / "ffn.ws").read_text() + "schedule ffn.h for gfx942 when M < 8 { waves = 4 }",
         "encoder.ws": (builtins / "q4_1.ws").read_text() + "kernel k(x: f32[M, K]) -> q4_1[M, K] { return x }",
-        "parts.ws": (builtins / "awq_int4.ws").read_text() + values_source("awq_int4"),
+        "parts.ws": (builtins / "awq.ws").read_text() + values_source("awq"),
         "k.s": hip.to_assembly(_TRANSPOSE, _TRANSPOSE.read_text(), "gfx1201", [], mend=True),
     }
     for name, text in texts.items():

@@ -30,7 +30,7 @@ _CONFIG = Kind("gate config", embed=None)
 # One for each regime.
 _TOKENS = (1, 128)
 _WIDTH, _HEAD_SIZE, _FEW = 4096, 128, 8
-_OTHER_SIZES = (_FEW * _HEAD_SIZE, _HEAD_SIZE, _FEW, 2 * _FEW)
+_OTHER_SIZES = (_FEW * _HEAD_SIZE, _HEAD_SIZE, _FEW, 2 * _FEW, 64)
 
 
 def write(
