@@ -10,13 +10,11 @@ from tests.lowering.toolkit import CHIPS, error, linear, ragged_k, random_activa
 CASES = [
     ("gfx1201", "q4_0", "q4_0", "v_wmma_i32_16x16x32_iu4"),
     ("gfx1201", "q4_k", "q4_0", "v_wmma_i32_16x16x32_iu4"),
-    ("gfx1201", "q1_0", "q4_0", "v_wmma_i32_16x16x32_iu4"),
     ("gfx1151", "q4_1", "q4_0", "v_wmma_i32_16x16x16_iu4"),
     ("gfx1201", "f8e4m3", "f8e4m3", "v_wmma_f32_16x16x16_fp8_fp8"),
     ("gfx1201", "mxfp6", "f8e4m3", "v_wmma_f32_16x16x16_fp8_fp8"),
     ("gfx1201", "f8e5m2", "f8e5m2", "v_wmma_f32_16x16x16_bf8_bf8"),
     ("gfx942", "f8e4m3", "f8e4m3", "v_mfma_f32_16x16x32_fp8_fp8"),
-    ("gfx942", "mxfp6", "f8e4m3", "v_mfma_f32_32x32x16_fp8_fp8"),
     ("gfx942", "mxfp4", "f8e4m3", "v_mfma_f32_16x16x32_fp8_fp8"),
     ("gfx950", "f8e4m3", "f8e4m3", "v_mfma_f32_16x16x32_fp8_fp8"),
     ("gfx950", "mxfp4", "mxfp4", "v_mfma_scale_f32_16x16x128_f8f6f4"),

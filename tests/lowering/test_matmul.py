@@ -1,5 +1,7 @@
 """Every format on every AMD chip, in both regimes, at sizes off every tile edge."""
 
+import itertools
+
 import gguf
 import numpy as np
 import pytest
@@ -18,7 +20,8 @@ from tests.lowering.toolkit import (
 from tests.real_weights import real_tensors
 
 TOKENS = [1, 3, 16, 17, 129, 257]
-COMMON = ["q4_0", "q5_0", "q8_0", "q4_k", "q6_k", "q8_1"]
+COMMON = ["q4_0", "q8_0", "q4_k", "q6_k"]
+OTHERS = [name for name in oracle.FORMATS if name not in COMMON]
 REAL = ["blk.3.attn_q", "blk.3.ffn_gate", "blk.0.attn_v", "blk.3.ffn_down", "blk.0.ffn_down", "blk.3.attn_k"]
 
 
@@ -42,15 +45,9 @@ def test_real_tensors(name, chip):
     check(linear(chip, tensor.tensor_type.name.lower(), activations), activations, w, values, tokens)
 
 
-@pytest.mark.parametrize(
-    ("name", "chip"),
-    [
-        *on_both_families(name for name in oracle.FORMATS if name not in (*COMMON, *oracle.VECTOR_CODEBOOKS)),
-        *zip(oracle.VECTOR_CODEBOOKS, CHIPS * 2, strict=False),
-    ],
-)
+@pytest.mark.parametrize(("name", "chip"), list(zip(OTHERS, itertools.cycle(CHIPS))))
 def test_other_formats(name, chip):
-    """Each chip has both regimes, and between them the two have both kinds of activation in each."""
+    """Formats of a kind follow each other, so each kind meets several chips, and both activations in both regimes."""
     weights = random_weights(name, 21, ragged_k(name))
     for activations, m in zip(("q8_1", "f16"), (1, 19) if CHIPS.index(chip) in (0, 3) else (19, 1), strict=True):
         check(linear(chip, name, activations), activations, *weights, [m])

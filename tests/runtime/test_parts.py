@@ -71,6 +71,7 @@ def test_the_manifest_spells_out_the_parts():
     assert written["kernels"][0]["arguments"][0]["format"] == {
         "kind": "parts",
         "block": 4,
+        "column_order": None,
         "parts": [
             {"name": "scales", "type": "f16", "axes": [{"entries": 1, "dim": "N", "per": 2}], "most": None},
             {

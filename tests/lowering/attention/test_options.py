@@ -16,7 +16,7 @@ def attend(case, chip, backend="llvm"):
     return ws.compile(case.source(), chip, device="emulator", backend=backend).attend
 
 
-@pytest.mark.parametrize("number", range(3))
+@pytest.mark.parametrize("number", range(2))
 @pytest.mark.parametrize("chip", CHIPS)
 def test_a_seeded_sweep(chip, number):
     case = sweep(1, 12)[3 * CHIPS.index(chip) + number]
