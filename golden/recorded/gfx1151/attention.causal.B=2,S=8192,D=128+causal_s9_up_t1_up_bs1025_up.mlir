@@ -1,7 +1,7 @@
 // ----- input
 module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx1151"} {
   func.func @causal_s9_up_t1_up_bs1025_up(%arg0: tensor<?x32x?x128xbf16, {dims = ["B", "S"]}> {ws.name = "q"}, %arg1: tensor<?x8x?x128xbf16, {dims = ["B", "T"]}> {ws.name = "k"}, %arg2: tensor<?x8x?x128xbf16, {dims = ["B", "T"]}> {ws.name = "v"}) -> tensor<?x32x?x128xbf16, {dims = ["B", "S"]}> attributes {ws.guards = [{dims = ["S"], min = 9 : i64}, {dims = ["T"], min = 1 : i64}, {dims = ["B", "S"], min = 1025 : i64}], ws.kernel = "causal"} {
-    %0 = "ws.attention"(%arg0, %arg1, %arg2) {causal = true, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0>} : (tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>) -> tensor<?x32x?x128xf32, {dims = ["B", "S"]}>
+    %0 = "ws.attention"(%arg0, %arg1, %arg2) {causal = true, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0>} : (tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>) -> tensor<?x32x?x128xf32, {dims = ["B", "S"]}>
     %1 = "ws.cast"(%0) : (tensor<?x32x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>
     return %1 : tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>
   }
@@ -10,7 +10,7 @@ module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx1151"} {
 module attributes {ws.sizes = {D = 128 : i64}, ws.target = "gfx1151"} {
   func.func @causal_s9_up_t1_up_bs1025_up(%arg0: tensor<?x32x?x128xbf16, {dims = ["B", "S"]}> {ws.name = "q"}, %arg1: tensor<?x8x?x128xbf16, {dims = ["B", "T"]}> {ws.name = "k"}, %arg2: tensor<?x8x?x128xbf16, {dims = ["B", "T"]}> {ws.name = "v"}) -> tensor<?x32x?x128xbf16, {dims = ["B", "S"]}> attributes {ws.guards = [{dims = ["S"], min = 9 : i64}, {dims = ["T"], min = 1 : i64}, {dims = ["B", "S"], min = 1025 : i64}], ws.kernel = "causal"} {
     %0 = scf.execute_region -> tensor<?x32x?x128xbf16, {dims = ["B", "S"]}> {
-      %1 = "ws.attention"(%arg0, %arg1, %arg2) {causal = true, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0>} : (tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>) -> tensor<?x32x?x128xf32, {dims = ["B", "S"]}>
+      %1 = "ws.attention"(%arg0, %arg1, %arg2) {causal = true, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0>} : (tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>, tensor<?x8x?x128xbf16, {dims = ["B", "T"]}>) -> tensor<?x32x?x128xf32, {dims = ["B", "S"]}>
       %2 = "ws.cast"(%1) : (tensor<?x32x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>
       scf.yield %2 : tensor<?x32x?x128xbf16, {dims = ["B", "S"]}>
     } {

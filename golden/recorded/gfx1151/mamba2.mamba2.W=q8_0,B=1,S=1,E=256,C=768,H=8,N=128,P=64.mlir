@@ -110,7 +110,22 @@ module attributes {ws.sizes = {C = 768 : i64, E = 256 : i64, H = 8 : i64, N = 12
     %18 = scf.execute_region -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}> {
       %26 = "ws.linear_attention"(%12, %13, %16, %arg2, %17) {name = "scanned", operandSegmentSizes = array<i32: 1, 1, 1, 1, 1, 0, 0, 0>} : (tensor<?x1x?x128xf16, {dims = ["B", "S"]}>, tensor<?x1x?x128xf16, {dims = ["B", "S"]}>, tensor<?x8x?x64xf32, {dims = ["B", "S"]}>, tensor<?x8x128x64xf32, {dims = ["B"]}>, tensor<?x8x?xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
       scf.yield %26 : tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
-    } {tile = {waves = 4 : i64, width = 4 : i64}, ws.launch = "mamba2_b1_s1_bs1_scanned"}
+    } {
+      tile = {
+        column_lanes = 8 : i64,
+        prefetches_state = false,
+        prepared = false,
+        short_tokens = 0 : i64,
+        short_width = 1 : i64,
+        splits = 1 : i64,
+        staged_tokens = 0 : i64,
+        stages = 1 : i64,
+        staging = "registers",
+        waves = 2 : i64,
+        width = 2 : i64
+      },
+      ws.launch = "mamba2_b1_s1_bs1_scanned"
+    }
     %19 = "ws.transpose"(%18) {axes = [0, 2, 1, 3]} : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
     %20 = "ws.reshape"(%arg9) : (tensor<8xf32>) -> tensor<8x1xf32>
     %21 = scf.execute_region -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}> {

@@ -20,7 +20,7 @@ module attributes {ws.sizes = {D = 128 : i64, E = 512 : i64, F = 1024 : i64, G =
     %16 = "ws.transpose"(%15) {axes = [0, 2, 1, 3]} : (tensor<?x?x4x128xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
     %17 = "ws.rescaled_rope"(%16, %5, %arg5) {operandSegmentSizes = array<i32: 1, 1, 1, 0>} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<64xf32>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
     %18 = "ws.cast"(%17) {name = "q"} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?x128xf16, {dims = ["B", "S"]}>
-    %19 = "ws.attention"(%18, %arg3, %arg4, %arg2) {causal = true, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0>} : (tensor<?x4x?x128xf16, {dims = ["B", "S"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
+    %19 = "ws.attention"(%18, %arg3, %arg4, %arg2) {causal = true, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0>} : (tensor<?x4x?x128xf16, {dims = ["B", "S"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
     %20 = "ws.transpose"(%19) {axes = [0, 2, 1, 3]} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x?x4x128xf32, {dims = ["B", "S"]}>
     %21 = "ws.reshape"(%20) : (tensor<?x?x4x128xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
     %22 = "ws.cast"(%21) : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
@@ -139,7 +139,7 @@ module attributes {ws.sizes = {D = 128 : i64, E = 512 : i64, F = 1024 : i64, G =
       scf.yield %20 : tensor<?x4x?x128xf16, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "llama3_s1_8_t1_up_bs1_q"}
     %12 = scf.execute_region -> tensor<?x4x?x128xf16, {dims = ["B", "S"]}> {
-      %19 = "ws.attention"(%11, %arg3, %arg4, %arg2) {causal = true, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0>} : (tensor<?x4x?x128xf16, {dims = ["B", "S"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
+      %19 = "ws.attention"(%11, %arg3, %arg4, %arg2) {causal = true, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0>} : (tensor<?x4x?x128xf16, {dims = ["B", "S"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?x2x?x128xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
       %20 = "ws.cast"(%19) : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?x128xf16, {dims = ["B", "S"]}>
       scf.yield %20 : tensor<?x4x?x128xf16, {dims = ["B", "S"]}>
     } {

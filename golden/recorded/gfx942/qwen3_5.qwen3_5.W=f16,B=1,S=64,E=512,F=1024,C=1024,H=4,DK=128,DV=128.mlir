@@ -36,8 +36,8 @@ module attributes {ws.sizes = {C = 1024 : i64, DK = 128 : i64, DV = 128 : i64, E
     %32 = "ws.transpose"(%24) {axes = [0, 2, 1]} : (tensor<?x?x4xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?xf32, {dims = ["B", "S"]}>
     %33 = "ws.transpose"(%26) {axes = [0, 2, 1]} : (tensor<?x?x4xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?xf32, {dims = ["B", "S"]}>
     %34 = "ws.linear_attention"(%27, %28, %31, %arg2, %32, %33) {operandSegmentSizes = array<i32: 1, 1, 1, 1, 1, 1, 0, 0>} : (tensor<?x2x?x128xf16, {dims = ["B", "S"]}>, tensor<?x2x?x128xf16, {dims = ["B", "S"]}>, tensor<?x4x?x128xf32, {dims = ["B", "S"]}>, tensor<?x4x128x128xf32, {dims = ["B"]}>, tensor<?x4x?xf32, {dims = ["B", "S"]}>, tensor<?x4x?xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
-    %35 = "ws.constant"() {value = 11.3137083 : f32} : () -> tensor<f32>
-    %36 = "ws.binary"(%34, %35) {fn = "div", name = "recalled"} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>, tensor<f32>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
+    %35 = "ws.constant"() {value = 0.0883883461 : f32} : () -> tensor<f32>
+    %36 = "ws.binary"(%34, %35) {fn = "mul", name = "recalled"} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>, tensor<f32>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
     %37 = "ws.transpose"(%36) {axes = [0, 2, 1, 3]} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x?x4x128xf32, {dims = ["B", "S"]}>
     %38 = "ws.rms_norm"(%37, %arg11) {eps = 9.99999997E-7 : f32} : (tensor<?x?x4x128xf32, {dims = ["B", "S"]}>, tensor<128xf32>) -> tensor<?x?x4x128xf32, {dims = ["B", "S"]}>
     %39 = "ws.matmul"(%4, %arg5) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<512x512xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
@@ -200,11 +200,27 @@ module attributes {ws.sizes = {C = 1024 : i64, DK = 128 : i64, DV = 128 : i64, E
     %15 = "ws.transpose"(%8) {axes = [0, 2, 1]} : (tensor<?x?x4xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?xf32, {dims = ["B", "S"]}>
     %16 = "ws.transpose"(%9) {axes = [0, 2, 1]} : (tensor<?x?x4xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?xf32, {dims = ["B", "S"]}>
     %17 = scf.execute_region -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}> {
-      %27 = "ws.constant"() {value = 11.3137083 : f32} : () -> tensor<f32>
+      %27 = "ws.constant"() {value = 0.0883883461 : f32} : () -> tensor<f32>
       %28 = "ws.linear_attention"(%10, %11, %14, %arg2, %15, %16) {operandSegmentSizes = array<i32: 1, 1, 1, 1, 1, 1, 0, 0>} : (tensor<?x2x?x128xf16, {dims = ["B", "S"]}>, tensor<?x2x?x128xf16, {dims = ["B", "S"]}>, tensor<?x4x?x128xf32, {dims = ["B", "S"]}>, tensor<?x4x128x128xf32, {dims = ["B"]}>, tensor<?x4x?xf32, {dims = ["B", "S"]}>, tensor<?x4x?xf32, {dims = ["B", "S"]}>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
-      %29 = "ws.binary"(%28, %27) {fn = "div", name = "recalled"} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>, tensor<f32>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
+      %29 = "ws.binary"(%28, %27) {fn = "mul", name = "recalled"} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>, tensor<f32>) -> tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
       scf.yield %29 : tensor<?x4x?x128xf32, {dims = ["B", "S"]}>
-    } {tile = {matrix = "f16_16x16x16", waves = 4 : i64, width = 1 : i64}, ws.launch = "qwen3_5_b1_s64_bs64_recalled"}
+    } {
+      tile = {
+        column_lanes = 1 : i64,
+        matrix = "f16_16x16x16",
+        prefetches_state = false,
+        prepared = false,
+        short_tokens = 0 : i64,
+        short_width = 1 : i64,
+        splits = 8 : i64,
+        staged_tokens = 0 : i64,
+        stages = 1 : i64,
+        staging = "registers",
+        waves = 4 : i64,
+        width = 1 : i64
+      },
+      ws.launch = "qwen3_5_b1_s64_bs64_recalled"
+    }
     %18 = "ws.transpose"(%17) {axes = [0, 2, 1, 3]} : (tensor<?x4x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x?x4x128xf32, {dims = ["B", "S"]}>
     %19 = scf.execute_region -> tensor<?x?x512xf32, {dims = ["B", "S"]}> {
       %27 = "ws.matmul"(%0, %arg5) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<512x512xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>

@@ -14,7 +14,7 @@ module attributes {ws.sizes = {E = 1152 : i64, F = 512 : i64}, ws.target = "gfx9
     %10 = "ws.reshape"(%9) : (tensor<1x?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf16, {dims = ["B", "S"]}>
     %11 = "ws.slice"(%6) {axis = 0 : i64, start = 2 : i64, step = 1 : i64} : (tensor<3x?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<1x?x16x?x72xf16, {dims = ["B", "S"]}>
     %12 = "ws.reshape"(%11) : (tensor<1x?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf16, {dims = ["B", "S"]}>
-    %13 = "ws.attention"(%8, %10, %12) {causal = false, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0>} : (tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf32, {dims = ["B", "S"]}>
+    %13 = "ws.attention"(%8, %10, %12) {causal = false, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0>} : (tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf32, {dims = ["B", "S"]}>
     %14 = "ws.transpose"(%13) {axes = [0, 2, 1, 3]} : (tensor<?x16x?x72xf32, {dims = ["B", "S"]}>) -> tensor<?x?x16x72xf32, {dims = ["B", "S"]}>
     %15 = "ws.reshape"(%14) : (tensor<?x?x16x72xf32, {dims = ["B", "S"]}>) -> tensor<?x?x1152xf32, {dims = ["B", "S"]}>
     %16 = "ws.cast"(%15) : (tensor<?x?x1152xf32, {dims = ["B", "S"]}>) -> tensor<?x?x1152xf16, {dims = ["B", "S"]}>
@@ -87,7 +87,7 @@ module attributes {ws.sizes = {E = 1152 : i64, F = 512 : i64}, ws.target = "gfx9
     %8 = "ws.slice"(%3) {axis = 0 : i64, start = 2 : i64, step = 1 : i64} : (tensor<3x?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<1x?x16x?x72xf16, {dims = ["B", "S"]}>
     %9 = "ws.reshape"(%8) : (tensor<1x?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf16, {dims = ["B", "S"]}>
     %10 = scf.execute_region -> tensor<?x16x?x72xf16, {dims = ["B", "S"]}> {
-      %17 = "ws.attention"(%5, %7, %9) {causal = false, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0>} : (tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf32, {dims = ["B", "S"]}>
+      %17 = "ws.attention"(%5, %7, %9) {causal = false, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0>} : (tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>, tensor<?x16x?x72xf16, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf32, {dims = ["B", "S"]}>
       %18 = "ws.cast"(%17) : (tensor<?x16x?x72xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x72xf16, {dims = ["B", "S"]}>
       scf.yield %18 : tensor<?x16x?x72xf16, {dims = ["B", "S"]}>
     } {

@@ -74,6 +74,10 @@ DEVICE f32x4 mma_f16_16x16x32(u32x4 a, u32x4 b, f32x4 c) {
   return as<f32x4>(__builtin_amdgcn_mfma_f32_16x16x32_f16(as<f16x8>(a), as<f16x8>(b), c, 0, 0, 0));
 }
 
+DEVICE void load_to_lds_wait() {
+  return __builtin_amdgcn_s_waitcnt(0xf70);
+}
+
 DEVICE f32 optimization_barrier_f32(f32 a) {
   asm volatile("" : "+v"(a));
   return a;
@@ -815,6 +819,7 @@ void q4_k_f16_m9_16_matmul(
     ahead14 = activations_data18;
     ahead15 = activations_data19;
   }
+  load_to_lds_wait();
   lds_barrier();
 
   // Load activations, an iteration ahead.

@@ -584,7 +584,7 @@ q4_k_f16_m9_16_matmul:                  ; @q4_k_f16_m9_16_matmul
 	v_and_b32_e32 v2, 0xffff, v68
 	v_lshrrev_b32_e32 v3, 2, v0
 	v_and_b32_e32 v3, 12, v3
-	s_waitcnt lgkmcnt(0)
+	s_waitcnt vmcnt(0) lgkmcnt(0)
 	s_barrier
 	;;#ASMSTART
 	;;#ASMEND

@@ -1,0 +1,41 @@
+// ----- input
+module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx1201"} {
+  "ws.format"() {declaration = "format iq3_xxs { block 256; gguf_type 18; d: f16; qs: u8[64]; scales_and_signs: u32[8]; let even(s) = s + 128 * bits(0x6996, (s ^ s >> 4) & 15, 1); let signs(v) = even(bits(scales_and_signs[v / 4], 7 * (v % 4), 7)); let scale(g) = d * 0.5 * (bits(scales_and_signs[g], 28, 4) + 0.5); let level(i) = levels[bits(grid[qs[i / 4]], 4 * (i % 4), 3)]; value(i) = scale(i / 32) * level(i) * (bits(signs(i / 8), i % 8, 1) ? -1.0 : 1.0); table levels = [4, 12, 20, 28, 36, 44, 52, 62]; table grid = [ 0x0000, 0x0002, 0x0004, 0x0011, 0x0013, 0x0017, 0x0020, 0x0022, 0x0031, 0x0042, 0x0073, 0x0075, 0x0101, 0x0103, 0x0110, 0x0112, 0x0121, 0x0125, 0x0130, 0x0132, 0x0141, 0x0154, 0x0170, 0x0200, 0x0202, 0x0204, 0x0211, 0x0220, 0x0222, 0x0231, 0x0233, 0x0237, 0x0251, 0x0257, 0x0275, 0x0301, 0x0307, 0x0310, 0x0312, 0x0325, 0x0370, 0x0413, 0x0437, 0x0444, 0x0457, 0x0473, 0x0475, 0x0501, 0x0507, 0x0532, 0x0552, 0x0635, 0x0664, 0x0710, 0x0714, 0x0716, 0x0743, 0x0761, 0x1001, 0x1003, 0x1010, 0x1012, 0x1021, 0x1023, 0x1030, 0x1032, 0x1034, 0x1047, 0x1050, 0x1100, 0x1102, 0x1111, 0x1120, 0x1122, 0x1201, 0x1203, 0x1210, 0x1212, 0x1221, 0x1230, 0x1272, 0x1300, 0x1302, 0x1320, 0x1331, 0x1346, 0x1366, 0x1401, 0x1405, 0x1450, 0x1520, 0x1524, 0x1546, 0x1571, 0x1605, 0x1722, 0x1740, 0x2000, 0x2002, 0x2011, 0x2013, 0x2020, 0x2022, 0x2026, 0x2031, 0x2042, 0x2101, 0x2103, 0x2105, 0x2110, 0x2112, 0x2121, 0x2130, 0x2163, 0x2167, 0x2170, 0x2200, 0x2202, 0x2211, 0x2217, 0x2220, 0x2222, 0x2237, 0x2240, 0x2255, 0x2301, 0x2310, 0x2314, 0x2370, 0x2374, 0x2435, 0x2453, 0x2503, 0x2527, 0x2541, 0x2574, 0x2701, 0x2703, 0x2716, 0x2745, 0x3001, 0x3010, 0x3012, 0x3021, 0x3023, 0x3050, 0x3065, 0x3072, 0x3100, 0x3102, 0x3120, 0x3131, 0x3144, 0x3146, 0x3201, 0x3203, 0x3210, 0x3225, 0x3252, 0x3272, 0x3311, 0x3333, 0x3430, 0x3447, 0x3472, 0x3500, 0x3506, 0x3522, 0x3555, 0x3614, 0x3636, 0x3663, 0x3733, 0x3760, 0x4004, 0x4017, 0x4035, 0x4037, 0x4053, 0x4057, 0x4174, 0x4220, 0x4237, 0x4240, 0x4260, 0x4266, 0x4307, 0x4345, 0x4404, 0x4451, 0x4464, 0x4525, 0x4543, 0x4570, 0x4705, 0x4710, 0x4712, 0x4730, 0x5012, 0x5041, 0x5070, 0x5100, 0x5106, 0x5126, 0x5155, 0x5214, 0x5232, 0x5272, 0x5302, 0x5353, 0x5410, 0x5423, 0x5427, 0x5472, 0x5502, 0x5531, 0x5650, 0x5724, 0x5742, 0x6024, 0x6044, 0x6046, 0x6064, 0x6121, 0x6161, 0x6217, 0x6264, 0x6330, 0x6336, 0x6444, 0x6505, 0x6552, 0x6633, 0x6703, 0x6721, 0x7003, 0x7005, 0x7007, 0x7010, 0x7032, 0x7052, 0x7126, 0x7140, 0x7212, 0x7245, 0x7252, 0x7300, 0x7315, 0x7333, 0x7360, 0x7421, 0x7441, 0x7500, 0x7502, 0x7524, 0x7630, ] }", name = "iq3_xxs"} : () -> ()
+  "ws.format"() {declaration = "format q8_1 { block 32; gguf_type 9; d: f16; s: f16; qs: i8[32]; value(i) = d * qs[i]; encode { let scale = max(abs(x[j]) for j < 32) / 127; let inverse = abs(scale) > ldexp(1.0, -128) ? 1 / scale : 0; d = scale; qs[j] = int(round(x[j] * inverse)); s = scale * sum(qs[j] for j < 32) } }", name = "q8_1"} : () -> ()
+  func.func @iq3_xxs_q8_1_m1(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "iq3_xxs"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 1 : i64, min = 1 : i64}], ws.kernel = "iq3_xxs_q8_1"} {
+    %0 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
+    %1 = "ws.matmul"(%0, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>, tensor<12288x4096xf32, {format = "iq3_xxs"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+    return %1 : tensor<?x12288xf32, {dims = ["M"]}>
+  }
+}
+// ----- legalize-tiles
+module attributes {ws.sizes = {K = 4096 : i64, N = 12288 : i64}, ws.target = "gfx1201"} {
+  func.func @iq3_xxs_q8_1_m1(%arg0: tensor<?x4096xf16, {dims = ["M"]}> {ws.name = "x"}, %arg1: tensor<12288x4096xf32, {format = "iq3_xxs"}> {ws.name = "w"}) -> tensor<?x12288xf32, {dims = ["M"]}> attributes {ws.guards = [{dims = ["M"], max = 1 : i64, min = 1 : i64}], ws.kernel = "iq3_xxs_q8_1"} {
+    %0 = scf.execute_region -> tensor<?x12288xf32, {dims = ["M"]}> {
+      %1 = "ws.quantize"(%arg0) : (tensor<?x4096xf16, {dims = ["M"]}>) -> tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>
+      %2 = "ws.matmul"(%1, %arg1) : (tensor<?x4096xf32, {dims = ["M"], format = "q8_1"}>, tensor<12288x4096xf32, {format = "iq3_xxs"}>) -> tensor<?x12288xf32, {dims = ["M"]}>
+      scf.yield %2 : tensor<?x12288xf32, {dims = ["M"]}>
+    } {
+      tile = {
+        lanes_per_row = 16 : i64,
+        prefetch = 0 : i64,
+        splits = 1 : i64,
+        tile_m = 1 : i64,
+        tile_n = 64 : i64,
+        unroll = 1 : i64,
+        waves = 4 : i64
+      },
+      unpack = {
+        alternative = 9 : i64,
+        fuse_stage = true,
+        operand = "i8",
+        quantizes = true,
+        regime = "decode",
+        strategy = "vector_table",
+        strides = [1, 2, 4, 8, 16, 32]
+      },
+      ws.launch = "iq3_xxs_q8_1_m1_matmul"
+    }
+    return %0 : tensor<?x12288xf32, {dims = ["M"]}>
+  }
+}
