@@ -11,7 +11,7 @@ from mlir import ir
 
 from wavesmith.api.restate import restate
 from wavesmith.errors import ArgumentError
-from wavesmith.frontend.variants import split_bindings
+from wavesmith.frontend.variants import split_bindings, within_margins
 from wavesmith.ir.graph.module import Graph
 from wavesmith.ir.graph.types import Guard, product_range
 from wavesmith.ir.graph.verify import verify
@@ -77,6 +77,7 @@ def _of_source(given: argparse.Namespace, only_one: bool) -> Iterator[Asked]:
     for name, sizes in kernels.items():
         specialised, limits = split_bindings(program.kernel(name), sizes)
         module = sources.graph(given, program, name, target, specialised)
+        limits = within_margins(program.kernel(name), specialised, limits, {})
         yield Asked(module, [limit for limit in limits if limit.dims[0] in sizes])
 
 

@@ -107,7 +107,7 @@ def test_any_chain_of_views(seed):
     np.testing.assert_array_equal(kernel(source)(x), exact, source)
 
 
-def test_a_bundle_keeps_its_bounds(tmp_path):
+def test_a_bundle_keeps_its_bounds(tmp_path, capsys):
     source = "kernel k(x: f32[S, 4], table: f32[T, 4]) -> f32[S - 1, 4] { return (x + table[:S])[1:] }"
     (tmp_path / "k.ws").write_text(source)
     assert main(["compile", str(tmp_path / "k.ws"), "--target", "gfx942", "-o", str(tmp_path / "bundle")]) == 0
@@ -116,3 +116,5 @@ def test_a_bundle_keeps_its_bounds(tmp_path):
     np.testing.assert_array_equal(k(x, table), (x + table[:5])[1:])
     with pytest.raises(ws.ArgumentError, match="needs T >= S"):
         k(table, x)
+    assert main(["explain", str(tmp_path / "k.ws"), "--target", "gfx942", "S=1"]) == 1
+    assert "this is f32[S - 1, 4] with S = 1" in capsys.readouterr().err

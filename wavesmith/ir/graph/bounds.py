@@ -26,8 +26,9 @@ def bounds_of(ops: Iterable[Op], dims: Collection[str]) -> tuple[Bound, ...]:
     needed = (
         each for each in margins(ops) if sizes.is_whole(each) and any(name in dims for name in sizes.names_in(each))
     )
-    limits = (Bound(*reversed(sizes.sides(margin))) for margin in needed)
-    return tuple(dict.fromkeys((*limits, *(Bound(1, name) for name in terms))))
+    limits = [Bound(*reversed(sizes.sides(margin))) for margin in needed]
+    positive = {bound.most for bound in limits if isinstance(bound.least, int)}
+    return (*limits, *(Bound(1, name) for name in terms if name not in positive))
 
 
 def _sums(op: Op) -> Iterator[Size]:
