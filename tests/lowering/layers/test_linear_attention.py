@@ -136,6 +136,28 @@ def test_chunks_take_equal_keys_and_a_state_that_grows():
     check(kernel(source("f16", "delta")), (q, k, v, g, beta), normal(1, 2, 16, 16), "delta", 2e-3, [33])
 
 
+@pytest.mark.parametrize(
+    ("place", "type", "is_equal", "length"),
+    [(PLACES[2], "bf16", True, 1), (PLACES[0], "f16", True, 2), (PLACES[1], "bf16", False, 1)],
+)
+def test_a_beta_near_two_keeps_the_bound(place, type, is_equal, length):
+    """Longer keys overshoot with a smaller beta. The first head does not, and stays in chunks."""
+    q, k, v, g, beta = drawn(type, 1, 1, 3, 70, 16, 10)
+    k[:] = length * (k[:, :, :1] if is_equal else k)
+    g[:], beta[:, 1], beta[:, 2] = 0, 1.9, 2
+    compiled, operands = kernel(source(type, "delta"), place), (q, k, v, g, beta / np.float16(length**2))
+    check(compiled, operands, normal(1, 3, 16, 10), "delta", TYPES[type][1], [70])
+    assert has_launches(compiled, 2)
+
+
+def test_one_token_that_overshoots_takes_its_head_out_of_every_split():
+    """So the bound is that of f32."""
+    q, k, v, g, beta = drawn("bf16", 1, 1, 1, 771, 32, 16)
+    compiled, beta[..., 400] = kernel(source("bf16", "delta"), PLACES[2]), 2
+    check(compiled, (q, k, v, g / 80, beta), normal(1, 1, 32, 16), "delta", 1e-5, [771])
+    assert has_launches(compiled, 3)
+
+
 def mma_sync(lane, matrix, a, b, sums):
     """PTX's m16n8k16, from shuffles. Quad r holds rows r and r + 8 of A and of the sums, and row r of B."""
 

@@ -203,7 +203,7 @@ def schedule_of(program: Program) -> Schedule:
 
 
 def part_name(launch: str, part: str | None) -> str:
-    """A launch that becomes several kernels with loops has a main program, and one for each further part."""
+    """A launch with several loops, in one kernel or more, has a main program, and one for each further part."""
     return f"{launch}.{part}" if part else launch
 
 

@@ -14,7 +14,7 @@ from wavesmith.ir.lane.value import I1, INTEGER_PREDICATES, Value
 from wavesmith.ir.tile.ops import OPS
 from wavesmith.ir.tile.program import Program, TileOp, producer
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Segment, Workgroup, WorkItem
-from wavesmith.lowering.to_lane.lds import LdsBuffer, place_buffers
+from wavesmith.lowering.to_lane.lds import LdsBuffer, borrow_buffers, place_buffers
 from wavesmith.lowering.to_lane.phases import phase_of
 
 _TERMINATORS = ("scf.yield", "gpu.yield", "func.return")
@@ -24,10 +24,13 @@ _MISFITS = (AssertionError, AttributeError, LookupError, TypeError, ValueError, 
 
 
 class Interpreter:
-    def __init__(self, program: Program, workgroup: Workgroup) -> None:
+    def __init__(self, program: Program, workgroup: Workgroup, host: Interpreter | None = None) -> None:
+        """A program uses the LDS of its `host`, if they share a kernel in which no workgroup runs both."""
         self._program, self._workgroup, self._synchronization = program, workgroup, workgroup.synchronization
         self._lane, allocs = workgroup.kernel.lane, program.buffers
-        buffers = place_buffers(self._lane, allocs, workgroup.stage_bytes)
+        needs = workgroup.stage_bytes
+        buffers = borrow_buffers(host.buffers, allocs, needs) if host else place_buffers(self._lane, allocs, needs)
+        self.buffers: Sequence[LdsBuffer] = buffers
         self._values: dict[ir.Value, Any] = {each.result: buffer for each, buffer in zip(allocs, buffers, strict=True)}
         self._depth = min((buffer.stages for buffer in buffers), default=0)
         self._emitter: Emitter | None = None

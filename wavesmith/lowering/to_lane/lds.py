@@ -31,6 +31,17 @@ class LdsBuffer:
         return Stage(self.name, self.starts[number.constant], slot // self.stages)
 
 
+def borrow_buffers(hosts: Sequence[LdsBuffer], allocs: Sequence[TileOp], needs: Mapping[str, int]) -> list[LdsBuffer]:
+    """Places each buffer in a stage of one of another program's, the first in the largest."""
+    free, buffers = sorted(hosts, key=lambda host: host.stage_bytes), []
+    for alloc in allocs:
+        name, size = name_of(alloc.result), alloc.require("bytes", int)
+        if size < (least := needs.get(name, 1)) or not free or size * alloc.stages > free[-1].stage_bytes:
+            raise error_at(alloc, f"a stage of {name} needs {least:,} bytes, and all must fit one of the main program")
+        buffers.append(LdsBuffer(name, alloc.stages, size, free.pop().starts[:1]))
+    return buffers
+
+
 def place_buffers(lane: Lane, allocs: Sequence[TileOp], needs: Mapping[str, int]) -> list[LdsBuffer]:
     """Declares the regions of LDS, and places the buffers in them. `needs` gives each buffer's bytes a stage."""
     sizes: dict[str, int] = {}

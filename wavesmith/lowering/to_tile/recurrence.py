@@ -10,7 +10,7 @@ from wavesmith.ir.tile import building as tile
 from wavesmith.ir.tile.program import Distribution, Program, part_name
 from wavesmith.planning.plans import RecurrencePlan
 from wavesmith.planning.recurrence.layouts import CHUNK
-from wavesmith.planning.recurrence.view import OPERANDS, SUMMARIES, Recurrence
+from wavesmith.planning.recurrence.view import FALLBACK, OPERANDS, SUMMARIES, Recurrence
 
 
 def lower_recurrence(recurrence: Recurrence) -> Program:
@@ -20,7 +20,8 @@ def lower_recurrence(recurrence: Recurrence) -> Program:
 
 
 def _lower_part(recurrence: Recurrence, plan: RecurrencePlan, part: str | None) -> Program:
-    may_be_idle = "ends" in recurrence.node.named_operands or part == SUMMARIES
+    may_be_idle = "ends" in recurrence.node.named_operands or part in (SUMMARIES, FALLBACK)
+    may_be_idle |= recurrence.falls_back(plan)
     wanted = Distribution(plan.splits, prefetches=plan.prefetches_state, may_be_idle=may_be_idle)
     # ptxas would start the arithmetic of a single token before its last loads, and so wait for memory twice.
     name, holding = part_name(recurrence.launch.name, part), "loads" if plan.matrix or plan.staged_tokens else "whole"

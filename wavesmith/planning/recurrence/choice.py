@@ -122,6 +122,8 @@ def reasons(recurrence: Recurrence, plan: RecurrencePlan) -> list[str]:
             "the state is read once, stays in registers for all tokens, and is written once",
             f"each lane holds {rows} rows of {plan.width} columns, and {lanes} lanes share a column",
         ]
+    if recurrence.falls_back(plan):
+        lines.append("that launch takes a sequence's head in the recurrent form, in f32, if it has a beta over 1")
     if plan.staged_tokens:
         lines.append(f"the operands of {plan.staged_tokens} tokens at a time pass through LDS")
     if plan.splits > 1:

@@ -69,6 +69,11 @@ class Record:
         return self._offsets["units"] + 4 * FACTORS.index(factor)
 
     @property
+    def overshoot_offset(self) -> int:
+        """With beta, a word after the units is 1 if any token of the chunk overshoots, and else 0."""
+        return self._offsets["units"] + 4 * len(FACTORS)
+
+    @property
     def bytes(self) -> int:
         return self._offsets["end"]
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wavesmith.ir.graph.module import Launch, Node, error_at
 from wavesmith.ir.graph.placement import Placement, placements
@@ -26,6 +26,7 @@ OTHER_REGISTERS = 60
 MOST_STAGED_WORDS = 36
 """What a lane of the recurrent form may hold on the way into LDS."""
 _MOST_HEADS_TOGETHER = 4
+_FALLBACK_LANES, _FALLBACK_WIDTH, _FALLBACK_TOKENS = 4, 2, 4
 # A call whose packed sequences have no more tokens than this on average is decode, perhaps speculative.
 _DECODE_TOKENS = 4
 LEAST_SPLIT_CHUNKS = 8
@@ -33,6 +34,8 @@ OPERANDS = {"queries": "q", "keys": "k", "values": "v", "decays": "log_decay", "
 """The operand of the graph's op that each `tile.operand` is a part of."""
 SUMMARIES, SHORT = "summaries", "short"
 """The parts that a launch may have besides: one that summarizes splits, and one for short sequences."""
+FALLBACK = "fallback"
+"""The part of the chunked form's main kernel that takes a sequence's head in f32, if a token of it overshoots."""
 
 
 @dataclass(frozen=True)
@@ -180,8 +183,21 @@ class Recurrence:
     def parts(self, plan: RecurrencePlan) -> dict[str | None, RecurrencePlan]:
         """Returns the tile programs of the launch, each with its plan, in the order in which they run."""
         short = RecurrencePlan(plan.waves, plan.short_width, plan.column_lanes, short_tokens=plan.short_tokens)
-        parts = {SUMMARIES: plan.splits > 1, None: True, SHORT: plan.short_tokens > 0}
-        return {part: short if part == SHORT else plan for part in parts if parts[part]}
+        parts = {SUMMARIES: plan.splits > 1, FALLBACK: self.falls_back(plan), None: True, SHORT: plan.short_tokens > 0}
+        own: dict[str | None, RecurrencePlan] = {SHORT: short}
+        if parts[FALLBACK]:
+            own[FALLBACK] = self._fallback(plan)
+        return {part: own.get(part, plan) for part in parts if parts[part]}
+
+    def falls_back(self, plan: RecurrencePlan) -> bool:
+        return bool(plan.matrix) and self.has_beta
+
+    def _fallback(self, plan: RecurrencePlan) -> RecurrencePlan:
+        """It shares a kernel with the chunks, so it takes few columns and tokens at a time, to fit their resources."""
+        own = RecurrencePlan(plan.waves, math.gcd(self.value_size, _FALLBACK_WIDTH), _FALLBACK_LANES)
+        words = min(MOST_STAGED_WORDS * plan.waves * self.target.wave_size, max(self.stage_bytes(plan).values()) // 4)
+        fitting = words // sum(self.staged_lengths(own).values())
+        return replace(own, staged_tokens=min(_FALLBACK_TOKENS, 1 << fitting.bit_length() - 1))
 
     def key_rows(self, plan: RecurrencePlan, part: str | None = None) -> KeyRows:
         """The padding is what the lanes that LDS serves together read of one row."""

@@ -7,6 +7,7 @@ T is I. The launch leaves:
     scores      P T, which gives the results
     inverse     T with each row decayed to the chunk's end, which gives the next state
     decays      those from the chunk's start to each token
+    overshoot   whether a token's beta, or its beta kᵀk, is over 1, so that the head must take the recurrent form
 
 Each decay is worked out from the tokens that it spans, and is never a quotient of two. So strong decay neither
 overflows nor cancels.
@@ -21,7 +22,7 @@ from collections.abc import Mapping, Sequence
 from wavesmith.ir.attributes import to_attribute
 from wavesmith.ir.graph.module import Tensor
 from wavesmith.ir.lane.builder import MOST_REGISTERS
-from wavesmith.ir.lane.ops import distances_within
+from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I1, I32, I64, Value
 from wavesmith.lowering.to_lane import numbers
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
@@ -39,6 +40,10 @@ from wavesmith.targets.instruction import Matrix
 
 # Rows of f32 in LDS are padded, so that lanes which each take one reach different banks.
 _PITCH = 4 * CHUNK + WIDEST
+# A token multiplies the state's error along its key by 1 - beta kᵀk. As that nears -1, roundings to 16 bits pile up.
+# The margin over 1 is for keys whose length is 1 only before they are rounded.
+_MOST_STEP = 1 + 1 / 16
+_FLAGS_AT_ONCE = 128
 
 
 def records_of(recurrence: Recurrence, plan: RecurrencePlan) -> Buffer:
@@ -64,6 +69,17 @@ def is_long(kernel: Kernel, recurrence: Recurrence, plan: RecurrencePlan, span: 
         return kernel.lane.constant(1, I1)
     has_long = kernel.computed(recurrence.has_long(plan), "has_long") > 0
     return has_long & (span.end - span.start > plan.short_tokens)
+
+
+def overshoots(lane: Lane, record: Record, first: Address, heads: int, chunks: Value) -> Value:
+    """Whether a token overshoots in any of a head's chunks, whose records start at `first`. All waves agree."""
+    at_once, found = _FLAGS_AT_ONCE, lane.constant(0)
+    with lane.loop("flags", (chunks + (at_once - 1)) // at_once, [found], ["overshoots"]) as loop:
+        for offset in range(0, at_once, lane.wave_size):
+            chunk = (loop.index * at_once + lane.id + offset).at_most(chunks - 1)
+            own = first.at(chunk.to(I64), heads * record.bytes).plus(record.overshoot_offset)
+            loop.carry = [loop.carry[0] | own.read(4)[0]]
+    return lane.in_any_lane(loop.results[0] > 0)
 
 
 def lower_factors(
@@ -105,6 +121,10 @@ class _Rows:
         self._lane, self._own = lane, (lane.id % CHUNK).named("row")
         self._lds = Address(lane, lane.shared((CHUNK + 1) * _PITCH, "rows"), WIDEST)
         self._products = [self._whole_rows(each) for each in products]
+        # With beta, LDS is left with k kᵀ, whose diagonal has the keys' squared lengths.
+        self._square = _floats(self._lds.at(self._own, _PITCH + 4), 1)[0] if record.has_beta else None
+        if record.has_beta:
+            lane.barrier()
         self._is_inverse = [lane.constant(number, I1) for number in range(len(products))]
         if lane.wave_size > CHUNK and record.has_beta:
             self._is_inverse = [upper := lane.id >= CHUNK]
@@ -142,6 +162,10 @@ class _Rows:
             rows = [[(own >= column).select(entry, 0) for column, entry in enumerate(row)] for row in rows]
         if record.has_remains:
             self._write_by_token((token < head.span.end).select(remains, 0), to.plus(record.offset("remains")))
+        if beta and self._square:
+            is_over = lane.in_any_lane((beta > 1) | (beta * self._square > _MOST_STEP))
+            with lane.when(lane.id < 1):
+                to.plus(record.overshoot_offset).write([is_over.select(lane.constant(1), 0)])
         if beta:
             own = self._own_again()
             rows = self._solved(rows, beta, [own.compare("==", column).select(remains, 0) for column in range(CHUNK)])

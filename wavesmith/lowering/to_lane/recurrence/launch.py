@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
 from wavesmith.ir.graph.module import Tensor, error_at
@@ -14,9 +15,15 @@ from wavesmith.lowering.to_lane.emitter import Emitter, Workgroup, WorkItem
 from wavesmith.lowering.to_lane.interpreter import Interpreter
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
-from wavesmith.lowering.to_lane.memory import WIDEST
+from wavesmith.lowering.to_lane.memory import WIDEST, Address
 from wavesmith.lowering.to_lane.recurrence.chunked import Chunked, Summarizing
-from wavesmith.lowering.to_lane.recurrence.factors import allow_all_registers, is_long, lower_factors, records_of
+from wavesmith.lowering.to_lane.recurrence.factors import (
+    allow_all_registers,
+    is_long,
+    lower_factors,
+    overshoots,
+    records_of,
+)
 from wavesmith.lowering.to_lane.recurrence.fragments import Fragments
 from wavesmith.lowering.to_lane.recurrence.operands import Head, state_line
 from wavesmith.lowering.to_lane.recurrence.recurrent import Recurrent
@@ -25,8 +32,8 @@ from wavesmith.lowering.to_lane.recurrence.summaries import Split
 from wavesmith.lowering.to_lane.sequences import Sequences, Span
 from wavesmith.lowering.to_lane.synchronization import Synchronization
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.recurrence.layouts import CHUNK
-from wavesmith.planning.recurrence.view import LEAST_SPLIT_CHUNKS, SHORT, SUMMARIES, Recurrence
+from wavesmith.planning.recurrence.layouts import CHUNK, SIDE
+from wavesmith.planning.recurrence.view import FALLBACK, LEAST_SPLIT_CHUNKS, SHORT, SUMMARIES, Recurrence
 from wavesmith.runtime import expression
 
 
@@ -40,7 +47,13 @@ def lower_recurrence(recurrence: Recurrence, program: Program, buffers: Mapping[
     for part, plan in plans.items():
         if schedule_of(programs[part]) != Schedule("grid", plan.splits):
             raise error_at(programs[part], "linear_attention takes a grid schedule, with the splits of its plan")
-        Interpreter(programs[part], workgroup := _Columns(recurrence, plan, part, buffers)).run()
+        if part == FALLBACK:
+            continue
+        workgroup = _Columns(recurrence, plan, part, buffers)
+        main = Interpreter(programs[part], workgroup)
+        if part is None and FALLBACK in plans:
+            Interpreter(programs[FALLBACK], _Fallback(workgroup, recurrence, plans[FALLBACK]), host=main).run()
+        main.run()
         lowered += workgroup.finish()
     return lowered
 
@@ -96,6 +109,8 @@ class _Columns(Workgroup):
         first, has_work, split, skipped = tile * self._columns, span.start < span.end, None, lane.constant(0)
         if plan.short_tokens:
             has_work &= is_long(kernel, recurrence, plan, span) ^ (self._part == SHORT)
+        if self._part is None and recurrence.falls_back(plan):
+            has_work &= self._overshoots ^ True
         if plan.splits > 1:
             split, skipped, own = self._split(span, number, split_number)
             has_work &= split.number + (self._part == SUMMARIES) < split.count
@@ -107,12 +122,41 @@ class _Columns(Workgroup):
             head = Head(recurrence, self._ops, own, number, covered)
             if not (matrix := recurrence.matrix_of(plan)):
                 return (Staged if plan.staged_tokens else Recurrent)(head, self._sequences, first, plan)
-            record = (self._sequences.first_strip(span) + skipped).to(I64) * recurrence.heads + number.to(I64)
-            records = kernel.start(records_of(recurrence, plan)).at(record, recurrence.record(plan).bytes)
+            records = self._record_at(self._sequences.first_strip(span) + skipped, number)
             kind = Summarizing if self._part == SUMMARIES else Chunked
             return kind(head, self._sequences, first, plan, Fragments(lane, matrix), records, split)
 
         yield WorkItem(has_work, lane.constant(0), emitter)
+
+    def _record_at(self, chunk: Value, head: Value) -> Address:
+        recurrence, plan = self._recurrence, self._plan
+        number = chunk.to(I64) * recurrence.heads + head.to(I64)
+        return self.kernel.start(records_of(recurrence, plan)).at(number, recurrence.record(plan).bytes)
+
+    @functools.cached_property
+    def _overshoots(self) -> Value:
+        """Whether a token of the workgroup's head overshoots, in any split. A short sequence has no records."""
+        kernel, recurrence, plan, (sequence, head, _, _) = self.kernel, self._recurrence, self._plan, self._place()
+        span = self._sequences.span(sequence)
+        chunks = is_long(kernel, recurrence, plan, span).select((span.end - span.start + (CHUNK - 1)) // CHUNK, 0)
+        first = self._record_at(self._sequences.first_strip(span), head)
+        return overshoots(kernel.lane, recurrence.record(plan), first, recurrence.heads, chunks)
+
+    @contextmanager
+    def fallback_items(self, plan: RecurrencePlan) -> Iterator[WorkItem]:
+        """Takes the same columns in the recurrent form, some in each pass. The splits share out the passes."""
+        kernel, lane, recurrence = self.kernel, self.kernel.lane, self._recurrence
+        (sequence, number, split, tile), splits = self._place(), kernel.computed(self._splits, "splits")
+        each_wave, covered = recurrence.columns_per_wave(plan), self._tiles * self._columns
+        with (
+            lane.when(is_wanted := self._overshoots),
+            lane.loop("pass", (splits - split + (SIDE // each_wave - 1)) // splits) as loop,
+        ):
+            first = tile * self._columns + (loop.index * splits + split) * (plan.waves * each_wave)
+            span = self._sequences.span(sequence)
+            head = Head(recurrence, self._ops, span, number, (recurrence.covered_rows(plan), covered))
+            yield WorkItem(is_wanted, lane.constant(0), lambda: Staged(head, self._sequences, first, plan))
+            lane.barrier()
 
     def _split(self, span: Span, head: Value, number: Value) -> tuple[Split, Value, Span]:
         """Returns a split, the chunks before it, and its tokens."""
@@ -145,3 +189,25 @@ class _Columns(Workgroup):
         is_wanted = 1 if self._part == SHORT else recurrence.has_long(self._plan)
         sequences = recurrence.sequences if self._part == SUMMARIES else self._sequences.count
         return [self.kernel.finish(expression.mul(sequences, self._splits, recurrence.heads, self._tiles, is_wanted))]
+
+
+class _Fallback(Workgroup):
+    """Lowers a second program into the kernel of the chunks. A launch of its own would cost every call its time."""
+
+    def __init__(self, chunks: _Columns, recurrence: Recurrence, plan: RecurrencePlan) -> None:
+        self._chunks, self._recurrence, self._plan = chunks, recurrence, plan
+        self.kernel, self.synchronization = chunks.kernel, Synchronization(chunks.kernel.lane)
+
+    @property
+    def stage_bytes(self) -> Mapping[str, int]:
+        return self._recurrence.stage_bytes(self._plan)
+
+    def work_items(self) -> AbstractContextManager[WorkItem]:
+        return self._chunks.fallback_items(self._plan)
+
+    def prefetch(self) -> None:
+        self._chunks.prefetch()
+
+    def finish(self) -> list[Lowered]:
+        """The chunks' program follows, and ends the kernel."""
+        return []
