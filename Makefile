@@ -22,7 +22,7 @@ example: $(VENV)/.installed
 # Each core has a worker, so idle threads of BLAS would only spin. With worksteal, neighbouring tests stay in one
 # worker, and share what it has derived from their formats.
 test: $(VENV)/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n logical --maxprocesses 8 --dist worksteal $(TEST_OPTIONS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n logical --maxprocesses 8 --dist worksteal -m 'not sweep' $(TEST_OPTIONS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

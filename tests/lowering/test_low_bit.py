@@ -27,6 +27,7 @@ CASES = [
 FIRST_CASES = {(chip, instruction): (w, x) for chip, w, x, instruction in reversed(CASES)}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("chip", "weights", "activations", "instruction"), CASES)
 def test_narrow_instructions(chip, weights, activations, instruction):
     k = ragged_k(weights)

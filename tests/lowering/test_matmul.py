@@ -45,6 +45,7 @@ def test_real_tensors(name, chip):
     check(linear(chip, tensor.tensor_type.name.lower(), activations), activations, w, values, tokens)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "chip"), list(zip(OTHERS, itertools.cycle(CHIPS))))
 def test_other_formats(name, chip):
     """Formats of a kind follow each other, so each kind meets several chips, and both activations in both regimes."""

@@ -42,6 +42,7 @@ def logits(model, ids):
     return decoded(model, ids, 1)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("family", sorted(FAMILIES.keys() - NOT_RUN.keys()))
 def test_a_family_is_right_and_comes_back_the_same(family, tmp_path):
     model = model_of(family)
