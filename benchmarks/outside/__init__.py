@@ -1,1 +1,1 @@
-"""Runs other projects' kernels on the emulator, and checks their values against NumPy. See docs/emulator.md."""
+"""Runs other projects' kernels on the emulator, and checks their values against NumPy. See docs/inspect/emulator.md."""

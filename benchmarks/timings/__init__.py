@@ -1,1 +1,1 @@
-"""Holds the simulator against timings that others have published. See docs/simulator.md."""
+"""Holds the simulator against timings that others have published. See docs/inspect/simulator.md."""

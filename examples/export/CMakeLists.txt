@@ -1,4 +1,4 @@
-# Builds the example on what `wavesmith export` made of kernels.ws. docs/export.md has the commands.
+# Builds the example on what `wavesmith export` made of kernels.ws. docs/reference/export.md has the commands.
 cmake_minimum_required(VERSION 3.18)
 project(example LANGUAGES C CXX)
 

@@ -18,7 +18,7 @@ def graph_text(path):
     return print_module(build_module(load(path), "linear", "gfx942", {"K": 256, "N": 3}))
 
 
-@pytest.mark.parametrize("page", ["language.md", "formats.md"])
+@pytest.mark.parametrize("page", ["write/language.md", "write/formats.md"])
 def test_the_programs_in_the_docs_are_valid(page):
     blocks = re.findall(r"(?s)\n\n```\n(.*?)```", (EXAMPLES.parent / "docs" / page).read_text(encoding="utf-8"))
     program = parse("".join(block for block in blocks if "error:" not in block).replace('import "formats.ws"', ""))

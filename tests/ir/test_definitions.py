@@ -30,16 +30,16 @@ def test_the_table_of_a_matmuls_fields():
         return "all" if field.is_general or field.regimes == REGIMES else ", ".join(field.regimes)
 
     rows = [f"| {name} | {f.values.text} | {regimes(f)} | {f.doc} |" for name, f in fields_of("matmul").items()]
-    assert table("language.md", "Schedules") == rows
+    assert table("write/language.md", "Schedules") == rows
 
 
 def test_the_table_of_attentions_fields():
     rows = [f"| {name} | {field.values.text} | {field.doc} |" for name, field in fields_of("attention").items()]
-    assert table("attention.md", "Schedule fields") == rows
+    assert table("write/attention.md", "Schedule fields") == rows
 
 
 def test_the_table_of_ops():
-    cells = (re.sub(r"\(.*?\)", "", row.split("|")[1]) for row in table("language.md", "Ops"))
+    cells = (re.sub(r"\(.*?\)", "", row.split("|")[1]) for row in table("write/language.md", "Ops"))
     assert {name for cell in cells for name in map(str.strip, cell.split(",")) if name.isidentifier()} == set(FUNCTIONS)
 
 
@@ -100,7 +100,7 @@ class BareOp(Op):
 
 def test_the_page_on_adding_an_op():
     """It runs in a process of its own, since the dialect is generated once."""
-    script = BARE + "".join(blocks("add-an-op.md", "python")) + CHECKS
+    script = BARE + "".join(blocks("extend/add-an-op.md", "python")) + CHECKS
     environment = os.environ | {"PYTHONPATH": str(ROOT), LIMIT_VARIABLE: "0"}
     ran = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=False)
     assert ran.returncode == 0, ran.stderr

@@ -1,4 +1,4 @@
-"""docs/irs.md says what the compiler does."""
+"""docs/extend/irs.md says what the compiler does."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from wavesmith.ir.tile.ops import OPS
 from wavesmith.tools.cli import main
 
-PAGE = (Path(__file__).parents[2] / "docs" / "irs.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/extend/irs.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"```(\w*)\n(.*?)```", PAGE, re.DOTALL)
 
 

@@ -198,7 +198,7 @@ def test_the_manual(wavesmith, card, monkeypatch):
     for words in ("init -q", "add linear.ws x.npy", "-c user.name=a -c user.email=a@b commit -qm a"):
         subprocess.run(["git", *words.split()], check=True)
     Path("reads_counter_collection.csv").write_text("Kernel_Name,Counter_Name,Counter_Value\nk,GL2C_EA_RDREQ_sum,9\n")
-    for line in "".join(blocks("bench.md", "sh")).splitlines():
+    for line in "".join(blocks("inspect/bench.md", "sh")).splitlines():
         outcome = wavesmith(line.removeprefix("wavesmith "))
         assert outcome.status == 0, (line, outcome.err)
     assert "new ran once on GPU 1" in wavesmith("bench new --once").out

@@ -17,19 +17,19 @@ from wavesmith.targets import shipped, toolchain
 from wavesmith.tools.roofline import cards
 
 RDNA3 = [name for name in targets.names() if name.startswith("gfx11")]
-(EXAMPLE,) = blocks("add-a-chip.md", "toml")
+(EXAMPLE,) = blocks("extend/add-a-chip.md", "toml")
 
 
 def test_the_manual(wavesmith):
     Path("examples").symlink_to(ROOT / "examples")
     Path("my_chip.toml").write_text(EXAMPLE)
-    outcomes = [wavesmith(line[10:]) for line in blocks("add-a-chip.md", "sh")[0].splitlines()]
+    outcomes = [wavesmith(line[10:]) for line in blocks("extend/add-a-chip.md", "sh")[0].splitlines()]
     assert [each.status for each in outcomes] == [0, 0, 0], outcomes
     assert "the gfx1152 emulator" in outcomes[0].out
     assert "89.6 GB/s" in outcomes[2].out
-    exec(blocks("add-a-chip.md", "python")[0], {})
+    exec(blocks("extend/add-a-chip.md", "python")[0], {})
     Path("my_chip.toml").write_text(EXAMPLE.replace("cu_count", "cu_cuont"))
-    assert wavesmith("format q4_0 --target my_chip.toml").err == blocks("add-a-chip.md", "text")[0]
+    assert wavesmith("format q4_0 --target my_chip.toml").err == blocks("extend/add-a-chip.md", "text")[0]
 
 
 @pytest.mark.parametrize("name", RDNA3)

@@ -387,7 +387,7 @@ def test_init_refuses(wavesmith, line, message):
 
 def test_the_manual(wavesmith, capsys):
     def block(language):
-        return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs/gate.md").read_text(), re.S)[1]
+        return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs/inspect/gate.md").read_text(), re.S)[1]
 
     shutil.rmtree("golden")
     Path("examples").symlink_to(ROOT / "examples")

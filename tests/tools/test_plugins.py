@@ -16,7 +16,7 @@ from wavesmith.passes.order import PASS_NAMES
 from wavesmith.tools import parallel
 
 SMALL = "--target gfx1201 M=1 N=8 K=32"
-POLICY, USE = blocks("add-a-pass.md", "python")
+POLICY, USE = blocks("extend/add-a-pass.md", "python")
 SCALED = "kernel scaled(x: f32[M, K]) -> f32[M, K] { return x * 2 }"
 SET_FACTOR = """
 from mlir import ir
@@ -41,7 +41,7 @@ def test_the_manual(wavesmith):
     exec(POLICY + USE, {"__name__": __name__})
     Path("examples").symlink_to(ROOT / "examples")
     Path("policy.py").write_text(POLICY)
-    changed, ran = (wavesmith(line[10:]) for line in blocks("add-a-pass.md", "sh")[0].splitlines())
+    changed, ran = (wavesmith(line[10:]) for line in blocks("extend/add-a-pass.md", "sh")[0].splitlines())
     assert re.search(r"\+\+\+ after pin-waves.*pinned = \{waves = 2", changed.out, re.DOTALL)
     assert ran.status == 0
     assert "'ws.matmul': 1" in ran.err

@@ -84,7 +84,7 @@ def test_verified_means_within_the_bound(wavesmith, format, values, complaint):
 
 
 def test_the_manual_states_the_bounds():
-    table = (Path(__file__).parents[2] / "docs/convert.md").read_text().partition("| Format | `")[2].splitlines()
+    table = (Path(__file__).parents[2] / "docs/run/convert.md").read_text().partition("| Format | `")[2].splitlines()
     names, bounds = re.findall(r"(\w+)`", table[0]), re.findall(r"\d[\d.e-]*", table[2])
     assert len(names) > 5
     assert [bound_for(builtin(name)).limit for name in names] == list(map(float, bounds))
@@ -163,7 +163,9 @@ def test_a_reading_must_agree_with_the_configuration(wavesmith, format, settings
 
 def test_a_format_of_ones_own_is_held_to_it_too(wavesmith):
     save_file({f"up.{name}": array for name, array in checkpoint("gptq", 16, 256, group=64).items()}, "m.safetensors")
-    declaration = re.search(r"format gptq_g64.*?\n}", (Path(__file__).parents[2] / "docs/tensors.md").read_text(), re.S)
+    declaration = re.search(
+        r"format gptq_g64.*?\n}", (Path(__file__).parents[2] / "docs/write/tensors.md").read_text(), re.S
+    )
     Path("k.ws").write_text(declaration[0] + "\n" + values_source("gptq_g64"))
     for layout, status in (("gptq", 0), ("gptq_v2", 1)):
         Path("quantize_config.json").write_text(json.dumps(GPTQ | {"group_size": 64, "checkpoint_format": layout}))

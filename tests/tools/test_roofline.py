@@ -225,10 +225,12 @@ def test_a_dump_serves_until_it_is_lowered(wavesmith, roofline):
 def test_the_manual(wavesmith):
     Path("examples").symlink_to(ROOT / "examples")
     toy_models.llama("model.gguf")
-    outcomes = [wavesmith(line.removeprefix("wavesmith ")) for line in blocks("roofline.md", "sh")[0].splitlines()]
+    outcomes = [
+        wavesmith(line.removeprefix("wavesmith ")) for line in blocks("inspect/roofline.md", "sh")[0].splitlines()
+    ]
     assert [outcome.status for outcome in outcomes] == [0, 0, 0]
-    assert blocks("roofline.md", "text")[0].splitlines()[-1] in outcomes[0].out
-    page = (ROOT / "docs/roofline.md").read_text()
+    assert blocks("inspect/roofline.md", "text")[0].splitlines()[-1] in outcomes[0].out
+    page = (ROOT / "docs/inspect/roofline.md").read_text()
     assert all(f"`{card.name}`" in page and card.name in outcomes[2].out for card in cards.all_cards())
 
 

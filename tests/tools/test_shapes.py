@@ -320,7 +320,7 @@ def test_the_manual(wavesmith):
     write(trace(), name="old.log")
     toy_models.llama("model.gguf")
     toy_models.vision("mmproj.gguf")
-    lines = "".join(blocks("shapes.md", "sh")).splitlines()
+    lines = "".join(blocks("inspect/shapes.md", "sh")).splitlines()
     outcomes = [wavesmith(line.removeprefix("wavesmith ")) for line in lines]
     assert [outcome.status for outcome in outcomes] == [0] * len(lines)
-    assert outcomes[0].out == blocks("shapes.md", "text")[1]
+    assert outcomes[0].out == blocks("inspect/shapes.md", "text")[1]

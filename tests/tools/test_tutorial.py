@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
+PAGE = Path(__file__).parents[2] / "docs/write/tutorial.md"
 
 
 def test_every_step_works_and_prints_what_the_page_shows(wavesmith):

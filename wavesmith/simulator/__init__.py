@@ -1,4 +1,4 @@
-"""Times AMD GPU code cycle by cycle, from the emulator's traces. See docs/simulator.md."""
+"""Times AMD GPU code cycle by cycle, from the emulator's traces. See docs/inspect/simulator.md."""
 
 from wavesmith.simulator.attribution import by_source
 from wavesmith.simulator.perfetto import perfetto_trace

@@ -164,7 +164,8 @@ def test_refusals(run, line, message):
 def test_the_manual(run):
     root = Path(__file__).parents[3]
     command, program = (
-        re.search(f"```{kind}\n(.*?)```", (root / "docs/export.md").read_text(), re.S)[1] for kind in ("sh", "c")
+        re.search(f"```{kind}\n(.*?)```", (root / "docs/reference/export.md").read_text(), re.S)[1]
+        for kind in ("sh", "c")
     )
     Path("examples").symlink_to(root / "examples")
     assert run(command.removeprefix("wavesmith ")).status == 0

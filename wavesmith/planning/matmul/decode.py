@@ -36,7 +36,7 @@ _GAIN = 6
 _PROLOGUE, _EPILOGUE = 40, 8
 # With more multiplications than this in one loop iteration, compile time grows and speed does not.
 _LONGEST_ITERATION = 640
-# These were fitted to timings on Hopper (docs/performance.md).
+# These were fitted to timings on Hopper (docs/reference/performance.md).
 _LINE_BYTES, _LINES_PER_CYCLE = 128, 4
 # Memory is up to this much slower for lanes that read less than a burst of one row at a time.
 _SHORT_BURST = 0.4

@@ -13,7 +13,7 @@ from wavesmith.planning.problem import Estimate, Problem, Refusal
 # Registers for addresses and counters, and for each row's scales and codes in flight.
 _OTHER_REGISTERS, _ROW_REGISTERS = 20, 6
 _OTHER_CODE_REGISTERS = 10
-# The rest were fitted to timings on Hopper (docs/performance.md).
+# The rest were fitted to timings on Hopper (docs/reference/performance.md).
 # The vector operations besides unpacking, for each weight.
 _SCALING = 2.5
 # The slowdown of all work when threads copy in place of TMA.

@@ -1,4 +1,4 @@
-"""gate.toml: which kernels the gate compiles, for which targets and shapes. See docs/gate.md."""
+"""gate.toml: which kernels the gate compiles, for which targets and shapes. See docs/inspect/gate.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Checks AMD assembly, on every path through it, for what a card would run wrongly. See docs/hazards.md."""
+"""Checks AMD assembly, on every path through it, for what a card would run wrongly. See docs/inspect/hazards.md."""
 
 from __future__ import annotations
 
