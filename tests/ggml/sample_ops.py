@@ -19,7 +19,19 @@ CASES_IN_A_PROCESS = 20
 
 def results(program, mode, *options, device=DEVICE):
     done = subprocess.run([program, mode, "-b", device, "--output", "csv", *options], stdout=subprocess.PIPE, text=True)
-    return done.returncode, list(csv.DictReader(line for line in done.stdout.splitlines() if line.startswith('"')))
+    # What went wrong in a case stands before its row, on the same line.
+    lines = [line.partition('"') for line in done.stdout.splitlines() if line.endswith('"')]
+    rows = csv.DictReader(quote + rest for _, quote, rest in lines)
+    return done.returncode, [{**row, "detail": line[0]} for row, line in zip(rows, lines[1:], strict=True)]
+
+
+def name_of(row):
+    return f"{row['op_name']}({row['op_params']})"
+
+
+def verdict_of(row):
+    """A case is skipped if the CPU, which is the reference, or the backend lacks one of its ops."""
+    return "skipped" if row["supported"] != "1" else row["detail"] + row["error_message"] or "passed"
 
 
 def size(parameters):
@@ -33,17 +45,13 @@ def sample(program, count, seed, largest, ops=None):
     by_op, rng = collections.defaultdict(dict), random.Random(seed)
     for row in results(program, "support")[1]:
         if row["supported"] == "1" and size(row["op_params"]) <= largest and (not ops or row["op_name"] in ops):
-            by_op[row["op_name"]][f"{row['op_name']}({row['op_params']})"] = None
+            by_op[row["op_name"]][name_of(row)] = None
     return [case for cases in by_op.values() for case in rng.sample(list(cases), min(count, len(cases)))]
 
 
 def verdicts(program, cases):
-    """A case is skipped if the CPU, which is the reference, or the backend lacks one of its ops."""
-    found = dict.fromkeys(cases, "did not run")
-    for row in results(program, "test", "-o", ",".join(cases))[1]:
-        verdict = "skipped" if row["supported"] != "1" else row["error_message"] or "passed"
-        found[f"{row['op_name']}({row['op_params']})"] = verdict
-    return found
+    rows = results(program, "test", "-o", ",".join(cases))[1]
+    return dict.fromkeys(cases, "did not run") | {name_of(row): verdict_of(row) for row in rows}
 
 
 def main():
