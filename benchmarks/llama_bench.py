@@ -20,10 +20,10 @@ OURS, PEER = "Wavesmith0", "CUDA0"
 WATCH_MEMORY = ("nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits", "--loop-ms=20")
 
 
-def bench(program, model, device, repetitions):
+def bench(program, model, device, repetitions, prompts="128,512"):
     """Returns the tokens a second of each test, and the seconds that the program took."""
     start = time.perf_counter()
-    command = [program, "-m", model, "-dev", device, "-p", "128,512", "-n", "128", "-r", str(repetitions), "-o", "json"]
+    command = [program, "-m", model, "-dev", device, "-p", prompts, "-n", "128", "-r", str(repetitions), "-o", "json"]
     rows = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     speeds = {f"pp{row['n_prompt']}" if row["n_prompt"] else f"tg{row['n_gen']}": row["avg_ts"] for row in rows}
     return speeds, time.perf_counter() - start
@@ -54,12 +54,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("programs", type=Path, help="the folder of llama-bench")
     parser.add_argument("folder", type=Path, help="where the models are written")
-    parser.add_argument("--models", nargs="+", choices=random_models.MODELS, default=["llama-3-8b", "qwen3-30b-a3b"])
+    parser.add_argument("--models", nargs="+", choices=random_models.MODELS, default=random_models.FULL_SIZE)
     given = parser.parse_args()
-    given.folder.mkdir(parents=True, exist_ok=True)
     for name in given.models:
-        if not (model := given.folder / f"{name}.gguf").exists():
-            random_models.write(random_models.MODELS[name], model.with_suffix(".part")).rename(model)
+        model = random_models.file_of(name, given.folder)
         print(name, flush=True)
         with tempfile.TemporaryDirectory() as cache:
             os.environ.update(WAVESMITH_CACHE_DIR=f"{cache}/ours", CUDA_CACHE_PATH=f"{cache}/driver")

@@ -50,6 +50,7 @@ MODELS = {
     "gemma3": Model("gemma3", 2, 128, 96, 4, 2, 64, 48, format="q8_0", keys=WINDOW),
     "qwen35": Model("qwen35", 2, 128, 96, 4, 2, 64, 48, format="q8_0", keys=DELTA_NET),
 }
+FULL_SIZE = ["llama-3-8b", "qwen3-30b-a3b"]
 
 
 def attention_shapes(model):
@@ -146,4 +147,12 @@ def write(model, path: Path, is_decoded=False) -> Path:
     for name, shape in shapes.items():
         writer.write_tensor_data(draw(name, shape))
     writer.close()
+    return path
+
+
+def file_of(name, folder: Path) -> Path:
+    """Returns the model's file in the folder, which it writes if it is not there yet."""
+    if not (path := folder / f"{name}.gguf").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        write(MODELS[name], path.with_suffix(".part")).rename(path)
     return path
