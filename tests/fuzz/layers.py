@@ -56,9 +56,22 @@ def summed(graph, x):
     return graph.let(f"{total.text} + {graph.floats(x).text}", x.shape) if keeps and graph.chance(0.5) else total
 
 
+def _with_merge_sort(graph, x, name):
+    """Adds to x evenly spaced ranks of a row that is too long to sort in LDS."""
+    width = graph.fixed(x.shape[-1])
+    k = max(width, graph.random.randint(2049, 5000))
+    row = graph.parameter("f16", k + graph.pick([0, 0, 1, 2500]))
+    graph.lines.append(f"{name}, {name}_ids = top_k({row.text}, {k})")
+    step = k // width
+    return graph.let(f"{graph.floats(x).text} + {name}[{k - (width - 1) * step - 1}::{step}]", x.shape)
+
+
 def top_k(graph, x):
     """Rounding can change which elements are greatest, so only exact ones choose rows."""
-    k, name = min(graph.fixed(x.shape[-1]), graph.pick([1, 2, 8, 33, 70, 300])), f"top{len(graph.lines)}"
+    k, name = graph.pick([1, 2, 8, 33, 70, 300, 2049]), f"top{len(graph.lines)}"
+    if k > 2048:
+        return _with_merge_sort(graph, x, name)
+    k = min(graph.fixed(x.shape[-1]), k)
     graph.lines.append(f"{name}, {name}_ids = top_k({graph.floats(x).text}, {k})")
     if not x.is_exact or math.prod(map(graph.fixed, x.shape[:-1])) * k > 300 or graph.chance(0.4):
         return graph.let(name, (*x.shape[:-1], k), is_exact=x.is_exact)

@@ -13,6 +13,7 @@ from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.ir.graph.module import Launch, Node
 from wavesmith.ir.graph.ops.convolution import CausalConvOp
 from wavesmith.ir.graph.sharing import extent, sorts, walker
+from wavesmith.planning import sorting
 from wavesmith.planning.plans import MapPlan, StageLayout
 from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
 from wavesmith.targets.target import Target
@@ -101,7 +102,8 @@ def plan(launch: Launch, target: Target) -> MapPlan:
         return MapPlan(powers_of_two(_GROUP_THREADS, _bases(launch))[-1] // target.wave_size, least_width(launch))
     least, k = least_width(launch), _length(launch)
     if sorts(launch.nodes):
-        return MapPlan(_REDUCTION_THREADS // target.wave_size, math.gcd(k or 1, _WIDE), _REDUCTION_THREADS)
+        width = 1 if sorting.merge_sorts(launch) else math.gcd(k or 1, _WIDE)
+        return MapPlan(_REDUCTION_THREADS // target.wave_size, width, _REDUCTION_THREADS)
     if k is None and any(node.reduces for node in launch.nodes):
         return MapPlan(_ANY_LENGTH_THREADS // target.wave_size, 1, _ANY_LENGTH_THREADS)
     if k is None:
@@ -142,7 +144,7 @@ def reasons(launch: Launch, plan: MapPlan) -> list[str]:
     if launch.nodes[0].kind == "route":
         return ["a workgroup for each expert collects its choices, with no atomic operation"]
     if sorts(launch.nodes):
-        return ["a workgroup for each row finds the least element to keep by a radix search, and sorts the kept in LDS"]
+        return [sorting.reason(launch)]
     if node := walker(launch.nodes):
         return [f"each lane takes {plan.width} channels of {strip_tokens(node)} tokens; the first updates the state"]
     if (k := _length(launch)) is None:

@@ -1,12 +1,22 @@
 """The ops along an axis, against NumPy, on rows shorter than a wave and longer than a workgroup."""
 
 import functools
+import itertools
 
 import numpy as np
 import pytest
 
 from tests.frontend.test_errors import assert_refused
-from tests.lowering.layers.toolkit import from_q8_0, has_launches, in_both_wave_sizes, kernel, normal, rope, softmax
+from tests.lowering.layers.toolkit import (
+    PLACES,
+    from_q8_0,
+    has_launches,
+    in_both_wave_sizes,
+    kernel,
+    normal,
+    rope,
+    softmax,
+)
 from wavesmith.frontend import parse
 
 
@@ -79,7 +89,7 @@ def test_layer_norm(place, length):
 
 
 @in_both_wave_sizes
-@pytest.mark.parametrize(("length", "count"), [(65, 65), (4500, 2048), (1000, 200)])
+@pytest.mark.parametrize(("length", "count"), [(65, 65), (4500, 2048), (1000, 200), (4500, 2100)])
 def test_a_long_top_k(place, length, count):
     k = kernel(f"kernel k(x: f16[M, K]) -> (f32[M, {count}], i32[M, {count}]) {{ return top_k(x, {count}) }}", place)
     x = normal(2, length, dtype=np.float16)
@@ -89,11 +99,25 @@ def test_a_long_top_k(place, length, count):
     order = np.argsort(-np.nan_to_num(np.float64(x), nan=1e9, posinf=1e8), kind="stable")[:, :count]
     np.testing.assert_array_equal(ids, order)
     np.testing.assert_array_equal(values, np.take_along_axis(x, order, -1))
-    assert has_launches(k, 1)
+    assert has_launches(k, 1 if count <= 2048 else 2)
 
 
-@in_both_wave_sizes
-@pytest.mark.parametrize("count", [3, 70])
+@pytest.mark.parametrize(
+    ("place", "length", "count"),
+    [(PLACES[2], 33001, 33001), pytest.param(PLACES[0], 33001, 40, marks=pytest.mark.sweep)],
+)
+def test_workgroups_share_a_long_row_and_merge_it_in_passes(place, length, count):
+    k = kernel(f"kernel k(x: f32[M, K]) -> i32[M, {count}] {{ _, ids = top_k(x, {count})\n return ids }}", place)
+    x = (normal(1, length) * 4).round()
+    x[0, ::3000], x[0, 1::3000] = np.nan, -np.inf
+    order = np.argsort(-np.nan_to_num(np.float64(x), nan=1e9), kind="stable")
+    np.testing.assert_array_equal(k(x), order[:, :count])
+    assert has_launches(k, 3)
+
+
+@pytest.mark.parametrize(
+    ("place", "count"), [*itertools.product([PLACES[1], *PLACES[3:]], [3, 70]), (PLACES[2], 2100)], ids=str
+)
 def test_top_k_of_a_run_time_length_pads_a_short_row(place, count):
     source = f"kernel k(x: f32[T, M]) -> (f32[M, {count}], i32[M, {count}]) {{ return top_k(transpose(x), {count}) }}"
     k = kernel(source, place)
@@ -166,7 +190,7 @@ def test_grouped_routing():
         ("«amax(x[0])»", "this amax leaves no axis"),
         ("mean(x, «2»)", "has no axis 2"),
         ("«cumsum(M)»", "takes a tensor, not a number"),
-        ("«top_k(transpose(x), 2049)»", "from 1 to 2,048 elements"),
+        ("«top_k(x, 49)»", "from 1 to 48 elements"),
     ],
 )
 def test_errors(expression, message):

@@ -5,7 +5,7 @@
 #include "interfaces.h"
 #include "runs.h"
 
-enum { MOST_SORTED = 2048, LONGEST_HEAD = 576, LONGEST_RECURRENT_HEAD = 256, MOST_TAPS = 16 };
+enum { LONGEST_HEAD = 576, LONGEST_RECURRENT_HEAD = 256, MOST_TAPS = 16 };
 enum { MOST_SNAPSHOTS = 16, MOST_ROWS = 0x7FFF0000 };
 
 typedef struct {
@@ -87,9 +87,9 @@ bool is_claimed(const tensor *node) {
     case GGML_OP_CUMSUM:
     case GGML_OP_SOFT_MAX: return has_only_floats(node);
     case GGML_OP_ADD_ID: return is_float(a) && is_float(b);
-    case GGML_OP_ARGMAX: return is_float(a);
+    case GGML_OP_ARGMAX:
     case GGML_OP_ARGSORT:
-    case GGML_OP_TOP_K: return is_float(a) && node->ne[0] <= MOST_SORTED;
+    case GGML_OP_TOP_K: return is_float(a);
     case GGML_OP_ROPE: return is_float(a) && is_float(node) && a->ne[0] % 2 == 0;
     case GGML_OP_CPY: return is_copy(a, b);
     case GGML_OP_CONT:

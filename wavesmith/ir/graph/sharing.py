@@ -25,7 +25,7 @@ def extent(nodes: Sequence[Node]) -> Shape:
 
 
 def sorts(nodes: Sequence[Node]) -> bool:
-    """Whether a launch is a top_k that sorts in LDS, and computes nothing else."""
+    """Whether a launch is a top_k that sorts, and computes nothing else."""
     return nodes[0].has(Trait.SHARES_SEARCH) and nodes[0].has(Trait.OWN_LAUNCH)
 
 

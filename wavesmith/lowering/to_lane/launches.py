@@ -16,6 +16,7 @@ from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered, chief
 from wavesmith.lowering.to_lane.maps.convolution import lower_convolution
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.maps.lossless import LosslessEncoder
+from wavesmith.lowering.to_lane.maps.merge_sort import MergeSort
 from wavesmith.lowering.to_lane.maps.reductions import lower_rows
 from wavesmith.lowering.to_lane.maps.selection import lower_selection
 from wavesmith.lowering.to_lane.matmul.routing import lower_route
@@ -27,6 +28,7 @@ from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import MapPlan
 from wavesmith.planning.recurrence.view import Recurrence
+from wavesmith.planning.sorting import merge_sorts
 from wavesmith.runtime import expression
 from wavesmith.targets.occupancy import lds_for_cap, least_cap
 from wavesmith.targets.target import Target
@@ -38,6 +40,8 @@ def lower_launch(
     """Returns the launch, in order with any that prepares for it or follows it. A map launch has no program."""
     if program is None and launch.nodes[0].encodes_losslessly:
         return LosslessEncoder(launch, target, _map_plan(launch, target).waves, buffers).lower()
+    if program is None and sorts(launch.nodes) and merge_sorts(launch):
+        return MergeSort(launch, target, _map_plan(launch, target).waves, buffers).lower()
     if program is None:
         return [_lower_map(launch, target, buffers)]
     if launch.is_recurrence:

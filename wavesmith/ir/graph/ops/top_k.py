@@ -2,14 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
 from wavesmith.ir.graph.rules import Array, RuleError
-from wavesmith.ir.graph.types import IDS, MOST_HELD, Shape, TensorType, float_rows
+from wavesmith.ir.graph.types import IDS, MAX_DIMENSION, MOST_HELD, Shape, TensorType, float_rows
 from wavesmith.lazy import np
 
-MOST_FOUND = 2048
+MOST_IN_LDS = 2048
+"""The most elements that one workgroup sorts."""
+FEW_ROWS = 16
+"""Up to so many long rows are each shared among workgroups."""
+_LONG_ROW = 16384
+# A search that stays in its neighbours' launch reads the row once for each element that it finds.
+_MOST_PASSES_OF_LONG_ROW = 16
+
+
+def is_long_row(x: TensorType) -> bool:
+    return isinstance(length := x.shape[-1], int) and length >= _LONG_ROW
+
+
+def _is_sorted(x: TensorType, result: TensorType) -> bool:
+    """Whether a search sorts, as it must if a lane cannot hold its result."""
+    return isinstance(k := result.shape[-1], int) and k > (_MOST_PASSES_OF_LONG_ROW if is_long_row(x) else MOST_HELD)
 
 
 class Search(Op):
@@ -22,13 +39,12 @@ class Search(Op):
 
     @classmethod
     def traits_of(cls, node: Application) -> Trait:
-        """A result that is too long for a lane to hold is sorted in LDS."""
-        is_long = isinstance(k := node.type.shape[-1], int) and k > MOST_HELD
-        return cls.traits | Trait.READS_MEMORY | Trait.OWN_LAUNCH if is_long else cls.traits
+        is_sorted = _is_sorted(node.operand_types[0], node.type)
+        return cls.traits | Trait.READS_MEMORY | Trait.OWN_LAUNCH if is_sorted else cls.traits
 
     def _shape(self, x: TensorType) -> Shape:
         (*leading, length), k = float_rows("top_k", x).shape, self.result.shape[-1] if self.result.shape else 0
-        most = min(length, MOST_FOUND) if isinstance(length, int) else MOST_FOUND
+        most = length if isinstance(length, int) else MAX_DIMENSION
         if isinstance(k, int) and not 1 <= k <= most:
             raise RuleError(f"top_k takes from 1 to {most:,} elements of each row of {x}, not {k}")
         return (*leading, k)
@@ -40,6 +56,13 @@ class Search(Op):
 
     def specialised(self) -> Shape:
         return self.result.shape[-1:]
+
+    def variant_breaks(self, usual: Sequence[int]) -> list[tuple[Shape, Sequence[int]]]:
+        x = self.types["x"]
+        has_choice = (
+            usual and is_long_row(x) and _is_sorted(x, self.result) and int(self.result.shape[-1]) <= MOST_IN_LDS
+        )
+        return [(x.shape[:-1], [FEW_ROWS + 1])] if has_choice else []
 
     def lane_multiple(self, length: int) -> int:
         """A lane holds the result whole, which matters where that is as long as the launch's rows."""

@@ -1,4 +1,4 @@
-"""Lowers a top_k that is too long for a lane to hold.
+"""Lowers a top_k that is too long for a lane to hold, and fits in LDS.
 
 A workgroup takes a row. It finds the key of the k-th greatest element by a radix search, gathers the elements that
 this admits in LDS, and sorts them there with a bitonic network.
@@ -6,7 +6,6 @@ this admits in LDS, and sorts them there with a bitonic network.
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +14,7 @@ from wavesmith.ir.graph.module import Launch, Tensor
 from wavesmith.ir.lane.value import I32, Value
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps import keys
+from wavesmith.lowering.to_lane.maps.bitonic import ENTRY_BYTES, for_each, sort_entries
 from wavesmith.lowering.to_lane.maps.elementwise import Elements, Elementwise
 from wavesmith.lowering.to_lane.maps.reductions import Sweep
 from wavesmith.lowering.to_lane.memory import WIDEST, Address
@@ -22,8 +22,6 @@ from wavesmith.lowering.to_lane.reduction_groups import ReductionGroup
 from wavesmith.runtime import expression
 
 _BITS_A_PASS = 2
-# An entry in LDS is a key and its column.
-_ENTRY_BYTES = 8
 
 
 def lower_selection(kernel: Kernel, launch: Launch, buffers: Mapping[Tensor, Buffer], width: int) -> Lowered:
@@ -31,25 +29,29 @@ def lower_selection(kernel: Kernel, launch: Launch, buffers: Mapping[Tensor, Buf
     k = int(launch.nodes[0].type.shape[-1])
     sweep = Sweep(ops, ReductionGroup(lane, kernel.threads), lane.workgroup, ops.shape[-1], width)
     slots, kept = 1 << (k - 1).bit_length(), kernel.size(ops.shape[-1]).at_most(k).named("kept")
-    entries = Address(lane, lane.shared(slots * _ENTRY_BYTES, "entries"), WIDEST)
+    entries = Address(lane, lane.shared(slots * ENTRY_BYTES, "entries"), WIDEST)
 
     def pad(slot: Value) -> None:
         with lane.when(slot >= kept):
-            entries.at(slot, _ENTRY_BYTES).write([lane.constant(keys.LEAST), lane.constant(-1)])
+            entries.at(slot, ENTRY_BYTES).write([lane.constant(keys.LEAST), lane.constant(-1)])
 
     def write(slot: Value) -> None:
-        key, column = entries.at(slot, _ENTRY_BYTES).read(_ENTRY_BYTES)
-        value = (slot < kept).select(keys.to_float(key), -math.inf)
-        for output in launch.outputs:
-            row = Elements(ops, lane, sweep.row, slot, 1, {}, {}).address(output)
-            row.at(slot, 4).write([column if output.type.holds_ids else value.bitcast(I32)])
+        key, column = entries.at(slot, ENTRY_BYTES).read(ENTRY_BYTES)
+        write_ranked(ops, sweep.row, slot, (slot < kept).select(keys.to_float(key), -math.inf), column)
 
-    _for_each(kernel, slots, pad)
+    for_each(kernel, slots, pad)
     _gather(sweep, x, _least_kept(sweep, x, kept), kept, entries)
     lane.barrier()
-    _sort(kernel, entries, slots)
-    _for_each(kernel, k, write)
+    sort_entries(kernel, entries, slots)
+    for_each(kernel, k, write)
     return kernel.finish(expression.mul(*ops.shape[:-1]))
+
+
+def write_ranked(ops: Elementwise, row: Value, rank: Value, value: Value, column: Value) -> None:
+    """Stores one element of a row of the results, and its column."""
+    for _, output in ops.outputs:
+        start = Elements(ops, ops.kernel.lane, row, rank, 1, {}, {}).address(output)
+        start.at(rank, 4).write([column if output.type.holds_ids else value.bitcast(I32)])
 
 
 def _least_kept(sweep: Sweep, x: Tensor, kept: Value) -> Value:
@@ -92,33 +94,6 @@ def _gather(sweep: Sweep, x: Tensor, least: Value, kept: Value, entries: Address
         high, tied = (first + before for first, (before, _) in zip(piece.carry, scanned, strict=True))
         for element, (key, is_above, is_tied) in enumerate(zip(own, *kinds, strict=True)):
             with lane.when(is_above | (is_tied & (tied < kept))):
-                entries.at(is_above.select(high, tied), _ENTRY_BYTES).write([key, piece.column + element])
+                entries.at(is_above.select(high, tied), ENTRY_BYTES).write([key, piece.column + element])
             high, tied = high + is_above.to(I32), tied + is_tied.to(I32)
         piece.carry = [first + total for first, (_, total) in zip(piece.carry, scanned, strict=True)]
-
-
-def _sort(kernel: Kernel, entries: Address, slots: int) -> None:
-    """Sorts by falling key, and equal keys by rising column."""
-    lane = kernel.lane
-    with lane.loop("stage", slots.bit_length() - 1) as stage, lane.loop("step", stage.index + 1) as step:
-        distance, run = lane.constant(1) << stage.index - step.index, lane.constant(2) << stage.index
-
-        def exchange(pair: Value) -> None:
-            slot = (pair * 2 - (pair & distance - 1)).named("slot")
-            places = [entries.at(each, _ENTRY_BYTES) for each in (slot, slot + distance)]
-            first, second = (place.read(_ENTRY_BYTES) for place in places)
-            is_ahead = (second[0] > first[0]) | (second[0].compare("==", first[0]) & (second[1] < first[1]))
-            with lane.when(is_ahead ^ (slot & run).compare("!=", 0)):
-                places[0].write(second)
-                places[1].write(first)
-
-        _for_each(kernel, slots // 2, exchange)
-        lane.barrier()
-
-
-def _for_each(kernel: Kernel, count: int, body: Callable[[Value], None]) -> None:
-    """Spreads the numbers below `count` over the workgroup's threads."""
-    for first in range(0, count, kernel.threads):
-        number = kernel.lane.thread + first
-        with kernel.lane.when(number < count) if first + kernel.threads > count else contextlib.nullcontext():
-            body(number)
