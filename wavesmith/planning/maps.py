@@ -16,15 +16,13 @@ from wavesmith.ir.graph.sharing import extent, sorts, walker
 from wavesmith.planning import sorting
 from wavesmith.planning.plans import MapPlan, StageLayout
 from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
-from wavesmith.targets.target import Target
+from wavesmith.targets.target import LEAST_WAVE_SIZE, Target
 
 _WIDE = 8
 # The most lanes that share a row. Lanes that quantize need many registers, so they get the lower limit.
 _REDUCTION_THREADS, _ENCODING_THREADS = 512, 256
 _GROUP_THREADS = 128
 _ANY_LENGTH_THREADS = 256
-# No wave has fewer lanes.
-_MOST_SHARERS = 32
 # One lane encodes a smaller block in its registers, and takes no longer than several would through LDS.
 _BLOCKS_IN_LDS = (128, 256)
 # A lane of a convolution keeps up to so many weights in registers, and as many elements of its window.
@@ -40,7 +38,7 @@ def least_width(launch: Launch) -> int:
     shared = _sharing_blocks(launch)
     for node in launch.nodes:
         if node in shared:
-            width = math.lcm(width, _WIDE, _shared_block(shared) // _MOST_SHARERS or 1)
+            width = math.lcm(width, _WIDE, _shared_block(shared) // LEAST_WAVE_SIZE or 1)
             continue
         layout = node.require("layout", StageLayout) if node.kind == "stage" else None
         if node.type.format and (layout is None or layout.run):

@@ -20,11 +20,10 @@ from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.formats.unpack.vector_indices import addresses
 from wavesmith.formats.unpack.vector_signs import Signs, in_nibbles
 from wavesmith.formats.unpack.words import EVERY_BYTE, Entries, Word, apply
+from wavesmith.targets.target import LEAST_WAVE_SIZE
 
 IN_ORDER, INTERLEAVED = (1, 2, 4), (4, 1, 2)
 """The strides in which an octet can come. The second is the order of its nibbles, for a permute that takes those."""
-# Every wave has so many lanes, each of which can hold one entry.
-_MOST_IN_REGISTERS = 32
 # A byte below these is the mantissa of 1024 in f16, and of 128 in bf16.
 _F16_POWER, _BF16_POWER = 0x64 * EVERY_BYTE, 0x43 * EVERY_BYTE
 
@@ -37,7 +36,8 @@ def vector_table(codes: Codes) -> Iterator[Operands]:
     if order != IN_ORDER and (order != INTERLEAVED or codes.selector_bits != 4):
         raise IrregularError("a lane does not take whole vectors")
     for signs in Signs.ways(codes, levels) if levels.sign_bits else [None]:
-        for in_registers in (False, True)[: 1 + (len(levels.entries) <= _MOST_IN_REGISTERS)]:
+        # A codebook can stay in registers if each lane of a wave holds one entry.
+        for in_registers in (False, True)[: 1 + (len(levels.entries) <= LEAST_WAVE_SIZE)]:
             forms = _Forms(codes, levels, signs, in_registers)
             for operands in forms.all() if order == IN_ORDER else forms.selected():
                 yield replace(operands, needs="fetch") if in_registers else operands

@@ -85,7 +85,7 @@ class Lane(Builder):
         self.emit("gpu.barrier", [])
 
     def wave_barrier(self) -> None:
-        """Makes the LDS writes of a wave's lanes visible to each other."""
+        """Orders the memory accesses of a wave's lanes: each lane then sees what the others wrote before it."""
         self.emit("lane.wave_barrier", [])
 
     def sched_barrier(self, *, whole: bool = False) -> None:

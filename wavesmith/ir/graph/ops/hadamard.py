@@ -9,10 +9,11 @@ from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import Shape, TensorType, float_rows
 from wavesmith.lazy import np
+from wavesmith.targets.target import LEAST_WAVE_SIZE
 
 LARGEST = 32768
-# No wave has fewer lanes, and a lane can hold so many elements.
-_LANES = _MOST_IN_A_LANE = 32
+# The longest block that one wave holds in registers, with 32 elements in each lane.
+_MOST_IN_A_WAVE = 32 * LEAST_WAVE_SIZE
 
 
 class HadamardOp(Op):
@@ -25,7 +26,7 @@ class HadamardOp(Op):
     @classmethod
     def traits_of(cls, node: Application) -> Trait:
         """Where a wave cannot hold a block, it reads the parts that others have from memory."""
-        is_long = isinstance(size := node.attributes["size"], int) and size > _LANES * _MOST_IN_A_LANE
+        is_long = isinstance(size := node.attributes["size"], int) and size > _MOST_IN_A_WAVE
         return cls.traits | Trait.READS_MEMORY if is_long else cls.traits
 
     def infer(self, x: TensorType) -> TensorType:
@@ -49,10 +50,10 @@ class HadamardOp(Op):
         return (self.size,)
 
     def lane_group(self) -> int:
-        return min(int(self.size), _LANES * _MOST_IN_A_LANE)
+        return min(int(self.size), _MOST_IN_A_WAVE)
 
     def lane_multiple(self, length: int) -> int:
-        return max(1, self.lane_group() // _LANES)
+        return max(1, self.lane_group() // LEAST_WAVE_SIZE)
 
 
 @function

@@ -16,13 +16,11 @@ from wavesmith.ir.graph.ops.views import reshaped, swapped
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import IDS, TensorType, check_type, float_rows
 from wavesmith.lazy import np
+from wavesmith.targets.target import LEAST_WAVE_SIZE
 
 if TYPE_CHECKING:
     from wavesmith.formats.encoding.shared_entries import SharedEntry
     from wavesmith.formats.format import Format
-
-# No wave has fewer lanes.
-_LANES = 32
 
 
 class BlockScaleOp(Op):
@@ -79,7 +77,7 @@ class BlockScaleOp(Op):
         if self.span & (self.span - 1):
             return self.span
         least = 1 if treats_alike(self.entry.encoding.value, self.format.block) else self.format.block
-        return max(least, self.span // _LANES)
+        return max(least, self.span // LEAST_WAVE_SIZE)
 
     def describe(self) -> str:
         return f"each block's {self.entry.field.name}"

@@ -98,13 +98,13 @@ class Fixup:
         with lane.when(self.finishes ^ 1):
             for place, first in zip(self._places(lane.workgroup, len(entries)), range(0, len(entries), 4), strict=True):
                 place.write([entry.bitcast(I32) for entry in entries[first : first + 4]])
-            lane.emit("lane.wave_barrier", [])
+            lane.wave_barrier()
             lane.emit("lane.store_release", [], self._flag(lane.workgroup).pointer, self._ready, lane.id < 1)
         others = self.finishes.select(self.assignment.split, 0).named("others")
         with lane.when(others > 0):
             flag = self._flag(lane.workgroup - 1 - lane.id.at_most(others - 1))
             lane.emit("lane.await_flag", [], flag.pointer, self._ready)
-            lane.emit("lane.wave_barrier", [])
+            lane.wave_barrier()
             flag.write([lane.constant(0)] * 2)
         totals, size = self._added(entries, others), sums[0].type.length
         return [lane.vector(totals[first : first + size]) for first in range(0, len(totals), size)]
