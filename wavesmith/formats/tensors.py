@@ -71,6 +71,10 @@ class Tensors:
             stacks.append([self.arrays[side.name][a:b] for a, b in itertools.pairwise(self.arrays[side.offsets])])
         return [Tensors(self.format, arrays, self.shape[1:]) for arrays in zip(*stacks, strict=True)]
 
+    def paired_with(self, values: Array) -> Iterator[tuple[Tensors, Array]]:
+        """Yields each matrix with its part of `values`, an array of this shape. Both are views."""
+        return zip(self.matrices(), values if self.experts else [values], strict=True)
+
     @property
     def side(self) -> Array | None:
         """The bits of the side table."""
@@ -146,12 +150,12 @@ class Tensors:
 
 
 def decode(tensors: Tensors) -> NDArray[np.float32]:
-    values = np.empty((math.prod(tensors.experts), tensors.n, tensors.k), np.float32)
-    for matrix, own in zip(tensors.matrices(), values, strict=True):
+    values = np.empty(tensors.shape, np.float32)
+    for matrix, own in tensors.paired_with(values):
         for rows in matrix.slabs():
             stored, order = matrix.values(rows), matrix.column_order
             own[rows] = stored if order is None else stored.take(order[1], axis=-1)
-    return values.reshape(tensors.shape)
+    return values
 
 
 def random_tensors(format: Format, shape: Sequence[int], rng: np.random.Generator) -> dict[str, Array]:

@@ -136,7 +136,7 @@ def patterns_from(values: Array, type: str) -> Halves:
 def encode(coder: Coder, values: Array) -> dict[str, Array]:
     """Encodes numbers [N, K] or [E, N, K] to the format's tensors."""
     tensors, tables = Tensors.zeros(coder.format, values.shape), []
-    for matrix, own in zip(tensors.matrices(), values if tensors.experts else [values], strict=True):
+    for matrix, own in tensors.paired_with(values):
         tables.append(_encode_matrix(coder, matrix, patterns_from(own, coder.patterns.type)))
     if side := coder.side:
         rows = np.concatenate([np.zeros((0, side.width), np.uint16), *tables])
@@ -150,10 +150,10 @@ def encode(coder: Coder, values: Array) -> dict[str, Array]:
 
 def decode(coder: Coder, tensors: Tensors) -> Array:
     """Decodes the tensors to values of the type whose patterns they hold."""
-    found = np.empty((math.prod(tensors.experts), tensors.n, tensors.k), np.uint16)
-    for matrix, own in zip(tensors.matrices(), found, strict=True):
+    found = np.empty(tensors.shape, np.uint16)
+    for matrix, own in tensors.paired_with(found):
         _decode_matrix(coder, matrix, own)
-    return found.reshape(tensors.shape).view(DTYPES[coder.patterns.type])
+    return found.view(DTYPES[coder.patterns.type])
 
 
 def _slabs(coder: Coder, matrix: Halves) -> Iterator[tuple[slice, Halves]]:

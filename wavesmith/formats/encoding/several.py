@@ -44,11 +44,11 @@ def require_encoder(format: Format) -> None:
 
 
 def searched(search: Search, values: Array, importance: Array | None) -> Argument:
-    """`importance` is [E, K], where E is 1 or the count of experts."""
+    """Encodes values by a search for the least error. `importance` is [E, K], where E is 1 or the count of experts."""
     encoded = Tensors.zeros(search.format, values.shape)
-    for at, (matrix, own) in enumerate(zip(encoded.matrices(), values if encoded.experts else [values], strict=True)):
+    for at, (matrix, own) in enumerate(encoded.paired_with(values)):
+        weights = None if importance is None else importance[at % len(importance), None]
         for rows in matrix.slabs():
-            weights = None if importance is None else importance[at % len(importance), None]
             matrix.store(rows, search.encode(own[rows], weights, rows[0]), merge=True)
     return _as_argument(search.format, encoded.arrays)
 
@@ -62,7 +62,7 @@ def encode(format: Format, values: Array) -> Argument:
 def by_clause(format: Format, values: Array) -> Tensors:
     """Settles the entries that blocks share, and then encodes the rest. A block that is not finite becomes NaN."""
     encoded, shared = Tensors.zeros(format, values.shape), [entry.field for entry in shared_entries(format)]
-    for matrix, own in zip(encoded.matrices(), values if encoded.experts else [values], strict=True):
+    for matrix, own in encoded.paired_with(values):
         for count, field in enumerate(shared):
             blocks = ((rows, _blocks(matrix, own, rows, shared[:count], field)) for rows in matrix.slabs())
             matrix.set_greatest(field, ((rows, _floats(data, field)) for rows, data in blocks))
