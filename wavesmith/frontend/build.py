@@ -41,11 +41,11 @@ def build_module(
     kernel = program.kernel(kernel_name)
     target = targets.load(target_name)
     sizes, limits = split_bindings(kernel, bindings)
-    kernel.check_sizes(sizes)
-    limits = within_margins(kernel, sizes, limits, holding or {})
+    ops = kernel.check_sizes(sizes)
+    limits = within_margins(kernel, ops, sizes, limits, holding or {})
     settings = parse_override(override)
     schedules = [schedule for schedule in program.schedules if schedule.applies_to(kernel.name, target.processor)]
-    chosen = variants(kernel, schedules, sizes, limits, breaks)
+    chosen = variants(kernel, ops, schedules, sizes, limits, breaks)
     for value in (value for value in kernel.ops if OPS[value.kind].schedule):
         check_invariance(value, (pinned(value, variant.schedules, settings) for variant in chosen))
     if holding is not None:

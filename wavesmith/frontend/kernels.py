@@ -18,7 +18,7 @@ from wavesmith.frontend.reader import Context, Reader
 from wavesmith.frontend.signatures import declared_dims, type_of
 from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.building import PARAMETER, Builder, TooLargeError, Value
-from wavesmith.ir.graph.definition import Trait
+from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.ops.conversions import cast, converted
 from wavesmith.ir.graph.ops.elementwise import is_truth
@@ -80,17 +80,20 @@ class Kernel:
         """The token counts, which stay arguments of the compiled code."""
         return tuple(name for name in self.dims if name not in self.static_dims)
 
-    def check_sizes(self, known: Mapping[str, int]) -> None:
-        """Checks every op again, now that the specialised dimensions have sizes."""
+    def check_sizes(self, known: Mapping[str, int]) -> list[Op]:
+        """Checks every op again, now that the specialised dimensions have sizes. Returns the ops with those sizes."""
+        ops = []
         for value in self.values:
             try:
                 check_type(value.type.bound(known))
                 if value.kind != PARAMETER:
-                    value.bound(known).checked()
+                    ops.append(op := value.bound(known))
+                    op.checked()
             except RuleError as error:
                 message, *notes = error.args
                 bound = ", ".join(f"{name} = {known[name]}" for name in dict.fromkeys(value.dims) if name in known)
                 raise value.span.error(message, f"this is {value.type} with {bound}", *notes) from None
+        return ops
 
 
 def _multiplies(size: sizes.Size) -> bool:

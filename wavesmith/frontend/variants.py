@@ -14,6 +14,7 @@ from wavesmith.frontend.conditions import comparisons
 from wavesmith.frontend.kernels import Kernel
 from wavesmith.frontend.schedules import Schedule
 from wavesmith.ir.graph.bounds import margins
+from wavesmith.ir.graph.definition import Op
 from wavesmith.ir.graph.sizes import terms_of
 from wavesmith.ir.graph.types import MAX_DIMENSION, Guard, intersection, positive_terms, product_range
 
@@ -65,11 +66,14 @@ def split_bindings(kernel: Kernel, bindings: Bindings) -> tuple[dict[str, int], 
 
 
 def within_margins(
-    kernel: Kernel, sizes: Mapping[str, int], limits: Sequence[Guard], call: Mapping[str, int]
+    kernel: Kernel, ops: Sequence[Op], sizes: Mapping[str, int], limits: Sequence[Guard], call: Mapping[str, int]
 ) -> list[Guard]:
-    """Narrows each range to the sizes at which the kernel's slices fit, where one dimension alone decides that."""
+    """Narrows each range to the sizes at which the kernel's slices fit, where one dimension alone decides that.
+
+    `ops` are those that `Kernel.check_sizes` returns for `sizes`.
+    """
     narrowed = {guard.dims[0]: guard for guard in limits}
-    if needed := margins(op.bound(sizes) for op in kernel.ops):
+    if needed := margins(ops):
         exact = {name: each.min for name, each in narrowed.items() if each.min == each.max}
         kernel.check_sizes({**sizes, **exact, **call})
     for margin in needed:
@@ -87,6 +91,7 @@ def within_margins(
 
 def variants(
     kernel: Kernel,
+    ops: Sequence[Op],
     schedules: Sequence[Schedule],
     sizes: Mapping[str, int],
     limits: Sequence[Guard],
@@ -94,7 +99,7 @@ def variants(
 ) -> list[Variant]:
     """Covers `limits`, with a new variant wherever a token count reaches a break or a schedule starts or stops."""
     required: Cuts = {guard.dims: set() for guard in limits}
-    for shape, counts in (found for op in kernel.ops for found in op.bound(sizes).variant_breaks(breaks)):
+    for shape, counts in (found for op in ops for found in op.variant_breaks(breaks)):
         for factor, dims in positive_terms(shape):
             required.setdefault(dims, set()).update(-(-tokens // factor) for tokens in counts)
     cuts = {dims: set(points) for dims, points in required.items()}

@@ -75,9 +75,10 @@ def described(sizes: Mapping[str, int], assumed: Collection[str]) -> str:
 def _of_source(given: argparse.Namespace, only_one: bool) -> Iterator[Asked]:
     program, target, kernels = sources.chosen(given, only_one=only_one)
     for name, sizes in kernels.items():
-        specialised, limits = split_bindings(program.kernel(name), sizes)
+        kernel = program.kernel(name)
+        specialised, limits = split_bindings(kernel, sizes)
         module = sources.graph(given, program, name, target, specialised)
-        limits = within_margins(program.kernel(name), specialised, limits, {})
+        limits = within_margins(kernel, kernel.check_sizes(specialised), specialised, limits, {})
         yield Asked(module, [limit for limit in limits if limit.dims[0] in sizes])
 
 
