@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from wavesmith.formats.unpack.chunks import Chunking
 from wavesmith.formats.unpack.costs import Cost
+from wavesmith.planning import launch_costs
 from wavesmith.planning.attention.view import AttentionPlan
 from wavesmith.planning.matmul.decode_slice import FusedStage
 from wavesmith.planning.matmul.scaling import Scaling
@@ -21,8 +22,6 @@ Plan = DecodePlan | PrefillPlan | RingPlan | AttentionPlan
 T = TypeVar("T", int, str)
 GRID, REGISTERS, LDS, UNSUITED, TOO_SMALL, MALFORMED = range(6)
 """The checks of a tile, from the last that is made to the first."""
-# The launch that adds split-K partials waits three times: to start, to load and to store.
-_COMBINING_LATENCIES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +97,7 @@ class Problem:
     def combining_cycles(self, splits: int) -> float:
         """Returns the cycles to write split-K partials and to read them again in a second launch."""
         rates, size = self.target.rates, 4 * splits * self.groups * self.tokens * self.weights * self.n
-        return (splits > 1) * (
-            _COMBINING_LATENCIES * rates.memory_latency_cycles + 2 * size / rates.memory_bytes_per_cycle
-        )
+        return (splits > 1) * (launch_costs.of_one_pass(rates) + 2 * size / rates.memory_bytes_per_cycle)
 
 
 @dataclass(frozen=True)

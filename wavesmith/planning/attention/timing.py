@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wavesmith.ir.graph.types import product_range
+from wavesmith.planning import launch_costs
 from wavesmith.planning.attention.splits import splits_for, within_variant
 from wavesmith.planning.attention.tile import Tile, keys_of
 from wavesmith.planning.attention.view import Attention
@@ -26,8 +27,8 @@ _BESIDE_AN_MMA = 2.5
 _BARRIER_CYCLES, _BARRIER_STALL = 150, 30
 # Workgroups with fewer waves than there are SIMDs load those unevenly, by this factor.
 _UNEVEN = 1.25
-# A workgroup waits for memory so many times before and after its loop, and the combining launch so many in all.
-_FIXED_LATENCIES, _COMBINING_LATENCIES = 3, 3.5
+# A workgroup waits for memory this many times before and after its loop.
+_FIXED_LATENCIES = 3
 # The shares of the peak that DRAM delivers, and of L1's rate that is left when its lines come from there.
 _MEMORY_SHARE, _MISSING_SHARE = 0.8, 0.45
 _NORM = 6
@@ -116,8 +117,8 @@ def of_call(tile: Tile, iteration: Iteration, resident: int, call: Call) -> tupl
     ends = _FIXED_LATENCIES * rates.memory_latency_cycles + _from_memory(tile, own_bytes)
     # A pipeline takes an iteration to fill. Past its last tile, a loop loads one more.
     ends += _alone(tile, iteration) * (plan.interleave != "none") + _from_memory(tile, loaded) + _merging(tile)
-    combining = rates.launch_cycles + _COMBINING_LATENCIES * rates.memory_latency_cycles + parts / memory_rate
-    return limits, rates.launch_cycles + ends * max(1, share / resident) + combining * (splits > 1)
+    combining = launch_costs.of_combining_keys(rates) + parts / memory_rate
+    return limits, launch_costs.of_attention(rates) + ends * max(1, share / resident) + combining * (splits > 1)
 
 
 def _from_memory(tile: Tile, size: float) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from wavesmith.formats.unpack.operands import PER_WORD
+from wavesmith.planning import launch_costs
 from wavesmith.planning.matmul.prefill_counts import (
     grid,
     group_registers,
@@ -152,7 +153,7 @@ def _scale_lines(problem: Problem, tile: PrefillTile) -> float:
 
 
 def _launch_cycles(problem: Problem, partials: int, costs: MainLoop) -> float:
-    """Returns the cycles to launch, and to write so many partial sums of a weight and read them in a second launch."""
+    """Returns the cycles to launch, and to write and read back the split-K `partials` of each weight matrix."""
     rates = problem.target.rates
-    launches = (1 + bool(partials)) * 1000 * costs.launch_microseconds * rates.gigahertz
+    launches = launch_costs.of_interleaved_matmul(rates, costs, 1 + bool(partials))
     return launches + 2 * 4 * problem.weights * partials / rates.memory_bytes_per_cycle

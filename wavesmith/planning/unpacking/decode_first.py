@@ -6,12 +6,12 @@ from wavesmith.formats.unpack.bit_patterns import USUAL_OPERATIONS, usual_patter
 from wavesmith.formats.unpack.patterns import WIDTH
 from wavesmith.ir.graph.editing import decode_weights
 from wavesmith.ir.graph.module import error_at
+from wavesmith.planning import launch_costs
 from wavesmith.planning.matmul.view import Matmul
 
 FIELD, HEADING = "decode_first", "decode-first"
-# A weight is unpacked again for each tile of so many tokens.
+# A weight is unpacked again for each tile of this many tokens.
 _TILE_TOKENS = 128
-_LAUNCH_LATENCIES = 3
 
 
 def decode_first(matmul: Matmul) -> None:
@@ -39,6 +39,6 @@ def decode_first(matmul: Matmul) -> None:
 def _break_even(matmul: Matmul) -> int:
     """Returns the token count from which decoding first pays. Formats of one geometry get the same count."""
     target, rates, weights = matmul.target, matmul.target.rates, matmul.n * matmul.k
-    once = 2 * weights * WIDTH / 8 / rates.memory_bytes_per_cycle + _LAUNCH_LATENCIES * rates.memory_latency_cycles
+    once = 2 * weights * WIDTH / 8 / rates.memory_bytes_per_cycle + launch_costs.of_one_pass(rates)
     lanes, exposed = rates.cu_count * target.simds_per_cu * target.wave_size, 1 - rates.matrix_overlap
     return round(_TILE_TOKENS * once / (weights * USUAL_OPERATIONS * rates.vector_cycles * exposed / lanes))

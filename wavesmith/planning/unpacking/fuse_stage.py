@@ -11,6 +11,7 @@ from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.ir.graph.module import Node, error_at
 from wavesmith.ir.graph.placement import placements
 from wavesmith.ir.graph.sharing import argument_written, choice_sum
+from wavesmith.planning import launch_costs
 from wavesmith.planning.matmul.decode import least_cycles
 from wavesmith.planning.matmul.unpacked import Unpacked
 from wavesmith.planning.matmul.view import Matmul
@@ -18,8 +19,6 @@ from wavesmith.planning.unpacking.choice import RefusedPinError, comparison, is_
 
 FIELD = "fuse_stage"
 _CANNOT = "this matmul cannot stage its own activations"
-# A launch that only quantizes weighs as much as so many memory latencies do in the estimates.
-_LAUNCH_LATENCIES = 10
 
 
 def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list[str]] | None:
@@ -38,7 +37,7 @@ def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list
             cycles = least_cycles(unpacked.problem, pins)
             if lone_quantize(matmul):
                 rival = Unpacked.of(matmul, replace(best.plan, quantizes=True))
-                launch = _LAUNCH_LATENCIES * matmul.target.rates.memory_latency_cycles
+                launch = launch_costs.of_quantizing(matmul.target.rates)
                 if (own := least_cycles(rival.problem, pins)) < cycles + launch:
                     unpacked, cycles = rival, own
             if math.isfinite(cycles):
