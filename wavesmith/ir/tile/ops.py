@@ -74,7 +74,7 @@ OPS: dict[str, Op] = {
     ),
     "copy": Op(
         "Copies a tile into LDS `via` registers, async copies, direct loads or TMA. Its `scales` take registers,"
-        " and with `stages` so many slices are in registers at once",
+        " and with `stages = 1` the next slice is loaded as soon as this one is written",
         _TRANSFER,
         "source:global index:i32 to:lds mbarrier:lds?",
         writes=("to",),

@@ -20,8 +20,8 @@ from wavesmith.ir.tile.program import TileOp, name_of
 from wavesmith.lowering.scheduling.staging import Slice, slices_of
 
 _HOW = {"registers": "through registers", "async": "by async copies", "direct": "by direct-to-LDS loads"}
-_Queues = dict[TileOp, list[ir.Value]]
-"""For each buffer, the loads that are in flight into registers, the oldest first."""
+_InFlight = dict[TileOp, ir.Value]
+"""For each buffer that has one, the load of the slice that waits in registers to be written."""
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,23 @@ def multibuffer(loop: TileOp, sched_barriers: str | None) -> list[str]:
     early = [op for op in loop.body if op.is_fetch and op.kind == "load" and op.number("stages")]
     if bad := next((each.copy for each in slices if each.copy.route not in _HOW), None):
         raise error_at(bad, f"a copy via {bad.route} needs producer waves, which `tile.roles` asks for")
+    if bad := next((each.copy for each in slices if each.copy.number("stages") not in (0, 1)), None):
+        raise error_at(
+            bad, f"a copy keeps at most 1 slice in registers, so its stages cannot be {bad.number('stages')}"
+        )
     reasons = _reasons(slices, early)
     steps = _steps(loop, slices, early)
     with tile.before(loop):
         zero = loop.op.operands[0]
         first = [tile.recreated(load, load.op.operands[0], zero, stages=None).result for load in early]
-        queues = _prologue(slices, zero)
+        in_flight = _prologue(slices, zero)
     for write in (op for op in TileOp(loop.op.parent.operation).body if op.kind == "write_codebook"):
         # Behind the first loads, it does not make them wait for the codebook.
         write.op.move_before(loop.op)
-    entering = [loaded for queue in queues.values() for loaded in queue]
+    entering = list(in_flight.values())
     for step in steps:
-        _issue_ahead(step, index, queues)
-    following = [*(_load_ahead(load, steps) for load in early), *itertools.chain(*queues.values())]
+        _issue_ahead(step, index, in_flight)
+    following = [*(_load_ahead(load, steps) for load in early), *in_flight.values()]
     for each in slices:
         each.read_from_stage(index)
         each.copy.op.erase()
@@ -113,26 +117,26 @@ def _finish(each: Slice, loaded: ir.Value | None, index: ir.Value, ahead: int) -
         tile.create("write", loaded, each.stage(index, ahead), scales=each.copy.flag("scales"))
 
 
-def _in_flight(each: Slice) -> int:
-    """Counts the slices that stay in registers across a step, each loaded as soon as an earlier one is written."""
-    return each.copy.number("stages") if each.copy.route == "registers" else 0
+def _loads_early(each: Slice) -> bool:
+    """Whether a slice stays in registers across a step, loaded as soon as the slice before it is written."""
+    return each.copy.route == "registers" and each.copy.number("stages") > 0
 
 
-def _prologue(slices: list[Slice], zero: ir.Value) -> _Queues:
+def _prologue(slices: list[Slice], zero: ir.Value) -> _InFlight:
     """Fills the first stages, and starts the loads that are in flight as the loop begins."""
     firsts = [each for each in slices if each.number == 0]
-    queues: _Queues = {}
+    in_flight: _InFlight = {}
     for ahead in range(max(map(_distance, firsts), default=0)):
         due = [each for each in firsts if ahead < _distance(each)]
         started = [(each, _start(each, zero, ahead)) for each in due]
-        for each in (each for each in due if ahead == _distance(each) - 1 and _in_flight(each)):
-            queues[each.buffer] = [_load(each, zero, ahead + 1 + more) for more in range(_in_flight(each))]
+        for each in (each for each in due if ahead == _distance(each) - 1 and _loads_early(each)):
+            in_flight[each.buffer] = _load(each, zero, ahead + 1)
         for each, loaded in started:
             _finish(each, loaded, zero, ahead)
-    return queues
+    return in_flight
 
 
-def _issue_ahead(step: _Step, index: ir.Value, queues: _Queues) -> None:
+def _issue_ahead(step: _Step, index: ir.Value, in_flight: _InFlight) -> None:
     """A step with several matmuls and stages to spare copies after its first, so its barrier can stand anywhere."""
     readers, ending = [op for op in step.ops if op.stages_read], tile.after(step.closing)
     middle = None
@@ -141,8 +145,8 @@ def _issue_ahead(step: _Step, index: ir.Value, queues: _Queues) -> None:
             middle = tile.create("sched_barrier")
     started = []
     for each in step.slices:
-        if each.buffer in queues:
-            started.append(queues[each.buffer].pop(0))
+        if each.buffer in in_flight:
+            started.append(in_flight[each.buffer])
             continue
         refills = each.buffer.stages == 1 and each.copy.route != "registers"
         with _in_place_of(each.readers or [each.copy]) if refills else tile.before(middle or each.copy):
@@ -150,8 +154,8 @@ def _issue_ahead(step: _Step, index: ir.Value, queues: _Queues) -> None:
     with ending:
         for each, loaded in zip(step.slices, started, strict=True):
             _finish(each, loaded, index, _distance(each))
-        for each in (each for each in step.slices if each.buffer in queues):
-            queues[each.buffer].append(_load(each, index, _distance(each) + _in_flight(each)))
+        for each in (each for each in step.slices if each.buffer in in_flight):
+            in_flight[each.buffer] = _load(each, index, _distance(each) + 1)
 
 
 def _in_place_of(users: list[TileOp]) -> ir.InsertionPoint:
@@ -197,8 +201,7 @@ def _reasons(slices: list[Slice], early: list[TileOp]) -> list[str]:
         stages, ahead = each.buffer.stages, _distance(each)
         timing = f"{ahead} {'slice' if each.count > 1 else 'iteration'}{'s' * (ahead > 1)} ahead"
         depth = f"{stages} stage{'s' * (stages > 1)} of LDS"
-        loaded = f", where {_in_flight(each)} more {'are' if _in_flight(each) > 1 else 'is'} on the way"
-        how = _HOW[each.copy.route] + loaded * bool(_in_flight(each))
+        how = _HOW[each.copy.route] + ", where 1 more is on the way" * _loads_early(each)
         lines.append(f"{name_of(each.buffer.result)}: {depth}, filled {timing} {how}")
     for load in early:
         registers = "the same registers" if load.number("stages") == 1 else "a second set of registers"
