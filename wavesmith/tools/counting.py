@@ -17,7 +17,7 @@ from wavesmith.runtime.emulated import EmulatedGpu
 from wavesmith.runtime.host import run_on_host
 from wavesmith.runtime.plan import plan_call
 from wavesmith.runtime.views import numpy_dtype
-from wavesmith.tools import inputs
+from wavesmith.tools import inputs, random_inputs
 from wavesmith.tools.bindings import Bindings
 
 COUNTED = (
@@ -42,7 +42,7 @@ def count_call(bundle: Bundle, bindings: Bindings, every: int = 1) -> dict[str, 
     dims = inputs.completed(kernel, inputs.open_sizes(kernel, bindings))
     plan = plan_call(bundle, kernel, dims)
     rng = np.random.default_rng(0)
-    arguments = [inputs.random_bits(argument, dims, rng, kernel.id_uses) for argument in kernel.arguments]
+    arguments = [random_inputs.random_bits(argument, dims, rng, kernel.id_uses) for argument in kernel.arguments]
     arrays = signature.flattened(kernel.arguments, arguments)
     storages = signature.result_storages(kernel, dims)
     results = [np.empty(storage.shape, numpy_dtype(storage.dtype)) for storage in storages]

@@ -35,7 +35,7 @@ def load_program(given: argparse.Namespace) -> Program:
         argument: word for each in generics for argument, word in each.typed_arguments.items() if word not in types
     }
     if untyped and any(":" in word for word in getattr(given, "bindings", ())):
-        from wavesmith.tools.inputs import stored_types
+        from wavesmith.tools.argument_files import stored_types
 
         types = given.types = stored_types(given.bindings, untyped) | types
     return program.instantiated(types, None if name is None else [name])

@@ -20,7 +20,7 @@ from wavesmith.runtime.manifest import IdUse, Kernel, Tensor
 from wavesmith.runtime.module import Module, module_of
 from wavesmith.runtime.views import Argument, Array
 from wavesmith.targets.stored import open_bundle
-from wavesmith.tools import ids, inputs, launches, npy_files, options, terminal
+from wavesmith.tools import argument_files, ids, inputs, launches, npy_files, options, random_inputs, terminal
 from wavesmith.tools.bindings import Bindings
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def main(given: argparse.Namespace) -> int:
 
 
 def _guard(given: argparse.Namespace) -> Guard:
-    guard = Guard(inputs.files_read([*options.files_read(given), *(given.expect or ())], given.bindings))
+    guard = Guard(argument_files.files_read([*options.files_read(given), *(given.expect or ())], given.bindings))
     places = [os.path.realpath(path) for path in given.output or ()]
     for path, place in zip(given.output or (), places, strict=True):
         guard.check(path, npy_files.RESULT)
@@ -228,7 +228,7 @@ def _verdict(passed: bool) -> str:
 def _values(array: Array, tensor: Tensor, subject: _Subject) -> Array:
     if tensor.format is None or (not tensor.parts and array.size == 0):
         return array
-    format = inputs.format_of(tensor, subject.formats)
+    format = random_inputs.format_of(tensor, subject.formats)
     from wavesmith.api.codec import dequantize
 
     return dequantize(array, format)

@@ -33,7 +33,7 @@ class Type(NamedTuple):
         return Type(self.scalar, length)
 
 
-I1, I8, I16, I32, I64 = (Type(f"i{bits}") for bits in (1, 8, 16, 32, 64))
+I1, I16, I32, I64 = (Type(f"i{bits}") for bits in (1, 16, 32, 64))
 F16, BF16, F32 = Type("f16"), Type("bf16"), Type("f32")
 GENERIC, GLOBAL, SHARED = Type("!llvm.ptr"), Type("!llvm.ptr<1>"), Type("!llvm.ptr<3>")
 

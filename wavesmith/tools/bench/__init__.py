@@ -15,7 +15,7 @@ from wavesmith.runtime.bundle import LISTING
 from wavesmith.runtime.files import read_bytes
 from wavesmith.runtime.gpu import Gpu, find_gpu
 from wavesmith.runtime.guard import Guard
-from wavesmith.tools import inputs
+from wavesmith.tools import argument_files
 from wavesmith.tools.bench import counters, machine_info, noise, records, text, timing
 from wavesmith.tools.bench.cases import Case
 from wavesmith.tools.bench.opening import open_case
@@ -49,7 +49,7 @@ def main(given: argparse.Namespace) -> int:
 
 def _guard(given: argparse.Namespace) -> Guard:
     named = [given.source, given.against, given.tuning, *given.plugin, *(given.expect or ()), *(given.counters or ())]
-    return Guard(inputs.files_read(named, given.bindings))
+    return Guard(argument_files.files_read(named, given.bindings))
 
 
 def _open(path: Path, given: argparse.Namespace) -> Case | Result:

@@ -20,7 +20,7 @@ from wavesmith.runtime.manifest import CODE_SUFFIXES, Kernel
 from wavesmith.runtime.plan import plan_call
 from wavesmith.runtime.views import Argument, Array
 from wavesmith.targets.stored import open_bundle
-from wavesmith.tools import ids, inputs, npy_files, options
+from wavesmith.tools import ids, inputs, npy_files, options, random_inputs
 from wavesmith.tools.bench import machine_info
 from wavesmith.tools.bench.cases import DESCRIPTION_NAME, Case, code_hash, written_places
 from wavesmith.tools.bench.records import Counted, Origin
@@ -75,7 +75,7 @@ def _of_bundle(bundle: Bundle, kernel: Kernel, given: argparse.Namespace) -> Cas
         # Blocks of any bytes need no declaration.
         sizes.check_names([*kernel.dims, *kernel.fixed_dims])
         dims, rng = inputs.completed(kernel, inputs.open_sizes(kernel, sizes)), np.random.default_rng(given.seed)
-        drawn = {each.name: inputs.random_bits(each, dims, rng, kernel.id_uses) for each in kernel.arguments}
+        drawn = {each.name: random_inputs.random_bits(each, dims, rng, kernel.id_uses) for each in kernel.arguments}
         arguments = list({**drawn, **numbers}.values())
     else:
         arguments, dims = _worth_checking(inputs.gather(kernel, bindings, {}, given.seed, note), given)

@@ -21,7 +21,7 @@ from wavesmith.runtime import signature
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.views import Argument, Array
 from wavesmith.simulator import Simulation
-from wavesmith.tools.inputs import random_argument
+from wavesmith.tools.random_inputs import random_argument
 from wavesmith.tools.selftest.cases import Case
 from wavesmith.tools.selftest.trials import Entry, Simulated, Trial, outputs
 

@@ -17,7 +17,7 @@ from wavesmith.runtime.manifest import Tensor
 from wavesmith.runtime.parts import PartsFormat
 from wavesmith.runtime.views import Array
 from wavesmith.tools import ids
-from wavesmith.tools.inputs import random_argument
+from wavesmith.tools.random_inputs import random_argument
 from wavesmith.tools.selftest.trials import outputs
 from wavesmith.tools.tune.pack import Call, Contents
 from wavesmith.tools.tune.samples import POOL_UNITS, Recipe, sample_of
