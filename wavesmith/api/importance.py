@@ -22,7 +22,7 @@ _JOINED = {"gate_up_proj": "gate_proj", "qkv_proj": "q_proj"}
 
 
 class Importance(Mapping[str, Array]):
-    """Its keys are the names of GGUF tensors. Each value is f32 [K], or [E * K] for a stack of experts."""
+    """Maps the names of GGUF tensors to importances: f32 [K], or [E * K] for a stack of experts."""
 
     def __init__(self, path: Path, entries: Mapping[str, Array]) -> None:
         self.path, self._entries = path, entries

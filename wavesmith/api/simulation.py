@@ -19,7 +19,7 @@ from wavesmith.runtime.plan import Plan, plan_call
 from wavesmith.runtime.views import Array
 from wavesmith.simulator import Simulation, simulate
 
-# In a model's lossless weights, about one group in so many escapes, and a wave that meets one takes a branch.
+# In a model's lossless weights, about one group in this many escapes, and a wave that meets one takes a branch.
 _GROUPS_PER_ESCAPE = 700
 _MOST_FILLED_BYTES = 1 << 28
 _RANDOM_BYTES = 100_003

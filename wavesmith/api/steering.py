@@ -51,7 +51,7 @@ def _mask_flags(variant: Function, sizes: Mapping[str, int]) -> Iterator[tuple[s
 
 
 def route_of(ids: Array, experts: int) -> Array:
-    """As a route launch leaves it: where each expert's choices start, the end, and then the choices' numbers."""
+    """Returns what a route launch writes: where each expert's choices start, the end, then the choices' numbers."""
     chosen = np.minimum(ids.reshape(-1).astype(np.uint32), experts)
     starts = np.cumsum([0, *np.bincount(chosen, minlength=experts + 1)])
     return np.concatenate([starts, np.argsort(chosen, kind="stable")]).astype(np.int32)

@@ -18,7 +18,7 @@ from wavesmith.formats.expr import Binary, Call, Const, Expr, Input, Load, Looku
 from wavesmith.formats.format import INDEX, Format
 from wavesmith.formats.sampling import Sampler
 
-# So many elements are evaluated at once, few enough that the intermediate arrays stay in the cache.
+# This many elements are evaluated at once, few enough that the intermediate arrays stay in the cache.
 _CHUNK = 1 << 16
 
 

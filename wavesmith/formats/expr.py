@@ -44,7 +44,7 @@ INT_FUNCTIONS = ("bits", "int", "ilogb")
 PATTERN_FUNCTIONS = {f"as_{name}": SCALARS[name] for name in ("f16", "bf16", "f32")}
 """Each of these functions gives the float whose bits are the low bits of an integer."""
 SMALL_FLOAT_BITS = {"e2m1": (2, 1), "e2m3": (2, 3), "e3m2": (3, 2)}
-"""Each of these functions decodes a small float, which has a sign and so many bits of exponent and of mantissa."""
+"""The bits of exponent and of mantissa in each small float, by the function that decodes it."""
 FLOAT_FUNCTIONS = ("float", "ldexp", *SMALL_FLOAT_BITS, "round", "rint", "trunc", "floor", *PATTERN_FUNCTIONS)
 ILOGB_RANGE = (-150, 128)
 INT32_RANGE = (-(2**31), 2**31 - 1)

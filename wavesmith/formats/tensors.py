@@ -19,7 +19,7 @@ from wavesmith.runtime.parts import COLUMNS, ROWS, Part
 from wavesmith.runtime.tensors import to_numpy
 from wavesmith.runtime.views import Array, numpy_dtype, view_of
 
-# So many elements are moved at once. A block holds each entry that it shares with other rows, so it can be large.
+# This many elements are moved at once. A block holds each entry that it shares with other rows, so it can be large.
 _SLAB = 1 << 20
 _POOL_BLOCKS = 4096
 

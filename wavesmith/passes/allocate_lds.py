@@ -56,7 +56,7 @@ class AllocateLds(TilePass):
 
 
 def _hosts(program: Program) -> dict[TileOp, TileOp]:
-    """Pairs each buffer that a work item first uses after its last use of another with that other."""
+    """Maps each buffer to one that is dead before its first use, and whose LDS it can therefore reuse."""
     uses: dict[TileOp, list[int]] = {}
     for time, top in enumerate(op for each in program.walk("for_each") for op in each.body):
         for op in (top, *top.walk()):

@@ -1,4 +1,4 @@
-"""Pipelines each key loop, so that one tile's softmax lies between MMAs that do not depend on it."""
+"""Orders the instructions of attention's key loop and of a matmul's main loop, so that MMAs hide other work."""
 
 from __future__ import annotations
 

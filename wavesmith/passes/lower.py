@@ -22,7 +22,7 @@ CHECKSUM = "ws.checksum"
 
 @dataclass(frozen=True)
 class Lower:
-    """The graph stays, since it holds the epilogues, and the launches that have no loop over tiles."""
+    """Adds the tile IR beside the graph, which still holds the epilogues and the launches that have no tile loop."""
 
     name: ClassVar[str] = "lower"
 

@@ -170,7 +170,7 @@ def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
 
 
 def _outgrows_decode(matmul: Matmul) -> bool:
-    """Whether interleaved prefill is the quicker for so few tokens. Any pin may be meant for decode, and keeps that."""
+    """Whether prefill is quicker although decode has room for the tokens. Any pin keeps decode, as it may mean it."""
     is_plain = matmul.has_one_matrix and not (matmul.pins or matmul.x.format or matmul.format.tensors)
     matrices = matrices_for(matmul.target, matmul.activations, None) if matmul.target.main_loop else []
     return matmul.tokens > QUAD and is_plain and any(not matrix.flushes for matrix in matrices)

@@ -15,7 +15,7 @@ from wavesmith.ir.graph.module import LAUNCH, operations
 
 @dataclass(frozen=True)
 class Upstream:
-    """Ops of our dialects do not count as pure, so these passes work on the arithmetic and the loops around them."""
+    """One of MLIR's passes. Our own ops are not pure to it, so it changes only the arithmetic and loops."""
 
     name: str
 

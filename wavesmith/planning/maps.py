@@ -25,7 +25,7 @@ _GROUP_THREADS = 128
 _ANY_LENGTH_THREADS = 256
 # One lane encodes a smaller block in its registers, and takes no longer than several would through LDS.
 _BLOCKS_IN_LDS = (128, 256)
-# A lane of a convolution keeps up to so many weights in registers, and as many elements of its window.
+# A lane of a convolution keeps up to this many weights in registers, and as many elements of its window.
 _MOST_WEIGHTS = 32
 _STRIP_TOKENS = 8
 

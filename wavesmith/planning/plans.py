@@ -102,16 +102,16 @@ class PrefillPlan:
     bursts: int = 1
     """The groups in which an interleaved iteration loads its weights. With several, each refills its own registers."""
     sums_pitch: int = 0
-    """If not 0, the sums pass through LDS on their way out, with so many bytes from one token to the next."""
+    """If not 0, the sums pass through LDS on their way out, with this many bytes from one token to the next."""
     band: int = 0
-    """If not 0, tiles are dealt in bands of so many tiles of tokens, which share their weights in L2."""
+    """If not 0, tiles are ordered in bands of this many tiles of tokens, which share their weights in L2."""
     l2_prefetch: bool = False
     """Whether the workgroups that share their activations first fetch them into L2, a part each."""
 
     split_tail: bool = False
     """Whether only the tiles of a last round that is at most half full are split, each up to `splits` ways."""
     token_parts: int | None = None
-    """If set, a stage holds only one of so many parts of a slice's tokens, which leaves room for a longer slice."""
+    """If set, a slice's tokens are cut into this many parts and a stage holds one, so that slices can be longer."""
 
     @property
     def has_uneven_parts(self) -> bool:
@@ -164,7 +164,7 @@ class RecurrencePlan:
     waves: int
     width: int
     column_lanes: int = 1
-    """So many neighbouring lanes take adjacent columns, so that their accesses coalesce. The others share the rows."""
+    """The neighbouring lanes that have adjacent columns, so that their accesses coalesce. Others share the rows."""
     prefetches_state: bool = False
     staged_tokens: int = 0
     """The tokens whose operands the recurrent form copies into LDS at once. With 0, it loads each into registers."""
@@ -177,7 +177,7 @@ class RecurrencePlan:
     splits: int = 1
     """The most parts of a sequence that run side by side. A call takes as many as fill the chip."""
     short_tokens: int = 0
-    """Packed sequences of up to so many tokens go a token at a time, in a launch of their own."""
+    """Packed sequences of up to this many tokens go a token at a time, in a launch of their own."""
     short_width: int = 1
 
 

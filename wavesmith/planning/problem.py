@@ -30,7 +30,7 @@ class Problem:
     tokens: int
     """The count of tokens to be fastest at."""
     groups: int
-    """The count of experts that each have so many tokens."""
+    """The count of experts, each of which has `tokens` tokens."""
     experts_per_workgroup: int | None
     """The count of a token's experts, if the launch sums over them. Each has the plan's waves in every workgroup."""
     n: int
@@ -84,7 +84,7 @@ class Problem:
         return run_bytes + line - math.gcd(math.ceil(run_bytes), line)
 
     def lookup_cycles(self, weights: float) -> float:
-        """Returns the cycles of LDS in which a wave looks so many weights of each lane up in their codebook."""
+        """Returns the LDS cycles in which a wave looks up `weights` weights a lane in their codebook."""
         return weights * self.target.wave_size * self.cost.lookup_bytes / self.target.lds.bytes_per_cycle
 
     def resident(self, waves: int, registers: int, lds_bytes: int) -> int:

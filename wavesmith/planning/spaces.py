@@ -291,7 +291,7 @@ def space_of(launch: Launch, target: Target, *, is_typical: bool = False) -> Spa
 
 
 def _is_interleaved(estimate: Estimate) -> bool:
-    """Such tiles bring their own candidates for split-K."""
+    """Whether a tile's main loop is interleaved. The plans of such tiles include their own split-K candidates."""
     return isinstance(estimate.plan, PrefillPlan) and estimate.plan.interleaved
 
 

@@ -15,7 +15,7 @@ class EmulatedGpu:
 
     hazards: bool = True
     every: int = 1
-    """It runs one workgroup in so many."""
+    """Only one in this many workgroups is run."""
 
     def run(self, call: HostCall) -> list[LaunchReport]:
         bundle = call.plan.bundle

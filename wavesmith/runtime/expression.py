@@ -35,7 +35,7 @@ class Operation:
             raise ValueError("the divisor of ceildiv must be a positive integer")
 
     def __str__(self) -> str:
-        """As arithmetic, such as `ceil(M / 16) * 512`."""
+        """Spells the operation as arithmetic, such as `ceil(M / 16) * 512`."""
         left, right = self.left, self.right
         if self.op == "sub" and isinstance(right, Operation) and (right.op, right.left) == ("sub", left):
             return f"min({right.right}, {left})"

@@ -76,7 +76,7 @@ def last_unit(tracer: Tracer, hardware: Hardware) -> Queue:
         units[own] = units[own] * hardware.dies + die
     last = _slowest(tracer, numbers, units, ends)
     mine = np.flatnonzero(units == last)
-    # The chip counts as so many units like this one as it has times this one's workgroups running.
+    # The chip counts as this unit times the ratio of the chip's running workgroups to this unit's.
     sharers = _crowd(starts, ends, starts[mine], ends[mine])
     sharers /= _crowd(starts[mine], ends[mine], starts[mine], ends[mine])
     extra = left_out * work[last % hardware.dies :: hardware.dies].mean()

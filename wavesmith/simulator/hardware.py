@@ -84,7 +84,7 @@ class Hardware:
     # Starting work.
     launch_microseconds: float
     dispatch_cycles: float
-    """That a die's dispatcher takes for each wave."""
+    """The cycles that a die's dispatcher takes for each wave."""
     workgroup_cycles: float
     """From a workgroup's dispatch to its first instruction."""
 
@@ -99,7 +99,7 @@ class Hardware:
     # The address unit and L1.
     line_bytes: int
     line_cycles: float
-    """That the address unit takes for each line, if that is longer than the data takes."""
+    """The cycles that the address unit takes for each line, if that is longer than the data takes."""
     memory_queue: int
     l1_bytes: int
     l1_latency: float
@@ -116,7 +116,7 @@ class Hardware:
     l2_bytes_per_cycle: float
     atomic_bytes_per_cycle: float
     write_buffer_bytes: float
-    """That the caches hold back while reads keep the fabric and DRAM busy."""
+    """The written bytes that the caches hold back while reads keep the fabric and DRAM busy."""
     last_cache_bytes: int
     fabric_nanoseconds: float
     fabric_gigabytes_per_second: float
@@ -143,7 +143,7 @@ class Constant(NamedTuple):
 
 
 def constants_of(chip: str) -> Iterator[Constant]:
-    """Those of the chip's family come first, so that the chip's own replace them."""
+    """Yields a chip's constants. Its family's come first, so that the chip's own replace them."""
     data = _read(chip)
     if "extends" in data:
         yield from constants_of(data["extends"])

@@ -95,7 +95,7 @@ def _cache_folder() -> Path:
 
 
 def _name(key: str, library: Path) -> str:
-    """It holds a digest of the content, since loading a damaged library would crash the process."""
+    """Names a cached library, with a digest of its content, since loading a damaged one would crash the process."""
     return f"core-{key}-{hashlib.sha256(library.read_bytes()).hexdigest()[:32]}.so"
 
 

@@ -96,7 +96,7 @@ def _access(instruction: Instruction, effects: Effects, hardware: Hardware) -> O
 
 
 def _dwords(opcode: str) -> int:
-    """That a lane loads or stores. Anything less than a dword moves as one."""
+    """Returns the dwords that a lane loads or stores. Anything less than a dword moves as one."""
     if count := re.search(r"(?:dword|_)x(\d)$", opcode):
         return int(count[1])
     bits = re.search(r"_[bufi](64|96|128)", opcode)

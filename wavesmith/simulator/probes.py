@@ -146,7 +146,7 @@ class ProbedMemory(GlobalMemory):
 
 
 class ProbedLds(Lds):
-    """It has room only if a value that passes through it matters."""
+    """The LDS of a probed run, which has storage only if a value that passes through it matters."""
 
     def __init__(self, batch: Batch, size: int, probe: Probe) -> None:
         super().__init__(batch, size, LdsLedger(probe.chip))

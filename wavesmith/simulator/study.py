@@ -95,7 +95,7 @@ def _count_distinct(lines: Array) -> int:
 
 
 def prefix_of(timed: Trace, groups: int, hardware: Hardware, lines_read: Array) -> int | None:
-    """After how many instructions so many workgroups have read as much as the study can take.
+    """Returns the instructions after which `groups` workgroups have read as much as the study can take.
 
     It takes several times as much, if need be, to reach every array that has a real share of the reads.
     """

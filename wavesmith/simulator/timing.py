@@ -47,7 +47,7 @@ class Timing:
 
     @property
     def dram_cycles(self) -> float:
-        """Those at the end, when no wave is left to wait for DRAM."""
+        """The cycles of DRAM traffic at the end, when no wave is left to wait for it."""
         return self.run.drain_cycles + self.cycles - self.launch_cycles - self.prepared.sample.unit_cycles(self.run)
 
     @property

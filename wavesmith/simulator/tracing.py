@@ -42,9 +42,9 @@ class _Step(NamedTuple):
 class _Request(NamedTuple):
     detail: Detail
     stop: int | None = None
-    """A wave enters no further block once it has executed so many instructions."""
+    """A wave enters no further block once it has executed this many instructions."""
     per_loop: int | None = None
-    """The iterations of a loop are recorded until they come to so many instructions. Later ones are only followed."""
+    """A loop's iterations are recorded until they come to this many instructions. Later ones are only followed."""
 
 
 class Tracer:

@@ -26,7 +26,7 @@ class Instruction:
     flushes: bool
     """Whether it reads subnormal operands as zero."""
     constraints: tuple[str, ...] = ()
-    """Those of the statement's result and operands. With operands and no result, it is taken to touch memory."""
+    """The constraints of inline assembly, result first. With operands and no result, it is taken to touch memory."""
     builtin_takes: int | None = None
     """How many of the arguments, if the builtin takes only the first."""
 
@@ -128,7 +128,7 @@ class Matrix:
 
     @functools.cached_property
     def weight_axis(self) -> Literal["i", "j"]:
-        """As a rule, the side on which a lane accumulates the very rows that it supplies, and so has their scales."""
+        """The axis of the weights: as a rule, that on which a lane sums the rows that it has the scales of."""
         return "j" if (self.b.by_lane("j") == self.accumulator.by_lane("j")) != self.is_transposed else "i"
 
     @functools.cached_property

@@ -77,7 +77,7 @@ class Occupancy:
 
 
 def next_step(target: Target, waves: int, workgroups: int) -> Step | None:
-    """Finds what lets a CU hold one more workgroup of so many waves, or None if nothing makes room for it."""
+    """Finds what lets a CU hold one more workgroup of `waves` waves, or None if nothing makes room for it."""
     wanted = workgroups + 1
     if target.resident_workgroups(waves, 1, 0) < wanted:
         return None
@@ -92,6 +92,6 @@ def least_cap(target: Target) -> int:
 
 
 def lds_for_cap(target: Target, workgroups: int) -> int:
-    """Returns the least LDS that a workgroup must ask for, so that a CU holds no more than so many."""
+    """Returns the least LDS that a workgroup must ask for, so that a CU holds at most `workgroups` of them."""
     lds = target.lds
     return max(0, (lds.per_cu // (workgroups + 1) // lds.granule + 1) * lds.granule - lds.reserved)

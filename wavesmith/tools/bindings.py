@@ -56,7 +56,7 @@ class Bindings:
 
     @staticmethod
     def words_of(shape: str) -> list[str]:
-        """As on the command line, or as a case's name or a report spells it: `M=1, N = 4096`."""
+        """Splits sizes into words. They may be spelled as on the command line, or as in `M=1, N = 4096`."""
         return re.sub(r"\s*=\s*", "=", re.sub(r",(?!\d)", " ", shape)).split()
 
     def check_names(self, dims: Collection[str], arguments: Collection[str] = ()) -> None:

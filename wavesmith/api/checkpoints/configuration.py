@@ -46,7 +46,7 @@ class Statement(NamedTuple):
 
 
 class Configuration:
-    """It reads the JSON files beside a safetensors file, and that file's metadata. They need not agree."""
+    """The settings in the JSON files beside a safetensors file and in its metadata, which need not agree."""
 
     def __init__(self, path: Path, metadata: Mapping[str, str]) -> None:
         self._sections = [(path, {key: text for key, text in metadata.items() if key.startswith("gptq_")})]

@@ -38,13 +38,13 @@ class Change:
     weight: Weight
     target: Format
     kept: str | None
-    """It says why the weight is copied unchanged."""
+    """Why the weight is copied unchanged, or None if it is converted."""
     error: float = 0.0
     """The error is relative to the original values. For a stack of experts it is that of the worst."""
     layer: str = ""
     """For a tensor of a published layer that is kept, the name of the layer's weights."""
     importance: Array | None = None
-    """It is [K] or [E, K], and weights the error too."""
+    """The importance of each column, [K] or [E, K]. The reported error is weighted by it too."""
     search: bool = False
     _checksums: dict[str, tuple[Form, int]] = field(default_factory=dict)
 

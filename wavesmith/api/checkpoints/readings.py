@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from wavesmith.formats.format import Format
 
 BUILT_IN = {"gptq": "gptq_int4", "gptq_v2": "gptq_v2_int4", "gemm": "awq_int4"}
-"""It maps the name that configurations give each layout to a built-in format."""
+"""The built-in format for each layout, by the name that configurations give the layout."""
 _WIDTHS = (2, 3, 4, 8)
 _FOURS = np.array([0x24924924, 0x92492492, 0x49249249], np.uint32)
 
 
 @dataclass(frozen=True)
 class Reading:
-    """It describes how a format reads `qweight`, `qzeros` and `scales`."""
+    """How a format reads `qweight`, `qzeros` and `scales`."""
 
     name: str
     method: str
@@ -33,7 +33,7 @@ class Reading:
     """None means one scale group for each row."""
     has_zeros: bool
     layout: str | None
-    """It is None if the format has no zero points, or if they cannot be probed."""
+    """The layout's name, or None if the format has no zero points or they cannot be probed."""
     carries: bool = True
     """Whether the 1 that GPTQ's first version adds to a zero point carries into the next, as it must."""
 

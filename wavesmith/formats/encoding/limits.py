@@ -17,7 +17,7 @@ from wavesmith.formats.encoding.search.encoder import Search, chosen_search
 from wavesmith.formats.format import Format
 from wavesmith.runtime.views import Array
 
-# So many elements are checked together, which bounds the memory of the check.
+# This many elements are checked together, which bounds the memory of the check.
 _SLAB = 1 << 20
 _PROBED_SIZES = np.append(2.0 ** np.arange(-24, 128, 3), np.finfo(np.float32).max)
 # The size at which an encoder fails lies between two probes, and depends on the block's values.

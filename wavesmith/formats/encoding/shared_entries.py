@@ -9,7 +9,7 @@ from wavesmith.formats.format import Encoding, Format
 from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.runtime.parts import COLUMNS, ROWS
 
-# A wave holds so many elements of a row at once.
+# A wave holds this many elements of a row at once.
 _LONGEST_SPAN = 1024
 
 

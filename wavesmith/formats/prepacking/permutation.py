@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wavesmith.formats.unpack.levels import Bits
 
-# So many bytes are moved at once, few enough to stay in the cache.
+# This many bytes are moved at once, few enough to stay in the cache.
 _SLAB = 1 << 17
 
 

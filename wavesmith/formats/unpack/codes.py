@@ -114,7 +114,7 @@ class Codes:
         return [self, other] if other else [self]
 
     def spaced(self, *distances: int) -> Codes | None:
-        """Returns the chunk in an order whose first strides lead to codes so many bits away, if it has such strides."""
+        """Reorders the chunk so that its first strides lead to codes `distances` bits away, if it has such strides."""
         strides, first = self.chunking.strides, self._codes[0][0]
         by_distance = {self._codes[stride][0] - first: stride for stride in strides}
         if not by_distance.keys() >= set(distances):

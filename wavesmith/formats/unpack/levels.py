@@ -20,7 +20,7 @@ Bits = tuple[int, ...]
 Coded = tuple[tuple[Expr | None, ...], tuple[Bits, ...]]
 """An element as a function of some fields, with the bits of each field."""
 Shape = tuple[Expr | None, tuple[Bits, ...]]
-"""The same function, with the places in the element's code that make up each field."""
+"""An element as a function of some fields, with the places in the element's code that make up each field."""
 OCTET = 8
 """The consecutive elements that may share the bits of their signs, and the longest vector."""
 

@@ -42,7 +42,7 @@ _PERMUTING, _WHOLE_GROUPS = 0.02, 0.1
 _CONVERTING = 0.1
 # A packed instruction that waits until no MMA runs costs this much more than one that runs beside them.
 _EXCLUSION = 2.0
-# These are the 16-bit activations in a cache line, and the cost of each further line that so many come from.
+# These are the 16-bit activations in a cache line, and the cost of each further line that as many come from.
 _LINE, _SCATTERING = 64, 1.0
 # With the activations out of the registers, those for weights limit the tile. One a weight costs this much.
 _HOLDING = 4.0

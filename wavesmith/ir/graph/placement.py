@@ -82,7 +82,7 @@ class Placement:
 
     @property
     def by_columns(self) -> Placement:
-        """The same with its last two axes swapped."""
+        """This placement with its last two axes swapped."""
         *leading, rows, columns = range(len(self.steps))
         return self.transposed((*leading, columns, rows))
 

@@ -73,7 +73,7 @@ class TensorType:
         return bool(self.format and self.format.tensors and self.format.tensors.column_order)
 
     def bytes_of(self, count: int) -> int:
-        """Returns the bytes that so many consecutive elements are stored in."""
+        """Returns the bytes that hold `count` consecutive elements."""
         format = self.format
         return count // format.block * format.block_bytes if format else count * ELEMENT_BYTES[self.element]
 

@@ -102,7 +102,7 @@ class Lane(Builder):
         return self.effect("lane.optimization_barrier_f32", F32, value)
 
     def computed_here(self, value: Value) -> Value:
-        """The same, also on a target that has such a barrier only for words."""
+        """An `optimization_barrier` that also works on a target which has one only for integers."""
         if self.target.has("optimization_barrier_f32") or not self.target.has("optimization_barrier_i32"):
             return self.optimization_barrier(value)
         return self.effect("lane.optimization_barrier_i32", I32, value.bitcast(I32)).bitcast(F32)

@@ -48,7 +48,7 @@ class Schedule:
     workgroups: int | None = None
     """The most that are launched or, with a split tail, those of a round. A grid has one for each work item."""
     band: int | None = None
-    """If given, tiles are numbered through bands of so many tiles of tokens, along the tokens first."""
+    """If given, tiles are numbered in bands of this many tiles of tokens, along the tokens first."""
     dies: int | None = None
     """If given, the XCDs that take workgroups in turn. Each then gets consecutive tiles, since it has its own L2."""
     fixup: bool | None = None

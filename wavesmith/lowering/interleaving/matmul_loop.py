@@ -36,7 +36,7 @@ _CROWDING = 1.3
 _LEAST_FLIGHT = 0.7
 # A burst of a whole slice's weights would fill L1 and block the waves, so its loads take this share of a slice.
 _SPREAD = 0.3
-# An MMA's sums can be read so many gaps after it with no wait.
+# An MMA's sums can be read this many gaps after it with no wait.
 _SUMS_LATENCY = 2
 
 

@@ -36,7 +36,7 @@ from wavesmith.targets.target import Target
 
 # Global loads get this fraction of an iteration to arrive before anything uses them.
 _IN_FLIGHT = 0.5
-# So many MMAs pass until a vector instruction can read the result of one.
+# This many MMAs pass until a vector instruction can read the result of one.
 _MMA_LATENCY = 3
 _THROUGH_LDS = ("llvm.store", "lane.fetch", "lane.exchange")
 

@@ -76,10 +76,10 @@ class Accesses:
             if not buffer.number("offset") and (regions := buffer.get("regions", list[str]))
         }
         self.longest = 2 * max((buffer.stages for buffer in program.buffers), default=0) + 1
-        """So many iterations show every hazard, since stages repeat."""
+        """The loop iterations that are enough to show every hazard, since stages repeat."""
 
     def trace(self, iterations: int) -> list[Gap | Access]:
-        """Lists the gaps and accesses in order, with so many iterations in each loop."""
+        """Lists the gaps and accesses in order, as if each loop ran `iterations` times."""
         self._batch = 0
         return list(self._run(self._nodes, iterations, {}))
 

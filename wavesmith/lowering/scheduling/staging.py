@@ -24,7 +24,7 @@ class Slice:
     readers: list[TileOp] = field(default_factory=list)
 
     def stage(self, index: ir.Value, ahead: int = 0) -> ir.Value:
-        """Returns the stage of this slice, or of the one so many later."""
+        """Returns the stage of this slice, or of the slice that comes `ahead` slices later."""
         return tile.stage(self.buffer.result, index, self.count, self.number + ahead)
 
     def read_from_stage(self, index: ir.Value) -> None:

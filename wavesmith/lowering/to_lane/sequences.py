@@ -53,7 +53,7 @@ class Sequences:
         )
 
     def first_strip(self, span: Span) -> Value:
-        """Those of packed sequence n start at n plus the whole strips before its start."""
+        """Returns a sequence's first strip. For packed sequence n, that is n plus the whole strips before its start."""
         return span.start // self._length + span.sequence if self._ends else span.sequence * self._strips_each
 
     def strip(self, number: Value) -> tuple[Span, Value]:

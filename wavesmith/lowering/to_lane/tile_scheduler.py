@@ -28,7 +28,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Tail:
-    """The `tiles` that follow the `whole` ones are each split into so many `parts`."""
+    """A split tail: `whole` tiles are not split, and each of the `tiles` after them is split `parts` ways."""
 
     whole: Value
     tiles: Value

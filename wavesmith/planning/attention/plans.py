@@ -22,7 +22,7 @@ from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.instruction import Matrix
 
 _NARROW_HEAD, _MOST_STAGED_SLICES, _INVARIANT_SLICES = 128, 4, 8
-# So many keys of a head that waves slice are enough loads in flight. More only lengthen a split's first and last tile.
+# Where waves slice a head, this many keys keep enough loads in flight. More only lengthen a split's end tiles.
 _MOST_SLICED_KEYS = 32
 # With fewer tiles of keys than this, a split costs more in partial results than it gains.
 _LEAST_TILES = 4
@@ -75,7 +75,7 @@ def _suits_slices(attention: Attention, slices: int, stages: int, tile_n: int, p
 
 
 def _depths(attention: Attention, is_decode: bool, pins: Pins) -> list[int]:
-    """Without stages, a latent cache is read once, and a wide head needs no room in LDS."""
+    """Lists the stage counts to try. With none, a latent cache is read once, and a wide head needs no LDS."""
     if is_decode and attention.is_latent and pins.get("interleave", "none") == "none":
         return [0]
     return [0, 2, 1] if is_decode or attention.is_wide else [2, 1]
@@ -102,7 +102,7 @@ def _teams(attention: Attention, matrix: Matrix, is_decode: bool, pins: Pins) ->
 
 
 def _rescales_lazily(attention: Attention, matrix: Matrix, is_decode: bool) -> bool:
-    """Decode has vector work to save only if it unpacks.
+    """Whether lazy rescaling is the default. In decode it saves time only if the cache must be unpacked.
 
     An MMA that flushes subnormal probabilities cannot spare the octaves of f16 that lazy rescaling takes.
     """

@@ -12,7 +12,7 @@ from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import WIDE_HEAD, Attention, AttentionPlan
 from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Refusal, register_limit
 
-# There is room for the mbarriers of so many stages of each of Q, K and V.
+# There is room for the mbarriers of this many stages of each of Q, K and V.
 MOST_STAGES = 8
 MBARRIER_BYTES = 3 * MOST_STAGES * 2 * 8
 RAMP_OPERAND = "bf16"

@@ -18,11 +18,11 @@ from wavesmith.planning.attention.ring import (
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.planning.problem import Estimate, Pins, options
 
-# So many bytes of K and V in LDS keep the memory busy. With few queries, a stage of either has no more than a sixth.
+# This many bytes of K and V in LDS keep the memory busy. With few queries, a stage of either has no more than a sixth.
 _STAGED_BYTES = 96 << 10
 _KEYS, _WIDE_KEYS = [128, 96, 64], [64, 32]
-# The rest were fitted to timings on Hopper. A group's softmax holds its SIMDs for so many cycles a key, and lasts this
-# many times as long.
+# The rest were fitted to timings on Hopper. A group's softmax holds its SIMDs for _SOFTMAX_CYCLES a key, and lasts
+# _SOFTMAX_LATENCY times as long.
 _SOFTMAX_CYCLES, _SOFTMAX_LATENCY = 4, 3
 # The share of the lesser of softmax and MMAs that the greater does not hide.
 _EXPOSED = 0.6

@@ -10,7 +10,7 @@ from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 
-# A workgroup gets through this many tiles of keys, and so many more for each key group, in the time of a second launch.
+# A second launch takes as long as the first count of tiles of keys, plus the second for each key group.
 _UNSPLIT_TILES, _UNSPLIT_TILES_A_GROUP = 2, 4
 # Many queries leave a large part. Writing and reading it takes as long as this many keys for each query.
 _KEYS_A_QUERY = 2
@@ -44,7 +44,7 @@ def key_shape(attention: Attention) -> Shape:
 
 
 def splits_for(attention: Attention, plan: AttentionPlan, tiles: Expression, keys: Expression) -> Expression:
-    """Returns the splits for so many tiles of queries, whose sequences have room for so many keys."""
+    """Returns the splits for `tiles` tiles of queries, whose sequences have room for `keys` keys."""
     if not plan.split_until or plan.splits == 1:
         return plan.splits
     if attention.reach and not attention.types.indices:

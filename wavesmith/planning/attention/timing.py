@@ -21,9 +21,9 @@ from wavesmith.runtime.expression import evaluate
 
 # Of the shorter of matrix and vector work, interleaving leaves this share in the open.
 _EXPOSED = 0.13
-# A wave issues about so many LDS reads, waits and scalar instructions for each MMA.
+# A wave issues about this many LDS reads, waits and scalar instructions for each MMA.
 _BESIDE_AN_MMA = 2.5
-# A barrier holds up its own wave for so many cycles, and a SIMD that has other waves for so many.
+# The cycles for which a barrier holds up its own wave, and a SIMD that has other waves.
 _BARRIER_CYCLES, _BARRIER_STALL = 150, 30
 # Workgroups with fewer waves than there are SIMDs load those unevenly, by this factor.
 _UNEVEN = 1.25
@@ -36,7 +36,7 @@ _SHORT_CONTEXT, _USUAL_CONTEXT, _LONG_CONTEXT = 256, 4096, 32768
 _MANY_QUERIES = 8192
 # A variant with no upper limit is taken to reach this many times its lower one.
 _OPEN_RANGE = 32
-# Prefill comes as one prompt, as a chunk of a longer one, and as a batch with so many heads in all.
+# Prefill comes as one prompt, as a chunk of a longer one, and as a batch with this many heads in all.
 _BATCHED_HEADS = 128
 
 
@@ -52,7 +52,7 @@ class Iteration:
 
     mmas: float
     operations: float
-    """Its vector instructions."""
+    """The count of vector instructions."""
     lds_cycles: float
     lines: float
     """The cache lines that its loads look up."""
@@ -122,7 +122,7 @@ def of_call(tile: Tile, iteration: Iteration, resident: int, call: Call) -> tupl
 
 
 def _from_memory(tile: Tile, size: float) -> float:
-    """Returns the cycles in which so many bytes pass through one CU's L1 to or from DRAM."""
+    """Returns the cycles in which `size` bytes pass through one CU's L1 to or from DRAM."""
     return size / tile.attention.target.rates.cache_bytes_per_cycle / _MISSING_SHARE
 
 
@@ -178,7 +178,7 @@ def _alone(tile: Tile, iteration: Iteration) -> float:
 
 
 def _merging(tile: Tile) -> float:
-    """One wave reads and scales each word that the others have left, in code that is not yet in the cache."""
+    """Returns the cycles to merge the key groups. One wave reads and scales each word, with a cold code cache."""
     target = tile.attention.target
     return tile.merged_bytes / (4 * target.wave_size) * 5 * target.rates.vector_cycles
 

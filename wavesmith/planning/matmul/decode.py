@@ -46,7 +46,7 @@ _QUEUEING = 0.02
 _SPARSE, _ENOUGH_WAVES = 0.5, 5
 # The bytes of each row to prefetch. More would delay the previous launch, whose loads queue behind them.
 _PREFETCH = 384
-# From so many bytes on, it may pay for twice as many waves to share a codebook.
+# From this many bytes on, it may pay for twice as many waves to share a codebook.
 _LARGE_CODEBOOK = 8192
 
 

@@ -43,7 +43,7 @@ _MOST_TOKENS = 128
 # The most workgroups on a CU under stream-K. Each further one cuts the tiles into more parts.
 _MOST_STREAMING = 2
 _MOST_TAIL_PARTS = 4
-# With so many results for each CU, the largest plain tiles fill the chip several times over.
+# With this many results for each CU, the largest plain tiles fill the chip several times over.
 _AMPLE_RESULTS = 16 * 128 * 256
 
 
@@ -72,7 +72,7 @@ def estimate(problem: Problem, plan: PrefillPlan) -> Estimate | Refusal:
 
 
 def _wants_registers(problem: Problem, pins: Pins) -> bool:
-    """Where operands take twice the registers, the largest tile has none to read ahead into, yet is the fastest."""
+    """Whether the plain loop is better: with doubled operands, the fastest tile has no registers to read ahead."""
     is_doubled = any(matrix.repeat_distance for matrix in matrices(problem))
     is_large = problem.groups * problem.tokens * problem.n >= _AMPLE_RESULTS * problem.target.rates.cu_count
     return is_doubled and is_large and problem.cost.operations > 0 and pins.get("waves_along_k", 1) == 1
@@ -127,7 +127,7 @@ def _plain_plans(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
 
 
 def _may_split_tail(problem: Problem, plan: PrefillPlan, pins: Pins) -> bool:
-    """Unpinned, it is tried where the tiles fill the chip at least once, and are so large that a CU holds few."""
+    """Whether to try a split tail: by default, if the tiles fill the chip and are so large that a CU holds few."""
     if "split_tail" in pins or "splits" in pins:
         return pins.get("split_tail") == "true"
     is_whole = plan.interleaved and plan.splits == 1 and problem.can_stream_k

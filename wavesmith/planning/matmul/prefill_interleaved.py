@@ -29,7 +29,7 @@ _COPYING, _MASKING = 3, 4
 _COLD = 0.3
 # Weights that have less than a slice to arrive hold up the loads behind them by so much.
 _HURRIED = 0.15
-# However few lines a load touches, it holds the address unit as if they were so many.
+# However few lines a load touches, it holds the address unit as if they were this many.
 _LEAST_LINES = 12
 # The share of an iteration's time that its first loads add.
 _FILLING = 0.7

@@ -77,7 +77,7 @@ def shapes(problem: Problem, pins: Pins) -> Iterator[PrefillPlan]:
 
 
 def _parted(problem: Problem, plan: PrefillPlan) -> Iterator[PrefillPlan]:
-    """Sums are rescaled where a slice ends, so a scale group that outgrows LDS has its tokens halved, not its k."""
+    """Yields a plan and, if a stage of one scale group outgrows LDS, the plan with half the tokens in a stage."""
     yield plan
     is_one_group = problem.scaling is not None and problem.scaling.group >= plan.tile_k
     is_buildable = is_one_group and not refuse_sizes(problem, parted := replace(plan, token_parts=2))
@@ -86,7 +86,7 @@ def _parted(problem: Problem, plan: PrefillPlan) -> Iterator[PrefillPlan]:
 
 
 def _matrices(problem: Problem, pins: Pins) -> list[Matrix]:
-    """A larger instruction reads less LDS for its work, so a smaller one is only for tiles that have no room for it.
+    """Lists the MMAs to try. A larger one reads less LDS, so a smaller is only for tiles with no room for it.
 
     That may be room in the registers, where scales are staged or each scale group has sums of its own.
     """
@@ -114,7 +114,7 @@ def _writers(matrix: Matrix, apart: int) -> tuple[tuple[int, int], ...]:
 
 
 def _may_be_fast(problem: Problem, plan: PrefillPlan) -> bool:
-    """Waves along k serve tiles with few results, so such a wave takes few rows and a long part of each."""
+    """Whether a tile is worth estimating. Waves along k should each have few rows, and a long part of each."""
     tile = tile_of(problem, plan)
     most_rows = 4 * tile.matrix.rows * problem.cost.rows_per_word
     if plan.waves_along_k > 1 and (tile.lane_k < 32 or tile.wave_rows * plan.waves_along_k > most_rows):
@@ -167,7 +167,7 @@ def _splits(problem: Problem, tile: PrefillTile, pins: Pins) -> list[int]:
 
 
 def _prefetches(problem: Problem, tile: PrefillTile) -> bool:
-    """It pays where all the workgroups start at once, and each has only a few lines to fetch."""
+    """Whether to prefetch activations into L2. That helps if all workgroups start at once and fetch few lines each."""
     shares = tile.prefetch_shares(problem.target.rates, problem.n, problem.k)
     is_one_band = problem.tokens <= tile.plan.band * tile.plan.tile_m
     return is_one_band and shares.workgroups >= _MOST_TOUCHES and shares.lines <= _MOST_TOUCHES * tile.threads

@@ -17,7 +17,7 @@ from wavesmith.targets.instruction import Matrix, ranks
 from wavesmith.targets.target import Rates
 
 SPREAD_OVER = 16
-# An LDS read queues behind those of other waves, so it starts so many times its latency ahead.
+# An LDS read queues behind those of other waves, so it starts this many times its latency ahead.
 _LATENCIES_AHEAD = 1.6
 Number = TypeVar("Number", int, Value)
 
@@ -34,7 +34,7 @@ def swizzled(swizzle: int, token: Number) -> Number:
 
 
 class PrefetchShares(NamedTuple):
-    """The `workgroups` that have one L2 and the same activations each fetch so many `lines` of them."""
+    """An L2 prefetch: `workgroups` share one L2 and the same activations, and each fetches `lines` lines."""
 
     workgroups: int
     lines: int

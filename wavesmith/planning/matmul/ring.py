@@ -14,10 +14,10 @@ from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Pins, Problem,
 # The most tokens of one MMA. A TMA tile has at most as many rows, and as many words in each.
 _MOST = 256
 _TOKENS = (8, 16, 32, 64, 128, 256)
-# Up to so many tokens, a wave's own MMAs are quicker than a warpgroup's.
+# Up to this many tokens, a wave's own MMAs are quicker than a warpgroup's.
 _FEW_TOKENS = 8
-# Under so many tokens a tile, a second launch adds the parts as quickly. Where a variant has many tiles of tokens,
-# a tile has at most so many parts.
+# Under _FIXUP_TOKENS a tile, a second launch adds the parts as quickly. Where a variant has many tiles of tokens,
+# a tile has at most _FIXUP_PARTS parts.
 _FIXUP_TOKENS, _FIXUP_PARTS = 64, 4
 _SPLITS = (1, 2, 3, 4, 6, 8)
 _MOST_STAGES, _WEIGHTS_IN_FLIGHT = 8, 96 << 10
@@ -96,7 +96,7 @@ def _splits(problem: Problem, tile: RingTile, pins: Pins) -> Iterator[RingPlan]:
 
 
 def _takes_fixup(tile: RingTile, iterations: int, pins: Pins) -> bool:
-    """Pins that say how to split, and nothing of a fixup, mean the second launch wherever that can serve."""
+    """Whether a plan has a fixup. Pins that split K and do not mention one get a second launch where possible."""
     if "fixup" in pins:
         return pins["fixup"] == "true"
     if "streamed" in pins or "splits" in pins:

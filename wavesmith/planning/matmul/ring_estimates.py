@@ -48,7 +48,7 @@ class _Fit(NamedTuple):
     store_bytes_per_cycle: int
     partial_bytes_per_cycle: int
     least_tokens: int
-    """A warpgroup MMA takes at least as long as one of so many tokens."""
+    """A warpgroup MMA of fewer tokens than this is no quicker."""
 
 
 # This fit is to one matrix of 4-bit weights. Its tiles take up to 1.5 times as long as those of the second on
@@ -58,7 +58,7 @@ _PATTERNS_OR_EXPERTS = _Fit(15, 0.55, 0.65, 0.45, 2.8, 0.22, 2750, 550, 1600, 24
 
 
 class _Load(NamedTuple):
-    """The work of a launch, as so many workgroups of so many iterations each. `per_cu` are on the busiest SM."""
+    """The workgroups of a launch, and the iterations of each. `per_cu` workgroups are on the busiest SM."""
 
     workgroups: int
     iterations: int
@@ -134,7 +134,7 @@ def _load(problem: Problem, tile: RingTile) -> _Load:
 
 
 def _slice_cycles(problem: Problem, tile: RingTile, together: int, fit: _Fit) -> float:
-    """Returns the cycles of an SM that one workgroup's slice takes, with so many workgroups on it."""
+    """Returns the cycles that one workgroup's slice takes on an SM that holds `together` workgroups."""
     plan, matrix, steps = tile.plan, tile.matrix, tile.weights.count * tile.row_steps
     groups = plan.waves // matrix.waves
     step_cycles = tile.instruction.cycles * max(plan.tile_m, fit.least_tokens * tile.is_async) / matrix.tokens

@@ -19,9 +19,9 @@ LONGEST_ITERATION = 1024
 MBARRIER_BYTES = 8
 # A producer's registers if it only issues TMA copies, and if each thread needs addresses for its own copies.
 _TMA_REGISTERS, _COPY_REGISTERS = 32, 56
-# A fixup takes as long as so many elements of k.
+# A fixup takes as long as this many elements of k.
 _FIXUP_K = 512
-# With so many tiles of tokens side by side, a round reads about as many bytes of activations as of 4-bit weights.
+# With this many tiles of tokens side by side, a round reads about as many bytes of activations as of 4-bit weights.
 _BAND = 4
 
 
@@ -71,7 +71,7 @@ class StreamK:
 
     @staticmethod
     def of(tiles: int, iterations: int, workgroups: int, splits: int | None = None) -> StreamK:
-        """Shares the work among so many workgroups, or among fewer if a tile would have over `splits` parts."""
+        """Shares the work among `workgroups`, or among fewer if a tile would have over `splits` parts."""
         even = StreamK(tiles, iterations, math.ceil(tiles * iterations / workgroups))
         return (
             even

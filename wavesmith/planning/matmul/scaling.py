@@ -78,5 +78,5 @@ class Scaling:
         return [each for each in found if each.scaled and each.k_together == chunking.size]
 
     def is_shared_by(self, rows: int) -> bool:
-        """Whether the sums of so many aligned rows of weights take one factor for each token and group."""
+        """Whether the sums of `rows` aligned rows of weights share one factor for each token and group."""
         return self.by_mma or not self.weights.group or self.weights.rows % rows == 0

@@ -58,7 +58,7 @@ def _for_decode(recurrence: Recurrence, plan: RecurrencePlan) -> RecurrencePlan:
 
 
 def _staged(recurrence: Recurrence, plan: RecurrencePlan) -> RecurrencePlan:
-    """Tokens follow one another, so a wave takes so few columns that one sequence reaches most of the SIMDs."""
+    """Plans the staged form. Tokens are sequential, so each wave gets few columns, to keep most SIMDs busy."""
     columns = recurrence.heads * recurrence.value_size
     while plan.width > 1 and columns / recurrence.columns_per_wave(plan) < 0.75 * recurrence.simds:
         plan = replace(plan, width=plan.width // 2)

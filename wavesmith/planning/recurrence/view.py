@@ -90,7 +90,7 @@ class Recurrence:
 
     @property
     def state_alignment(self) -> int:
-        """That of each dense row or column."""
+        """The alignment of each dense row or column of the state, in bytes."""
         state = self._placements["state"]
         return (state.by_columns if self.is_transposed else state).alignment
 
@@ -193,7 +193,7 @@ class Recurrence:
         return bool(plan.matrix) and self.has_beta
 
     def _fallback(self, plan: RecurrencePlan) -> RecurrencePlan:
-        """It shares a kernel with the chunks, so it takes few columns and tokens at a time, to fit their resources."""
+        """Plans the recurrent fallback. It shares the chunked form's kernel, so it must fit that kernel's resources."""
         own = RecurrencePlan(plan.waves, math.gcd(self.value_size, _FALLBACK_WIDTH), _FALLBACK_LANES)
         words = min(MOST_STAGED_WORDS * plan.waves * self.target.wave_size, max(self.stage_bytes(plan).values()) // 4)
         fitting = words // sum(self.staged_lengths(own).values())

@@ -32,7 +32,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class Reading:
-    """It sums up one counter over the dispatches of a kernel at one grid size."""
+    """A summary of one counter over the dispatches of a kernel at one grid size."""
 
     kernel: str
     grid: str

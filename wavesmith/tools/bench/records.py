@@ -24,7 +24,7 @@ RECORD = seals.Kind("record", seals.json_key, lambda content: any(is_so(content)
 
 @dataclass(frozen=True)
 class Origin:
-    """It says where code came from. A plain bundle gives only its `source` and `code_sha256`."""
+    """Where code came from. A plain bundle gives only its `source` and `code_sha256`."""
 
     source: str
     code_sha256: str
@@ -33,7 +33,7 @@ class Origin:
     toolchain: str | None = None
     backend: str | None = None
     schedule: Mapping[str, Mapping[str, bool | int | str]] = field(default_factory=dict)
-    """It holds what the passes chose for each launch."""
+    """What the passes chose for each launch."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Counted:
     bytes: int
     operations: int
     least_seconds: Mapping[str, float]
-    """It holds the roofline's time on each card of the target."""
+    """The roofline's time on each card of the target."""
 
 
 @dataclass(frozen=True)

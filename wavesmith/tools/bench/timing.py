@@ -95,7 +95,7 @@ class Keeper:
 
 
 class Placed:
-    """It holds enough copies of a call's arrays on the GPU to outgrow the cache, or else just one."""
+    """A call's arrays on the GPU, in enough copies to outgrow the cache, or else in one."""
 
     def __init__(
         self, stopwatch: Stopwatch, call: HostCall, room: int, cache_bytes: float, touched: float = math.inf

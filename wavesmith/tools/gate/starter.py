@@ -126,7 +126,7 @@ def _blocks(
 
 
 def _sample(kernel: frontend.Kernel, given: Mapping[str, Size], tokens: int) -> dict[str, Size]:
-    """Returns the run-time dimensions of a usual call with about so many tokens, within the given ranges."""
+    """Returns the run-time dimensions of a usual call with about `tokens` tokens, within the given ranges."""
     sample: dict[str, Size] = {}
     for name in kernel.runtime_dims:
         usual = _usual_size(kernel, name, tokens)

@@ -28,9 +28,9 @@ class Verdict:
     paragraphs: tuple[str, ...] = ()
     cause: str | None = None
     is_stale: bool = False
-    """Its code is the same, but not its IR."""
+    """Whether the case's IR has changed while its code has not."""
     has_same_machine_code: bool = False
-    """It has changed, but not in what a card runs."""
+    """Whether the case has changed only in ways that do not reach the machine code."""
 
     def __str__(self) -> str:
         return terminal.styled(f"{self.failure}: {self.name}", "bold") + "\n" + "\n\n".join(self.paragraphs)

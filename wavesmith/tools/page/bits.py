@@ -17,7 +17,7 @@ from wavesmith.tools.block_picture import Box, Use
 from wavesmith.tools.page.markup import Content, heading, tag
 
 _LONGEST_LINE = 400
-# So many entries that are laid out alike get a grid of their own.
+# This many entries that are laid out alike get a grid of their own.
 _LONG_STRETCH = 64
 _MEANING = ("table ", "let ", "value(")
 # In pixels.

@@ -76,7 +76,7 @@ class Facts:
     variant: str
     """The name of its function."""
     sizes: Mapping[str, int]
-    """Those of the call that the figures are for."""
+    """The sizes of the call that the figures are for."""
     target: str
     stages: Mapping[str, Listing]
     vertices: Sequence[Vertex]

@@ -21,7 +21,7 @@ class Work:
     name: str
     stored_bytes: float = 0
     fetched_bytes: float = 0
-    """The same bytes in whole cache lines."""
+    """The bytes that are moved, counted in whole cache lines."""
     operations: float = 0
     """The multiplications and additions of its matmuls."""
     matrix_operand: str | None = None
@@ -99,7 +99,7 @@ class Roofline:
 
     @property
     def sharing_lines(self) -> Roofline:
-        """The same with a line factor of 1."""
+        """This work with a line factor of 1."""
         return replace(self, parts=tuple(replace(part, fetched_bytes=part.stored_bytes) for part in self.parts))
 
     def to_json(self) -> dict[str, Any]:
@@ -119,7 +119,7 @@ def _counts(work: Work) -> dict[str, float]:
 
 
 def merged(parts: Iterable[Work]) -> tuple[Work, ...]:
-    """Those of one name, as one."""
+    """Adds up the parts that have the same name."""
     by_name: dict[str, Work] = {}
     for part in parts:
         by_name[part.name] = by_name.get(part.name, Work(part.name)) + part

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 START = r"\{ *\"?\w+\"?: |rocblas[_-]|hipblaslt-bench|rocblaslt_matmul\]"
-"""It matches where a call may start within a line."""
+"""Matches the place in a line where a call may start."""
 _CALL = re.compile(r"\{ *\"?\w+\"?: |rocblas_\w+,(?! )|rocblas-bench|hipblaslt-bench")
 _GEMM = re.compile(r"(?:rocblas_)?([hsdcz]?)(gemm(?:_strided)?(?:_batched)?(?:_ex)?)3?(?:_64)?")
 _PRECISIONS = {"h": "f16_r", "s": "f32_r", "d": "f64_r", "c": "f32_c", "z": "f64_c"}
@@ -44,10 +44,10 @@ class Gemm(NamedTuple):
 class Call(NamedTuple):
     gemm: Gemm
     path: str
-    """It names the function that served the call, without its precision and `_64`."""
+    """The function that served the call, without its precision and `_64`."""
     form: str
     epilogue: frozenset[str]
-    """It lists what the call does besides the matmul: `alpha`, `beta`, `bias TYPE`, an activation, and so on."""
+    """What the call does besides the matmul: `alpha`, `beta`, `bias TYPE`, an activation, and so on."""
     times: int
 
 

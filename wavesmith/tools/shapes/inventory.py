@@ -24,7 +24,7 @@ _HOUSEKEEPING = ("_handle", "_get_", "_set_", "_internal", "_backend", "_mode", 
 class Row:
     gemm: Gemm
     paths: Mapping[str, int]
-    """It counts the calls that each function served."""
+    """The count of calls that each function served."""
     epilogues: frozenset[frozenset[str]] = field(default=frozenset([frozenset()]))
     role: str | None = None
     op: str = "matmul"

@@ -14,7 +14,7 @@ from wavesmith.tools.shapes.inventory import FROM_MODEL, Row
 
 OTHER = "other"
 Passes = Mapping[int, int]
-"""It counts the passes through the model at each number of tokens."""
+"""The count of passes through the model at each number of tokens."""
 _USUAL_PASSES = {512: 1, 1: 1}
 _ACTIVATIONS = "q8_1"
 

@@ -36,7 +36,7 @@ class Runner:
     estimated_cycles: int
     manifest: str
     code: Mapping[str, str]
-    """It maps each file of the bundle to the name of its content in the pack."""
+    """For each file of the bundle, the name of its content in the pack."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Call:
     dims: Mapping[str, int]
     arguments: tuple[Recipe, ...]
     samples: tuple[Recipe, ...]
-    """They sample the reference's results, and then the arguments that the kernel writes."""
+    """Samples of the reference's results, and then of the arguments that the kernel writes."""
     period: int | None
     """The results repeat after this many tokens."""
 

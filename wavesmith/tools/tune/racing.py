@@ -51,7 +51,7 @@ def _time(stopwatch: Stopwatch, entrants: Sequence[tuple[Standing, tuple[int, in
 
 
 class _Track:
-    """It holds a call's arguments on the GPU. Candidates that need the same layout share them."""
+    """A call's arguments on the GPU. Candidates that need the same layout share them."""
 
     def __init__(self, stopwatch: Stopwatch, pack: Pack, call: Call, cache_bytes: float) -> None:
         self._stopwatch, self._pack, self._call, self._cache_bytes = stopwatch, pack, call, cache_bytes

@@ -22,7 +22,7 @@ class Recipe:
     """A recipe makes an array by drawing blocks of a format, or single numbers, from a pool."""
 
     pool: str
-    """It names the pool's bytes in the pack. With no seed, those bytes are the array itself."""
+    """The name of the pool's bytes in the pack. With no seed, those bytes are the array itself."""
     seed: int | None
     dtype: str
     shape: tuple[int, ...]

@@ -49,7 +49,7 @@ class Layer:
     name: str
     format: Format
     shape: tuple[int, ...]
-    """It is [N, K], or [E, N, K] for a stack of experts."""
+    """The weights' shape: [N, K], or [E, N, K] for a stack of experts."""
     names: Mapping[str, Stored] = field(repr=False)
     """The checkpoint's tensors that it stands for, the codes first. A bias is not among them."""
     activations: str | None

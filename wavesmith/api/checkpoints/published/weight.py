@@ -14,7 +14,7 @@ from wavesmith.runtime.views import Argument, Array
 
 @dataclass(frozen=True)
 class LayerWeight(Weight):
-    """It has the name that the weights had before they were quantized. Its parts go by their whole names."""
+    """A quantized layer, under the name that its weights had as floats. Its parts keep their full names."""
 
     layer: Layer
     is_transposed: bool

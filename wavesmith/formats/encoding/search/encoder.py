@@ -26,7 +26,7 @@ from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.runtime.parts import COLUMNS, ROWS
 from wavesmith.runtime.views import Array
 
-# So many elements are searched at once: few enough for the L2 cache, and enough that threads seldom wait for Python.
+# This many elements are searched at once: few enough for the L2 cache, and enough that threads seldom wait for Python.
 _CHUNK = 1 << 17
 _MOST_THREADS = 8
 

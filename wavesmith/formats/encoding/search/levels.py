@@ -14,7 +14,7 @@ from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.runtime.views import Array
 
 _BINS = 4096
-# So many distances are computed at once, which keeps them in the cache.
+# This many distances are computed at once, which keeps them in the cache.
 _DISTANCES = 1 << 17
 _MOST_PATTERNS_TRIED = 16
 

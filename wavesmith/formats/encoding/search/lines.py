@@ -23,9 +23,9 @@ class _Starts(NamedTuple):
 
     one_end: tuple[float, ...]
     flipped: tuple[float, ...]
-    """Those with a scale of the other sign."""
+    """The starting lines whose scale has the other sign."""
     both_ends: tuple[tuple[float, float], ...]
-    """Those with an offset."""
+    """The starting lines for a format with an offset, which places both extremes."""
 
 
 _PLAIN = _Starts((0, 0.45, -0.45, 0.9), (0,), ((0, 0), (0.4, 0.4), (0.4, -0.1), (-0.1, 0.4)))

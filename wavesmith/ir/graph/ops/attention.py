@@ -284,7 +284,7 @@ def _keys(given: Operands[Array], sequence: int) -> tuple[Array | int, Array, Ar
 
 
 def _weighted(scores: Array, counts: Array, v: Array, sink: float) -> tuple[Array, Array]:
-    """Returns the softmax's sum of the values and its log-sum-exp, where each key counts so many times."""
+    """Returns the softmax's sum of the values and its log-sum-exp. `counts` says how often each key counts."""
     scores = np.where(counts > 0, scores, -np.inf)
     top = np.maximum(scores.max(axis=1, keepdims=True), sink)
     top = np.where(top == -np.inf, 0, top)

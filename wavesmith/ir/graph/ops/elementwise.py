@@ -86,7 +86,7 @@ class Takes(enum.Enum):
     EITHER = enum.auto()
     """All its operands are floats, or all are i32, and so is its result."""
     COMPARED = enum.auto()
-    """The same, but the result is an f32 that is 1 or 0."""
+    """All its operands are floats, or all are i32. Its result is an f32 that is 1 or 0."""
     CHOICE = enum.auto()
     """The first operand is a float, and the others are as for EITHER."""
 

@@ -31,7 +31,7 @@ class ArangeOp(Op):
 
     @property
     def axis(self) -> int:
-        """That axis, counted from the end."""
+        """The axis along which the result counts up, as a negative index."""
         shape = self.result.shape
         return next((at for at in range(-len(shape), 0) if shape[at] != 1), -1)
 

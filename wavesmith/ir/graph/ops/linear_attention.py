@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_KEY_SIZE = 256
 LEAST_CHUNKED = 33
-"""From so many tokens, a call takes the chunked form."""
+"""The fewest tokens for which a call uses the chunked form."""
 
 
 class LinearAttentionOp(Stateful):

@@ -53,7 +53,7 @@ class ExpandOp(Op):
 
 
 class RouteOp(Op):
-    """Sorts ids by expert, for a grouped_matmul with so many `experts`."""
+    """Sorts ids by expert, for a grouped_matmul. `experts` is their count."""
 
     operands = ("ids",)
     traits = Trait.OWN_LAUNCH | Trait.EXACT | Trait.INTERNAL

@@ -21,7 +21,7 @@ LOWEST = float(np.finfo(np.float32).min)
 _LOG2_E = math.log2(math.e)
 # In f16 the largest probability is two to this power and not 1, so that those far below it are not subnormal.
 _F16_OCTAVES = {"eager": 14, "lazy": 11}
-# Lazy rescaling lets a probability rise so many octaves above that before it moves the reference.
+# Lazy rescaling lets a probability rise this many octaves above that before it moves the reference.
 _SLACK_OCTAVES = {"f16": 4, "bf16": 8}
 # Beyond this, an f32 score is too coarse for those octaves to be subtracted from it.
 _COARSE_SCORE = 2.0**20
@@ -66,7 +66,7 @@ class Logits:
 
     values: Sequence[Value]
     factor: Value | None = None
-    """It is positive, and a power of two unless the scores are plain."""
+    """What multiplies the values. It is positive, and a power of two unless the scores are plain."""
     bias: Bias | None = None
 
     @property

@@ -21,7 +21,7 @@ from wavesmith.runtime import expression
 
 # Neighbouring workgroups alternate among this many heads: few enough for a cache to hold their keys, and one a die.
 _HEADS_AT_ONCE = 8
-# So many workgroups for each CU, at the end of a causal launch, are in order of length.
+# This many workgroups for each CU, at the end of a causal launch, are in order of length.
 _LAST_ROUNDS = 2
 
 
@@ -196,7 +196,7 @@ class Work:
         return Query(exists, (self.group * sharing + member).named("head"), place, first, end, position)
 
     def _own_tiles(self, tiles: Value) -> tuple[Value, Value]:
-        """Returns the first and the end of the tiles that this split and key group take, out of so many."""
+        """Returns the first and the end of the tiles, out of `tiles`, that belong to this split and key group."""
         groups = self.plan.key_groups
         if self.plan.splits * groups == 1:
             return self.lane.constant(0), tiles

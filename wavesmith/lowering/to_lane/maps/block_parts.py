@@ -14,7 +14,7 @@ from wavesmith.lowering.to_lane.unpack.parts import PartRow
 
 
 def read_blocks(row: PartRow, column: Value, count: int) -> Blocks:
-    """Reads `count` elements: whole blocks, or this lane's share of one whose elements are all alike."""
+    """Reads `count` activations for a `ws.stage`: whole blocks, or this lane's share of a uniform block."""
     lane, format = row.rows.lane, row.rows.format
     sharers, parts = max(1, format.block // count), []
     for number in range(max(1, count // format.block)):

@@ -18,7 +18,7 @@ from wavesmith.planning.matmul.scaling import Scaling
 
 @dataclass(frozen=True)
 class CodeScales:
-    """Those of a matmul that reads its activations' codes in place."""
+    """The scales of both sides of a matmul that reads its activations' codes in place."""
 
     lane: Lane
     scaling: Scaling
@@ -56,7 +56,7 @@ class ResultScales:
     codes: CodeScales | None
 
     def factors(self, token: Value, column: Value, width: int) -> list[list[list[Value]]]:
-        """Returns them for each weight and each of so many columns."""
+        """Returns the factors of a token's results, for each weight matrix and each of `width` columns."""
         lane, w, start = self.lane, self.weights, self.lane.constant(0)
         own = [lane.constant(self.unit, F32)] * (self.unit != 1) + (self.codes.of_token(token) if self.codes else [])
         own = [product(own)] if own else []

@@ -37,7 +37,7 @@ class TailPartials(Partials):
         return Buffer(f"{launch.name}.parts", (self.round * self.tile_m,), row_bytes, is_scratch=True)
 
     def combine(self, kernel: Kernel, epilogue: Elementwise, scheduler: TileScheduler, tiles: Expression) -> Lowered:
-        """Builds the kernel that finishes the tail of so many tiles. A call that has no tail does not launch it."""
+        """Builds the kernel that adds the partials of a split tail. A call that has no tail does not launch it."""
         lane, tail, width = kernel.lane, scheduler.tail, self.width
         per_row = self.tile_n // width
         per_tile = math.ceil(self.tile_m * per_row / kernel.threads)

@@ -26,7 +26,7 @@ from wavesmith.planning.plans import RecurrencePlan
 from wavesmith.planning.recurrence.layouts import BLOCKS, CHUNK, SIDE, TRIANGLE
 from wavesmith.planning.recurrence.view import SUMMARIES
 
-# The sums of the state take the gain of the values that are added to them, which is at most so many times their own.
+# The sums of the state take the gain of the values that are added to them, which is at most this many times their own.
 _MOST_GAIN_RATIO = 2.0**20
 # This brings a sum of a chunk's products of two operands, each under 2^15, back under that.
 _PRODUCT_GAIN = 2.0**-15 / CHUNK

@@ -152,7 +152,7 @@ class Fragments:
         return [words[first : first + length] for first in range(0, len(words), length)]
 
     def read_ahead(self, reads: Iterator[Tile], words: int) -> Iterator[Tile]:
-        """Keeps about so many words of operands on the way. LLVM would read each just before its MMA, or all first."""
+        """Keeps about `words` words of operands in flight. LLVM would read each just before its MMA, or all first."""
         earlier: list[Tile] = []
         while later := list(itertools.islice(reads, max(words // self.operand_words, 1))):
             self.lane.sched_barrier()

@@ -56,7 +56,7 @@ class Expressions:
     """
 
     def __init__(self, lane: Lane, read: ReadField, inputs: Sequence[Value] = (), sharers: int = 1) -> None:
-        """With several `sharers`, each of so many neighbouring lanes has the first part of every reduction's terms."""
+        """`sharers` neighbouring lanes share each reduction, and each holds its part as the first terms."""
         self.lane, self.read, self.inputs, self.sharers = lane, read, inputs, sharers
         self._analysis = ranges.Analysis()
         self._reductions: dict[object, Value] = {}
