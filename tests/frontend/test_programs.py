@@ -18,11 +18,13 @@ def graph_text(path):
     return print_module(build_module(load(path), "linear", "gfx942", {"K": 256, "N": 3}))
 
 
-@pytest.mark.parametrize("page", ["write/language.md", "write/formats.md"])
+@pytest.mark.parametrize(
+    "page", ["language", "numerics", "schedules", "formats", "tensors", "eight-bit", "layers", "attention"]
+)
 def test_the_programs_in_the_docs_are_valid(page):
-    blocks = re.findall(r"(?s)\n\n```\n(.*?)```", (EXAMPLES.parent / "docs" / page).read_text(encoding="utf-8"))
-    program = parse("".join(block for block in blocks if "error:" not in block).replace('import "formats.ws"', ""))
-    assert len(program.kernels) + len(program.formats) >= 2
+    text = (EXAMPLES.parent / f"docs/write/{page}.md").read_text(encoding="utf-8")
+    program = parse("".join(re.findall(r"(?s)\n\n```\n(.*?)```", text)))
+    assert program.kernels or program.formats
 
 
 def test_token_counts_stay_run_time():

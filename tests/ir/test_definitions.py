@@ -30,12 +30,12 @@ def test_the_table_of_a_matmuls_fields():
         return "all" if field.is_general or field.regimes == REGIMES else ", ".join(field.regimes)
 
     rows = [f"| {name} | {f.values.text} | {regimes(f)} | {f.doc} |" for name, f in fields_of("matmul").items()]
-    assert table("write/language.md", "Schedules") == rows
+    assert table("write/schedules.md", "Matmul fields") == rows
 
 
 def test_the_table_of_attentions_fields():
     rows = [f"| {name} | {field.values.text} | {field.doc} |" for name, field in fields_of("attention").items()]
-    assert table("write/attention.md", "Schedule fields") == rows
+    assert table("write/schedules.md", "Attention fields") == rows
 
 
 def test_the_table_of_ops():

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).parents[2]
 
@@ -21,12 +22,9 @@ def test_the_commands(wavesmith):
         assert outcome.status == 0, (line, outcome.err)
 
 
-def test_the_python_of_layers():
-    exec("".join(blocks("write/layers.md", "python")), {})
-
-
-def test_the_python_of_linear_attention():
-    exec("".join(blocks("write/linear-attention.md", "python")), {})
+@pytest.mark.parametrize("page", ["layers", "attention", "linear-attention", "tensors", "prepack"])
+def test_the_python_on_writing_kernels(page):
+    exec("".join(blocks(f"write/{page}.md", "python")), {})
 
 
 def test_the_python(capsys):
@@ -39,10 +37,6 @@ def test_the_emulate_command(wavesmith):
     np.save("x.npy", np.ones((64, 64), np.float32))
     outcome = wavesmith(blocks("inspect/emulator.md", "sh")[0].removeprefix("wavesmith "))
     assert re.search(r"bank conflicts .*\n.*\n", outcome.out)[0] in (ROOT / "docs/inspect/emulator.md").read_text()
-
-
-def test_the_python_of_prepack():
-    exec("".join(blocks("write/prepack.md", "python")), {})
 
 
 def test_the_python_of_lossless_formats():

@@ -117,13 +117,11 @@ define(
     matmul=_general(
         one_of(*REGIMES), "dot products for few tokens, matrix instructions for many, or warp specialization in a ring"
     ),
-    attention=_general(
-        Values("decode or prefill", words=REGIMES), "the kernel for few queries, or the one for many; a ring is refused"
-    ),
+    attention=_general(Values("decode or prefill", words=REGIMES), "the kernel for a few queries, or the one for many"),
 )
 define("decode_first", matmul=_general(TRUTH, "whether lossless weights are decoded into scratch before the matmul"))
 define("expand_first", matmul=_general(TRUTH, "whether quantized activations are multiplied as 16-bit floats"))
-define("fuse_stage", matmul=_general(TRUTH, "whether decode stages and quantizes its own activations, in LDS"))
+define("fuse_stage", matmul=_general(TRUTH, "whether decode quantizes and reorders its activations itself, in LDS"))
 _shared("unpack", _general(Values("a strategy"), "how stored bits become operands"))
 _shared(
     "batch_invariant",
@@ -149,19 +147,17 @@ define(
     matmul=Field(POWER_OF_TWO, "rows of weights that a workgroup computes", keeps_bits=True),
     attention=Field(POSITIVE, "keys in one loop iteration"),
 )
-define("lanes_per_row", matmul=Field(POWER_OF_TWO, "lanes that share one row", ("decode", "prefill")))
-define("tile_k", matmul=Field(POWER_OF_TWO, "elements along k in one LDS stage", ("prefill", "ring")))
-define("unroll", matmul=Field(POSITIVE, "chunks or slices along k in one loop iteration", ("decode", "ring")))
+define("lanes_per_row", matmul=Field(POWER_OF_TWO, "lanes that share one row of weights", ("decode", "prefill")))
+define("tile_k", matmul=Field(POWER_OF_TWO, "elements along K in one LDS stage", ("prefill", "ring")))
+define("unroll", matmul=Field(POSITIVE, "steps along K in one loop iteration", ("decode", "ring")))
 define(
     "layout",
     matmul=Field(one_of("padded", "swizzled"), "how an LDS stage avoids bank conflicts", ("prefill",), keeps_bits=True),
 )
 define(
     "stages",
-    matmul=Field(
-        POSITIVE, "LDS buffers that tiles pass through; 2 is double buffering", ("prefill", "ring"), keeps_bits=True
-    ),
-    attention=Field(Values("0 to 3", 0), "LDS buffers for K and V; with 0, they go from memory straight into operands"),
+    matmul=Field(POSITIVE, "LDS buffers for tiles; 2 is double buffering", ("prefill", "ring"), keeps_bits=True),
+    attention=Field(Values("0 to 3", 0), "LDS buffers for K and V; with 0, they are loaded straight into registers"),
 )
 _MATRIX = Field(Values("a name, such as f16_32x32x8"), "the matrix instruction: its type, and its M x N x K")
 define("matrix", matmul=replace(_MATRIX, regimes=("prefill", "ring")), attention=_MATRIX)
@@ -182,7 +178,7 @@ define(
     "main_loop",
     matmul=Field(
         one_of("plain", "interleaved"),
-        "whether loads, LDS accesses and unpacking lie before the matrix instructions or between them",
+        "whether loads and unpacking come before the matrix instructions or between them",
         ("prefill",),
         keeps_bits=True,
     ),
@@ -199,13 +195,13 @@ define(
 )
 define(
     "key_groups",
-    attention=Field(POSITIVE, "1, or with no stages all the waves, which then share their queries and divide the keys"),
+    attention=Field(POSITIVE, "split-KV among a workgroup's waves: 1, or all of them if stages is 0"),
 )
 define(
     "split_until",
     attention=Field(
         Values("0 or more", 0),
-        "the workgroups that a call fills by splitting its keys, at most splits ways; with 0 it always takes splits",
+        "workgroups that a call tries to reach by split-KV; with 0, every call uses all its splits",
     ),
 )
 _RESIDENT = Field(POSITIVE, "the most workgroups that a CU or SM holds at once", (), is_general=True, keeps_bits=True)
@@ -223,7 +219,7 @@ define(
     "split_tail",
     matmul=Field(
         TRUTH,
-        "whether only the tiles of a last, half-empty round of workgroups are split",
+        "whether split-K applies only to the tiles of a last, half-empty round of workgroups",
         ("prefill",),
         shapes_loop=False,
     ),
@@ -241,7 +237,7 @@ define(
     "prefetch",
     matmul=Field(
         Values("bytes, or 0", 0),
-        "on sm_90, how much of each row of weights is fetched into L2 while the launch before still runs",
+        "on sm_90, how much of each row of weights is fetched into L2 during the previous launch",
         ("decode", "ring"),
         keeps_bits=True,
         shapes_loop=False,
@@ -251,7 +247,7 @@ define(
     "rescale",
     attention=Field(
         one_of("eager", "lazy"),
-        "whether the softmax rescales its sums for every tile of keys, or only when a maximum has risen far",
+        "whether the softmax rescales its sums for every tile of keys, or only after a large rise in the maximum",
     ),
 )
 define(
@@ -265,6 +261,6 @@ define(
 define(
     "barriers",
     attention=Field(
-        TRUTH, "whether scheduling barriers hold that order; true with a preset is an error", only_reorders=True
+        TRUTH, "whether scheduling barriers enforce the interleaved order; not with iglp0 or iglp1", only_reorders=True
     ),
 )
