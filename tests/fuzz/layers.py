@@ -57,13 +57,11 @@ def summed(graph, x):
 
 
 def _with_merge_sort(graph, x, name):
-    """Adds to x evenly spaced ranks of a row that is too long to sort in LDS."""
-    width = graph.fixed(x.shape[-1])
-    k = max(width, graph.random.randint(2049, 5000))
+    """Adds to x the last ranks of a row that is too long to sort in LDS."""
+    k = max(graph.fixed(x.shape[-1]), graph.random.randint(2049, 5000))
     row = graph.parameter("f16", k + graph.pick([0, 0, 1, 2500]))
     graph.lines.append(f"{name}, {name}_ids = top_k({row.text}, {k})")
-    step = k // width
-    return graph.let(f"{graph.floats(x).text} + {name}[{k - (width - 1) * step - 1}::{step}]", x.shape)
+    return graph.let(f"{graph.floats(x).text} + {name}[{k} - {x.shape[-1]}:]", x.shape)
 
 
 def top_k(graph, x):
