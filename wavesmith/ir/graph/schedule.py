@@ -149,7 +149,10 @@ define(
 )
 define("lanes_per_row", matmul=Field(POWER_OF_TWO, "lanes that share one row of weights", ("decode", "prefill")))
 define("tile_k", matmul=Field(POWER_OF_TWO, "elements along K in one LDS stage", ("prefill", "ring")))
-define("unroll", matmul=Field(POSITIVE, "steps along K in one loop iteration", ("decode", "ring")))
+define(
+    "unroll",
+    matmul=Field(POSITIVE, "a lane's chunks of K in one loop iteration; in a ring, LDS stages", ("decode", "ring")),
+)
 define(
     "layout",
     matmul=Field(one_of("padded", "swizzled"), "how an LDS stage avoids bank conflicts", ("prefill",), keeps_bits=True),
