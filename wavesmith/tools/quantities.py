@@ -24,6 +24,10 @@ def duration(seconds: float) -> str:
     return scaled(seconds, "s") if seconds < 1000 else f"{seconds:,.0f} s"
 
 
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def count(text: str) -> int:
     if not (text.isascii() and text.isdecimal() and len(text) < 19 and 0 < int(text) <= _LARGEST):
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 to {_LARGEST:,}")

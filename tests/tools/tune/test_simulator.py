@@ -40,6 +40,7 @@ def test_the_entry_has_the_time_that_explain_gives_for_what_the_table_compiles(w
     (entry,) = entries()
     explained = wavesmith(f"explain linear.ws {SIZES} --tuning t.json --simulate --json").out
     microseconds = sum(launch["simulated"]["microseconds"] for launch in json.loads(explained)["launches"])
+    assert "over 1 launch," in outcome.out and "t.json has 1 entry;" in outcome.out
     assert entry.note.startswith("simulated: ")
     assert f": {microseconds:.1f} us, untuned" in entry.note
 

@@ -180,6 +180,14 @@ def test_a_command_that_is_refused(wavesmith, line, message):
     assert Path("linear.ws").read_text() == LINEAR
 
 
+@pytest.mark.parametrize("command", ["tune", "bench"])
+def test_with_no_gpu_and_no_target_the_error_says_both(wavesmith, monkeypatch, command):
+    monkeypatch.setattr("wavesmith.tools.bench.opening.gpus", lambda platform: [])
+    assert (
+        "no supported GPU was found, so name the chip: --target" in wavesmith(f"{command} linear.ws M=1 N=8 K=32").err
+    )
+
+
 @pytest.mark.parametrize("format", ["nf12", "bf16t"])
 def test_weights_in_blocks_that_span_rows_are_made_whole_and_sound(format):
     signature_text = f"k(x: bf16[M, K], w: {format}[E, N, K], ids: i32[M, 2]) -> f32[M, 2, N]"

@@ -164,7 +164,7 @@ def chip_at_hand(given: argparse.Namespace) -> str:
                 return chips[0]
         except DeviceError:
             continue
-    return options.required_target(given)
+    raise ArgumentError(f"no supported GPU was found, so name the chip: --target {' | '.join(targets.names())}")
 
 
 def _inspect(kernel: Kernel, dims: Mapping[str, int], bindings: Bindings) -> None:

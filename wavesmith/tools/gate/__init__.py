@@ -19,6 +19,7 @@ from wavesmith.tools.gate.capture import Outcome, capture_all
 from wavesmith.tools.gate.own_compiler import OwnCompiler
 from wavesmith.tools.gate.record import Record
 from wavesmith.tools.gate.verdicts import Scope, Verdict, by_case, judge
+from wavesmith.tools.quantities import counted
 
 _MOST_IN_FULL = 5
 
@@ -64,7 +65,7 @@ def _init(given: argparse.Namespace) -> int:
     if sources and sources[0].suffix.lower() != ".ws" and not sources[0].is_file():
         raise ArgumentError(f"{sources[0]} is not a .ws file; for the gate's folder, write `gate {sources[0]} --init`")
     starter.write(folder, sources, options.listed_targets(given.target), given.shape, given.plugin)
-    print(f"wrote {folder / config.CONFIG_NAME} with {_counted(len(config.read(folder)), 'case')}")
+    print(f"wrote {folder / config.CONFIG_NAME} with {counted(len(config.read(folder)), 'case')}")
     print(f"Check its shapes, run `{_update_command(given)}`, and commit {folder}.")
     return 0
 
@@ -78,7 +79,7 @@ def _check(scope: Scope, update_command: str) -> list[Verdict]:
     verdicts = [*ungated, *(judge(name, recorded.get(name, {}), outcomes.get(name)) for name in names)]
     if failures := [verdict for verdict in verdicts if verdict.failure]:
         _show(failures)
-        print(f"\ngate failed: {len(failures)} of {_counted(len(verdicts), 'case')}: {_tally(failures)}")
+        print(f"\ngate failed: {len(failures)} of {counted(len(verdicts), 'case')}: {_tally(failures)}")
         if same := sum(verdict.has_same_machine_code for verdict in failures):
             print(f"In {same} of them the machine code is the same.")
         if all(verdict.failure not in ("failed", "ungated") for verdict in failures):
@@ -94,7 +95,7 @@ def _update(scope: Scope, guard: Guard) -> list[Verdict]:
     cases = scope.cases()
     if ungated := scope.ungated():
         _show(ungated)
-        print(f"\nnothing was recorded: the config neither gates nor excludes {_counted(len(ungated), 'kernel')}")
+        print(f"\nnothing was recorded: the config neither gates nor excludes {counted(len(ungated), 'kernel')}")
         return ungated
     outcomes = capture_all(cases, scope.own)
     verdicts = [
@@ -102,7 +103,7 @@ def _update(scope: Scope, guard: Guard) -> list[Verdict]:
     ]
     if failures := [verdict for verdict in verdicts if verdict.failure]:
         _show(failures)
-        print(f"\nnothing was recorded: {len(failures)} of {_counted(len(verdicts), 'case')} failed")
+        print(f"\nnothing was recorded: {len(failures)} of {counted(len(verdicts), 'case')} failed")
         return verdicts
     present = {name: record for outcome in outcomes.values() for name, record in outcome.records.items()}
     with scope.recordings.lock():
@@ -141,11 +142,7 @@ def _tally(failures: Sequence[Verdict]) -> str:
 
 def _extent(outcomes: Mapping[str, Outcome]) -> str:
     summaries = [record.summary for outcome in outcomes.values() for record in outcome.records.values()]
-    parts = [_counted(sum(len(summary.launches) for summary in summaries), "launch", "launches")]
+    parts = [counted(sum(len(summary.launches) for summary in summaries), "launch", "launches")]
     if refusals := sum(bool(summary.refusal) for summary in summaries):
-        parts.append(_counted(refusals, "refusal"))
-    return f"{_counted(len(outcomes), 'case')} ({', '.join(parts)})"
-
-
-def _counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+        parts.append(counted(refusals, "refusal"))
+    return f"{counted(len(outcomes), 'case')} ({', '.join(parts)})"

@@ -16,6 +16,7 @@ from wavesmith.runtime.seals import Origin
 from wavesmith.tools import options, terminal
 from wavesmith.tools.bench.opening import chip_at_hand
 from wavesmith.tools.bindings import Bindings, Size
+from wavesmith.tools.quantities import counted
 from wavesmith.tools.roofline import cards
 from wavesmith.tools.tune import racing
 from wavesmith.tools.tune.pack import PACK, Pack
@@ -35,8 +36,8 @@ def main(given: argparse.Namespace) -> int:
             raise ArgumentError(f"--save takes a .ws file, and writes a file whose name ends in {SUFFIX}")
         guard.check(given.save, PACK)
         (pack := _built(given)).save(given.save, guard)
-        count = sum(len(race.runners) for race in pack.races)
-        print(f"wrote {count} candidates for {len(pack.races)} launches to {given.save}")
+        candidates = counted(sum(len(race.runners) for race in pack.races), "candidate")
+        print(f"wrote {candidates} for {counted(len(pack.races), 'launch', 'launches')} to {given.save}")
         print(f"time them with `wavesmith tune {given.save} -o TABLE.json`")
         return 0
     if given.output:
@@ -157,13 +158,14 @@ def _report(pending: Iterable[Outcome], given: argparse.Namespace) -> int:
     if losses := [model.seconds / best.seconds for model, best in pairs if best and not model.fault]:
         print(
             f"the cost model's choice takes {statistics.geometric_mean(losses) - 1:.1%} longer than the best"
-            f" as a geometric mean over {len(losses)} launches, and {max(losses) - 1:.1%} at worst"
+            f" as a geometric mean over {counted(len(losses), 'launch', 'launches')}, and {max(losses) - 1:.1%} at worst"
         )
     if table:
-        print(f"{given.output} has {len(table.entries)} entries; compile with --tuning {given.output}")
+        entries = counted(len(table.entries), "entry", "entries")
+        print(f"{given.output} has {entries}; compile with --tuning {given.output}")
     if wrong := sum(bool(standing.fault) for each in outcomes for standing in each.standings):
         culprit = "Wavesmith or the driver" if given.device == "gpu" else "Wavesmith"
-        print(f"{wrong} candidates failed their check and cannot win; that is a fault in {culprit}")
+        print(f"{counted(wrong, 'candidate')} failed the check and cannot win; that is a fault in {culprit}")
     return int(bool(wrong))
 
 
