@@ -221,7 +221,7 @@ def test_a_diff_of_code_leaves_out_renumbering():
 def test_the_manual(wavesmith):
     root = Path(__file__).parents[2]
     Path("examples").symlink_to(root / "examples")
-    for line in (root / "docs/inspect/diff.md").read_text().split("```")[1].splitlines()[1:]:
-        outcome = wavesmith(line.removeprefix("wavesmith "))
-        assert outcome.status == 0
-    assert outcome.out.endswith(" unchanged, 0 changed, 0 added, 0 removed\n")
+    lines = (root / "docs/inspect/diff.md").read_text().split("```")[1].splitlines()[1:]
+    outcomes = [wavesmith(line.removeprefix("wavesmith ")) for line in lines]
+    assert [outcome.status for outcome in outcomes] == [0, 0, 1]
+    assert outcomes[2].out.endswith("0 unchanged, 1 changed, 0 added, 0 removed\n")

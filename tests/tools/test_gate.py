@@ -391,8 +391,9 @@ def test_the_manual(wavesmith, capsys):
 
     shutil.rmtree("golden")
     Path("examples").symlink_to(ROOT / "examples")
-    for line in dict.fromkeys([*block("sh").splitlines(), *re.findall(r"run: (wavesmith .*)", block("yaml"))]):
-        assert wavesmith("", *shlex.split(line)[1:]).status == 0
+    lines = [*block("sh").splitlines(), *re.findall(r"run: (wavesmith .*)", block("yaml"))]
+    for words in dict.fromkeys(tuple(shlex.split(line, comments=True)) for line in lines):
+        assert wavesmith("", *words[1:]).status == 0
 
     Path("golden/gate.toml").write_text(block("toml"))
     assert wavesmith("gate --update --only M=16").status == 0

@@ -39,5 +39,12 @@ def test_the_emulate_command(wavesmith):
     assert re.search(r"bank conflicts .*\n.*\n", outcome.out)[0] in (ROOT / "docs/inspect/emulator.md").read_text()
 
 
+def test_the_race(wavesmith):
+    Path("examples").symlink_to(ROOT / "examples")
+    np.save("x.npy", np.ones((64, 64), np.float32))
+    outcome = wavesmith(blocks("inspect/hazards.md", "sh")[0].removeprefix("wavesmith "))
+    assert (outcome.status, outcome.err) == (1, blocks("inspect/hazards.md", "text")[0])
+
+
 def test_the_python_of_lossless_formats():
     exec("".join(blocks("run/lossless.md", "python")), {})

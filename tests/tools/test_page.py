@@ -432,7 +432,7 @@ def test_a_block_of_several_rows_is_drawn_whole_with_every_bit_of_each_element()
 def test_the_manual(wavesmith):
     root = Path(__file__).parents[2]
     Path("examples").symlink_to(root / "examples")
-    line = re.search(r"```sh\nwavesmith (.*)", (root / "docs/inspect/explain.md").read_text())[1]
+    line = re.search(r"```sh\nwavesmith (.* --html .*)", (root / "docs/inspect/explain.md").read_text())[1]
     assert wavesmith(line)[:2] == (0, "wrote embed.html\n")
 
 

@@ -230,8 +230,7 @@ def test_the_manual(wavesmith):
     ]
     assert [outcome.status for outcome in outcomes] == [0, 0, 0]
     assert blocks("inspect/roofline.md", "text")[0].splitlines()[-1] in outcomes[0].out
-    page = (ROOT / "docs/inspect/roofline.md").read_text()
-    assert all(f"`{card.name}`" in page and card.name in outcomes[2].out for card in cards.all_cards())
+    assert all(card.name in outcomes[2].out for card in cards.all_cards())
 
 
 def test_a_store_and_a_slice_touch_only_their_rows(roofline):

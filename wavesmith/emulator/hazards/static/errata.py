@@ -1,4 +1,4 @@
-"""Single instructions that a chip can execute wrongly. docs/inspect/hazards.md gives the source of each."""
+"""Single instructions that a chip can execute wrongly. See docs/inspect/errata.md."""
 
 from __future__ import annotations
 
