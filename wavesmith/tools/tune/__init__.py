@@ -156,9 +156,10 @@ def _report(pending: Iterable[Outcome], given: argparse.Namespace) -> int:
             (table := Table.to_update(given.output, [entry]).updated([entry])).save(given.output)
     pairs = ((each.standings[0], each.fastest) for each in outcomes)
     if losses := [model.seconds / best.seconds for model, best in pairs if best and not model.fault]:
+        launches = counted(len(losses), "launch", "launches")
         print(
             f"the cost model's choice takes {statistics.geometric_mean(losses) - 1:.1%} longer than the best"
-            f" as a geometric mean over {counted(len(losses), 'launch', 'launches')}, and {max(losses) - 1:.1%} at worst"
+            f" as a geometric mean over {launches}, and {max(losses) - 1:.1%} at worst"
         )
     if table:
         entries = counted(len(table.entries), "entry", "entries")
