@@ -67,6 +67,16 @@ def test_a_view_with_any_strides():
     )
 
 
+@pytest.mark.parametrize("type", ["f32", "f16", "i32"])
+def test_a_copy_between_permuted_tensors_of_two_shapes(type):
+    nodes, size = Nodes(), BLOCKS[type][1]
+    source = nodes.add("INPUT", [8, 3, 4, 2], type=type, strides=[size * each for each in (1, 16, 48, 8)])
+    nodes.add("CPY", [8, 4, 3, 2], source, type=type, strides=[size * each for each in (1, 24, 8, 96)])
+    assert isinstance(compile_run("gfx1201", nodes), bytes)
+    x = np.arange(192, dtype={"f32": np.float32, "f16": np.float16, "i32": np.int32}[type]).reshape(2, 4, 3, 8)
+    np.testing.assert_array_equal(evaluated(nodes, x), x.reshape(2, 3, 4, 8))
+
+
 @pytest.mark.parametrize("type", ["q8_0", "f16"])
 @pytest.mark.parametrize("tokens", [1, 9])
 def test_activations_may_be_beyond_the_range_of_f16(type, tokens):

@@ -32,9 +32,19 @@ def copy(writer: Writer, node: Tensor) -> Value | None:
         return None
     value = writer.floats(source)
     if source.op == "INPUT" and source.type in _SCALARS and not source.is_contiguous:
-        # The language merges an argument's axes only if they are dense.
-        value = writer.let("dense", f"{value} * 1", value.shape, "i32" if value.type == "i32" else "f32")
-    return value if is_alike else writer.reshape(value, writer.shape(node))
+        value = _computed(writer, value)
+    if is_alike:
+        return value
+    value = writer.reshape(value, writer.shape(node))
+    return value if node.is_contiguous else _computed(writer, value)
+
+
+def _computed(writer: Writer, value: Value) -> Value:
+    """Parts a reshape from an argument or a result, whose axes the language merges only if they are dense.
+
+    The op has two operands, because `fuse` would move an op of one across the reshape.
+    """
+    return writer.let("dense", f"max({value}, {value})", value.shape, "i32" if value.type == "i32" else "f32")
 
 
 def _dense_as(writer: Writer, tensor: Tensor, model: Memory) -> Memory:
