@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import wavesmith as ws
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -48,3 +50,10 @@ def test_the_race(wavesmith):
 
 def test_the_python_of_lossless_formats():
     exec("".join(blocks("run/lossless.md", "python")), {})
+
+
+def test_the_python_of_published_checkpoints(wavesmith):
+    Path("gptq-folder").symlink_to(ROOT / "tests/data/published/gptqmodel-3-gptq")
+    exec("".join(blocks("run/checkpoints.md", "python")), names := {})
+    values = ws.dequantize(names["w"], names["format_name"])
+    assert np.allclose(names["y"], values.sum(axis=1), rtol=1e-2, atol=1e-2)

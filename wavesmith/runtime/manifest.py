@@ -1,6 +1,6 @@
 """What a bundle says of its kernels: their tensors, which variant serves which shapes, and how to launch it.
 
-These records are the file format, field for field (docs/reference/runtime.md). Released manifests must open
+These records are the file format, field for field (docs/reference/manifest.md). Released manifests must open
 for ever: never rename or reinterpret a field. A new field takes a default that means what older
 files meant, and raises FORMAT_VERSION. A record that contradicts itself raises ValueError.
 """
