@@ -27,7 +27,7 @@ def test_the_excerpts_are_from_the_dumps(tmp_path, monkeypatch):
 
 
 def test_the_table_has_every_op_of_tile_ir():
-    table = PAGE.partition("### The ops")[2].partition("## Lane IR")[0]
+    table = PAGE.partition("### Tile ops")[2].partition("## Lane IR")[0]
     listed = [
         name for row in re.findall(r"^\|[^|]*\|([^|]*)\|", table, re.MULTILINE) for name in re.findall(r"`(\w+)`", row)
     ]
