@@ -112,3 +112,15 @@ def test_a_mask_agrees_with_its_reference_where_both_are_minus_infinity(wavesmit
     Path("mask.ws").write_text(source)
     assert wavesmith("run mask.ws S=4 n=1 --target gfx1201 --check -o y.npy").status == 0
     assert wavesmith("run mask.ws S=4 n=2 --target gfx1201 --expect y.npy").status == 1
+
+
+def test_a_type_parameter_comes_from_a_gguf_tensor(wavesmith):
+    sample = Path(__file__).parents[1] / "data/smollm2-sample.gguf"
+    Path("g.ws").write_text(
+        "kernel g<A, B>(a: A[N, K], b: B[N, K]) -> f32[N, K] { return dequantize(a) + dequantize(b) }"
+    )
+    command, names = "run g.ws --device reference -o y.npy", ("blk.0.attn_v.weight", "blk.3.attn_q.weight")
+    assert wavesmith(command, f"a={sample}:{names[0]}", f"b=...:{names[1]}").status == 0
+    tensors = [each for each in gguf.GGUFReader(sample).tensors if each.name in names]
+    assert np.allclose(np.load("y.npy"), sum(gguf.dequantize(each.data, each.tensor_type) for each in tensors))
+    assert "has no tensor 'blk.0.attn_w'" in wavesmith(command, f"a={sample}:blk.0.attn_w").err

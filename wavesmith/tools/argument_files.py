@@ -39,18 +39,23 @@ def files_read(named: Iterable[str | Path | None], words: Sequence[str]) -> list
 
 
 def stored_types(words: Sequence[str], parameters: Mapping[str, str]) -> dict[str, str]:
-    """Finds types for type parameters in the checkpoints that `words` name. `parameters` has each argument's."""
+    """Finds types for type parameters in the model files that `words` name. `parameters` has each argument's."""
+    from wavesmith.tools.gguf_files import GgufFiles
     from wavesmith.tools.safetensors_files import ArgumentReader
 
-    found, last_model = dict[str, str](), None
+    found, last_model, gguf_files = dict[str, str](), None, GgufFiles()
     for name, place in Bindings.parse(words).files.items():
         try:
             path, tensor = _split(place, last_model)
         except FileError:
             continue
         last_model = path if tensor else last_model
-        if name in parameters and parameters[name] not in found and tensor and _is_checkpoint(path):
+        if name not in parameters or parameters[name] in found or not tensor:
+            continue
+        if _is_checkpoint(path):
             found[parameters[name]] = ArgumentReader(path).type_of(tensor)
+        elif _starts_with(path, b"GGUF") and (type := gguf_files.type_of(path, tensor)):
+            found[parameters[name]] = type
     return found
 
 

@@ -17,7 +17,11 @@ class GgufFiles:
         self._opened: dict[Path, dict[str, GgufFile]] = {}
 
     def read(self, path: Path, name: str, argument: Tensor) -> Array:
-        file = self._find(path, name, argument)
+        if not name:
+            homes = self._homes(path)
+            fitting = (each for each, file in homes.items() if _blocks_of(file, file.tensors[each], argument))
+            raise ArgumentError(f"say which tensor of the file: {argument.name}={path}:{next(fitting, 'TENSOR')}")
+        file = self._find(path, name)
         tensor = file.tensors[name]
         if (blocks := _blocks_of(file, tensor, argument)) is None:
             raise ArgumentError(
@@ -25,6 +29,16 @@ class GgufFiles:
                 f" {_type_name(file, tensor)}; declare that type, or choose another tensor"
             )
         return file.array(tensor, blocks)
+
+    def type_of(self, path: Path, name: str) -> str | None:
+        """Returns the name of a tensor's built-in type, or None if its type id does not identify one."""
+        from wavesmith.api.gguf_tensors import identify
+
+        file = self._find(path, name)
+        try:
+            return identify(file, file.tensors[name])[0]
+        except FileError:
+            return None
 
     def companions(self, path: Path, name: str) -> dict[str, Array]:
         """Returns the scales that go with a tensor, which may be in another part of the model."""
@@ -37,13 +51,10 @@ class GgufFiles:
                 homes |= {name: file for name in file.tensors if name not in homes}
         return self._opened[path]
 
-    def _find(self, path: Path, name: str, argument: Tensor) -> GgufFile:
+    def _find(self, path: Path, name: str) -> GgufFile:
         others, seen = parts_of(path)[1:], self._homes(path)
         if name in seen:
             return seen[name]
-        if not name:
-            fitting = (each for each, file in seen.items() if _blocks_of(file, file.tensors[each], argument))
-            raise ArgumentError(f"say which tensor of the file: {argument.name}={path}:{next(fitting, 'TENSOR')}")
         missing = [part.name for part in others if not part.exists()]
         advice = f"; it may be in {missing[0]}, which is missing" if missing else suggestion(name, seen)
         raise ArgumentError(f"{path} has no tensor '{name}'{advice}")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def load_program(given: argparse.Namespace) -> Program:
     """Returns the source's program, in which the generic kernels that are asked for have the given types.
 
-    A type that is not given is that of the checkpoint's weight which an argument of that type names.
+    A type that is not given is that of the stored weight which an argument of that type names.
     The command line has checked it already if it is a plain .ws file.
     """
     from wavesmith import frontend
