@@ -12,10 +12,11 @@ from transformers.utils.import_utils import is_tracing
 from transformers.utils.output_capturing import _active_collector
 
 from wavesmith.errors import ArgumentError
-from wavesmith.torch import families, functional
+from wavesmith.torch import families, functional, library
 from wavesmith.torch.generation.cache import Offset, UnservedError
+from wavesmith.torch.latent import LatentAttention
 
-NAME = "wavesmith"
+NAME = families.IMPLEMENTATION
 
 # A model hands its keyword arguments down to every layer. These, and the `output_` requests, say nothing about
 # attention or have been applied to its operands by the time that they arrive. Any other that has a value is refused.
@@ -72,11 +73,22 @@ def attend(
     # Until there are more keys than it chooses, a query chooses all.
     chosen = None if indices is None or indices.shape[-1] == k.shape[2] else indices.int()
     scale = q.shape[-1] ** -0.5 if scaling is None else scaling
-    operands = (q, k, v, mask, lengths, causal, scale, softcap, s_aux, chosen)
+    settings = (mask, lengths, causal, scale, softcap, s_aux)
     wants_probabilities = bool(output_attentions) or _are_probabilities_recorded()
-    if not wants_probabilities and _fits_kernel(q, k, v, mask):
-        return functional.attention(*operands), None
-    return _attend_in_torch(*operands, wants_probabilities)
+    may_use_kernel = not wants_probabilities and _fits_mask(mask, k)
+    if isinstance(module, LatentAttention):
+        if may_use_kernel and module.prepare_to_absorb(q.dtype):
+            if library.is_recording():
+                # A model that is precompiled must also serve other counts of queries and keys.
+                functional.attention(q, *module.expanded(k, v), *settings)
+                module.attend_absorbed(q, k, v, *settings, None)
+                chosen = indices
+            if chosen is not None or module.is_absorbing_faster(q.shape[2], k.shape[2]):
+                return module.attend_absorbed(q, k, v, *settings, chosen), None
+        k, v = module.expanded(k, v)
+    if may_use_kernel and _fits_kernel(q, k, v):
+        return functional.attention(q, k, v, *settings, chosen), None
+    return _attend_in_torch(q, k, v, *settings, chosen, wants_probabilities)
 
 
 def _are_probabilities_recorded() -> bool:
@@ -84,13 +96,13 @@ def _are_probabilities_recorded() -> bool:
     return not torch.compiler.is_compiling() and any("attentions" in key for key in _active_collector.get() or ())
 
 
-def _fits_kernel(q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None) -> bool:
-    return (
-        functional.can_attend(q.dtype, q.shape[-1], v.shape[-1])
-        and q.dtype == k.dtype == v.dtype
-        and k.shape[:3] == v.shape[:3]
-        and (mask is None or (mask.dim() == 4 and mask.shape[-1] == k.shape[2] and mask.dtype in functional.TYPES))
-    )
+def _fits_kernel(q: Tensor, k: Tensor, v: Tensor) -> bool:
+    is_uniform = q.dtype == k.dtype == v.dtype and k.shape[:3] == v.shape[:3]
+    return is_uniform and functional.can_attend(q.dtype, q.shape[-1], v.shape[-1])
+
+
+def _fits_mask(mask: Tensor | None, k: Tensor) -> bool:
+    return mask is None or (mask.dim() == 4 and mask.shape[-1] == k.shape[2] and mask.dtype in functional.TYPES)
 
 
 def _attend_in_torch(
@@ -114,8 +126,9 @@ def _attend_in_torch(
         positions = torch.arange(queries, device=q.device)[:, None] + (ends - queries)
         mask = _additive(torch.arange(keys, device=q.device) <= positions)
     if indices is not None:
-        chosen = indices.new_zeros((len(q), queries, keys), dtype=torch.bool).scatter(2, indices.long(), True)
-        mask = _additive(chosen[:, None]) + (0 if mask is None else mask)
+        # An index of -1 is no key, and goes to a spare column.
+        chosen = indices.new_zeros((len(q), queries, 1 + keys), dtype=torch.bool).scatter(2, 1 + indices.long(), True)
+        mask = _additive(chosen[:, None, :, 1:]) + (0 if mask is None else mask)
     if not softcap and sinks is None and not wants_probabilities:
         mask = None if mask is None else mask.to(q.dtype)
         heads = torch.nn.functional.scaled_dot_product_attention(q, k, v, mask, scale=scale)
@@ -151,8 +164,7 @@ def make_mask(
         # Some families make masks that no layer takes. So one that the cache cannot stand for is only left empty.
         is_served = is_plain and options.get("local_size") == kv_offset.ring.window
         return kv_offset.ring.lengths.view(-1, 1, 1, 1)[: batch_size if is_served else 0]
-    is_read = getattr(options.get("config"), "model_type", None) in families.CHOOSE_KEYS
-    if mask_function is causal_mask_function and not is_read and _is_unpadded(attention_mask, q_offset + q_length):
+    if mask_function is causal_mask_function and _is_unpadded(attention_mask, q_offset + q_length):
         lengths = torch.full((batch_size, 1, 1, 1), q_length - kv_offset, dtype=torch.int32, device=device)
         return lengths + q_offset
     # The skip would rely on a causal mask that starts at the first key. Ours ends at the last.

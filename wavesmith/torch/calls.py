@@ -29,7 +29,7 @@ class Call:
             self._tensors += value.tensors
             self._formats.append(value.format)
         else:
-            type = "i32" if value.dtype == torch.int32 else functional.type_of(value.dtype)
+            type = _element(value.dtype)
             self._tensors.append(value)
         sizes = [dims[at] if at < len(dims) and dims[at] else str(int(size)) for at, size in enumerate(value.shape)]
         self._parameters[name] = f"{type}[{', '.join(map(str, sizes))}]"
@@ -50,7 +50,7 @@ class Call:
 
     def run(self, result: str, shape: str, dtype: torch.dtype | None = None) -> Tensor:
         body = "\n  ".join([*self._lines, f"return {result}"])
-        declared = f"{functional.type_of(dtype or self.dtype)}[{shape}]"
+        declared = f"{_element(dtype or self.dtype)}[{shape}]"
         name, text = sources.kernel(self.name, self._parameters, declared, body, *self._formats)
         if not self._has_state:
             return functional.kernel(self._tensors, name, text)
@@ -59,3 +59,7 @@ class Call:
         if dense is not state:
             state.copy_(dense)
         return y
+
+
+def _element(dtype: torch.dtype) -> str:
+    return "i32" if dtype == torch.int32 else functional.type_of(dtype)

@@ -132,4 +132,4 @@ def _sum(call: Call, experts: Any) -> str:
     return f"sum({down} * shares[..., None], 1)"
 
 
-ExpertsInterface.register(stacks.IMPLEMENTATION, forward)
+ExpertsInterface.register(families.IMPLEMENTATION, forward)

@@ -10,6 +10,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+IMPLEMENTATION = "wavesmith"
+"""The name under which transformers knows our attention and our experts."""
+
 
 @dataclass(frozen=True)
 class Family:
@@ -67,8 +70,17 @@ NEEDS = {
     "a causal mask, which it makes only when it is given a padding mask": "moshi",
 }
 
-# These choose keys by scores to which they add the mask, so they are given a whole one.
-CHOOSE_KEYS = frozenset(["axk2", "deepseek_v32", "glm_moe_dsa", "hy_v4"])
+# These have DeepSeek's latent attention, with its `expand_kv` and `kv_b_proj`.
+_LATENT = "AXK1 AXK2 DeepseekV2 DeepseekV3 DeepseekV32 Glm4MoeLite GlmMoeDsa HYV4 MiniCPM3 Youtu"
+LATENT_ATTENTION = frozenset([*(f"{prefix}Attention" for prefix in _LATENT.split()), "LongcatFlashMLA"])
+
+# These choose keys as DeepSeek V3.2 does. Each has its function for RoPE, and whether that turns the start of a head.
+INDEXERS = {
+    "AXK2Indexer": ("apply_rotary_pos_emb", True),
+    "DeepseekV32Indexer": ("apply_rotary_pos_emb", True),
+    "GlmMoeDsaIndexer": ("apply_rotary_pos_emb_interleave", True),
+    "HYV4Indexer": ("apply_rotary_pos_emb", False),
+}
 
 # These have a `prepare_inputs_for_generation` of their own, which changes nothing after the prompt.
 USUAL_STEPS = frozenset(["bamba", "gemma3_text", "gemma4_text", "gemma4_unified_text", "nemotron_h"])
@@ -114,6 +126,11 @@ def is_library(code: Any) -> bool:
 def class_name(module: Any) -> str | None:
     """Returns the name by which the tables know a module's class, or None for a user's."""
     return type(module).__name__ if is_library(type(module)) else None
+
+
+def has_our_attention(module: Any) -> bool:
+    """Whether a module of transformers still calls our attention, which `set_attn_implementation` can undo."""
+    return bool(module.config._attn_implementation == IMPLEMENTATION)
 
 
 def read_harmlessly(model: Any) -> set[Any]:

@@ -68,16 +68,18 @@ def _attention(
     softcap: float | None,
     sinks: Tensor | None = None,
     indices: Tensor | None = None,
+    is_latent: bool = False,
 ) -> Tensor:
+    """Runs attention. With `is_latent`, `v` is the first columns of `k`, and the kernel reads them once for both."""
     batch, heads, queries, size = q.shape
-    tensors = [_loadable(each) for each in (q, k, v)]
+    tensors = [_loadable(each) for each in ((q, k) if is_latent else (q, k, v))]
     if mask is not None:
         tensors.append((mask if mask.stride(-1) == 1 else mask.contiguous()).expand(batch, -1, queries, -1))
     tensors += [each.contiguous() for each in (lengths, sinks, indices) if each is not None]
     masking = None if mask is None else (type_of(mask.dtype), mask.shape[1])
     options = (masking, lengths is not None, causal, scale, softcap)
     extras = (None if sinks is None else type_of(sinks.dtype), None if indices is None else indices.shape[2])
-    source = sources.attention(type_of(q.dtype), heads, k.shape[1], size, v.shape[3], *options, *extras)
+    source = sources.attention(type_of(q.dtype), heads, k.shape[1], size, v.shape[3], *options, *extras, is_latent)
     return library.run(source, tensors)
 
 
@@ -152,7 +154,7 @@ embedding = _define(
 attention = _define(
     "attention",
     "Tensor q, Tensor k, Tensor v, Tensor? mask, Tensor? lengths, bool causal, float scale, float? softcap,"
-    " Tensor? sinks=None, Tensor? indices=None",
+    " Tensor? sinks=None, Tensor? indices=None, bool is_latent=False",
     _attention,
     _attention_result,
 )

@@ -63,6 +63,7 @@ def attention(
     softcap: float | None,
     sinks: str | None,
     chosen: int | None,
+    is_latent: bool,
 ) -> Source:
     """Writes attention's program. The result has its heads after its tokens.
 
@@ -71,7 +72,7 @@ def attention(
     parameters = {
         "q": f"{type}[B, {heads}, S, {size}]",
         "k": f"{type}[B, {groups}, T, {size}]",
-        "v": f"{type}[B, {groups}, T, {value_size}]",
+        "v": None if is_latent else f"{type}[B, {groups}, T, {value_size}]",
         "mask": mask and f"{mask[0]}[B, {mask[1]}, S, T]",
         "kv_lengths": "i32[B]" if has_lengths else None,
         "sinks": sinks and f"{sinks}[{heads}]",
@@ -84,7 +85,8 @@ def attention(
         *(["sinks = f32(sinks)"] if sinks else []),
     ]
     options += [f"{name} = {name}" for name in ("mask", "kv_lengths", "indices") if parameters[name]]
-    body = f"return transpose(attention(q, k, v, {', '.join(options)}), 1, 2)"
+    values = f"k[..., :{value_size}]" if is_latent else "v"
+    body = f"return transpose(attention(q, k, {values}, {', '.join(options)}), 1, 2)"
     return kernel("attend", parameters, f"{type}[B, S, {heads}, {value_size}]", body)
 
 

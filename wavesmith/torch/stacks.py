@@ -9,9 +9,9 @@ from typing import Any
 import torch
 
 from wavesmith.errors import ArgumentError
+from wavesmith.torch.families import IMPLEMENTATION
 from wavesmith.torch.weights import Weight
 
-IMPLEMENTATION = "wavesmith"
 _LLAMA4 = "transformers.models.llama4.modeling_llama4"
 
 

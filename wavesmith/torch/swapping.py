@@ -103,7 +103,7 @@ def assemble(
 
 
 def _swap_attention(model: Any, wanted: bool | None) -> bool:
-    from wavesmith.torch import attention, families
+    from wavesmith.torch import attention, families, indexer, latent
 
     obstacle = families.obstacle_to_attention(model)
     if wanted and obstacle:
@@ -116,6 +116,8 @@ def _swap_attention(model: Any, wanted: bool | None) -> bool:
         if config.model_type in families.OUR_ATTENTION:
             # The public setter would also change the configurations nested in this one, such as a vision tower's.
             config._attn_implementation_internal = attention.NAME
+    latent.install(model)
+    indexer.install(model)
     return True
 
 

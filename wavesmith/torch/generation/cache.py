@@ -16,6 +16,7 @@ from transformers.cache_utils import (
     Cache,
     CacheLayerMixin,
     DynamicCache,
+    DynamicIndexedLayer,
     DynamicLayer,
     DynamicSlidingWindowLayer,
     LinearAttentionLayer,
@@ -59,12 +60,18 @@ class FixedLayer(CacheLayerMixin):
         super().__init__()
         self.ring, self.tokens, self.is_sliding = ring, tokens, ring.window is not None
         self.lazy_initialization(like.keys, like.values)
+        keys = getattr(like, "indexer_keys", None)
+        self.indexer_keys = None if keys is None else keys.new_empty((len(keys), ring.size, keys.shape[2]))
 
     def lazy_initialization(self, keys: Tensor, values: Tensor) -> None:
         batch, heads, _, size = keys.shape
         if keys.shape == values.shape and keys.dtype == values.dtype:
             self.keys_and_values = keys.new_empty((batch, 2 * heads, self.ring.size, size))
             self.keys, self.values = self.keys_and_values[:, :heads], self.keys_and_values[:, heads:]
+        elif heads == values.shape[1] == 1 and keys.dtype == values.dtype:
+            # Latent attention reads both as one row.
+            rows = keys.new_empty((batch, 1, self.ring.size, size + values.shape[3]))
+            self.keys, self.values = rows[..., :size], rows[..., size:]
         else:
             self.keys, self.values = (
                 each.new_empty((*each.shape[:2], self.ring.size, each.shape[3])) for each in (keys, values)
@@ -76,6 +83,10 @@ class FixedLayer(CacheLayerMixin):
         for kept, new in ((self.keys, keys), (self.values, values)):
             kept.scatter_(2, slots.expand_as(new), new.to(kept.dtype))
         return self.keys, self.values
+
+    def update_indexer(self, keys: Tensor) -> Tensor:
+        assert self.indexer_keys is not None
+        return self.indexer_keys.scatter_(1, self.ring.slots.long().view(-1, 1, 1).expand_as(keys), keys)
 
     def get_mask_sizes(self, query_length: int) -> tuple[int, Offset]:
         offset = Offset()
@@ -121,7 +132,7 @@ class FixedCache(Cache):
             key = (ring, source.keys.shape[2])
             if key not in places:
                 places[key] = ring.sources(counts, key[1])[:, None, :, None]
-            for kept, given in ((own.keys, source.keys), (own.values, source.values)):
+            for kept, given in zip(_contents(own), _contents(source), strict=True):
                 torch.gather(given, 2, places[key].expand_as(kept), out=kept)
             source.keys = source.values = None
 
@@ -138,7 +149,9 @@ class FixedCache(Cache):
             if ring.window is not None:
                 held, target.cumulative_length = min(tokens, ring.window - 1), tokens
             slots = ring.last(counts, held)[:, None, :, None]
-            target.keys, target.values = (each.take_along_dim(slots, 2) for each in (own.keys, own.values))
+            target.keys, target.values, *indexed = (each.take_along_dim(slots, 2) for each in _contents(own))
+            if indexed:
+                target.indexer_keys = indexed[0][:, 0]
             if is_last_use:
                 self.layers[at] = None
 
@@ -165,7 +178,7 @@ def kinds_of(dynamic: Any, config: Any) -> list[tuple[int | None, bool]] | None:
         return None
     kinds = []
     for name, layer in zip(names, dynamic.layers, strict=True):
-        kind = {"full_attention": DynamicLayer, **dict.fromkeys(_WINDOWED, DynamicSlidingWindowLayer)}.get(name)
+        kind = _LAYERS.get(name)
         window = getattr(layer, "sliding_window", None)
         if type(layer) is not (kind or LinearAttentionLayer) or getattr(layer, "record_past", False) or window == 1:
             return None
@@ -195,7 +208,12 @@ def is_recurrent(dynamic: DynamicCache) -> bool:
     )
 
 
-_WINDOWED = ("sliding_attention", "chunked_attention")
+_LAYERS = {
+    "full_attention": DynamicLayer,
+    "sliding_attention": DynamicSlidingWindowLayer,
+    "chunked_attention": DynamicSlidingWindowLayer,
+    "deepseek_sparse_attention": DynamicIndexedLayer,
+}
 
 
 def _contents(layer: Any) -> Iterator[Tensor]:
@@ -205,6 +223,8 @@ def _contents(layer: Any) -> Iterator[Tensor]:
         )
     else:
         yield from (layer.keys, layer.values)
+        if getattr(layer, "indexer_keys", None) is not None:
+            yield layer.indexer_keys[:, None]
 
 
 def _copy_of(layer: LinearAttentionLayer) -> LinearAttentionLayer:
