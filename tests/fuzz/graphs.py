@@ -85,7 +85,7 @@ class Graph:
         self.lines.append(f"{value.text} = {expression}")
         return value
 
-    def format(self, width, *, written=False, parts=False, stacked=False, among=()):
+    def format(self, width, *, written=False, parts=False, batched=False, among=()):
         """A format whose blocks fit the width, or else a float type."""
         for _ in range(8):
             if among:
@@ -96,7 +96,7 @@ class Graph:
                 format = self.pick(list(self.formats.values()))
             if (format.tensors and not parts) or (written and not _is_cheap_to_write(format)):
                 continue
-            if stacked and format.tensors and format.tensors.column_order:
+            if batched and format.tensors and format.tensors.column_order:
                 continue
             if self.require(width, format.block):
                 if format.name not in self.formats:
@@ -121,11 +121,12 @@ class Graph:
             self.sizes[dim] = unit * self.random.randint(1, 1 + self.longest // unit)
         return self.sizes.get(dim, dim)
 
-    def weights(self, *shape, parts=False):
+    def weights(self, *shape, parts=False, grouped=False):
         if self.pair and len(shape) < 4 and self.require(shape[-1], builtin(self.pair[1]).block):
             return self.parameter(self.pair[1], *shape)
         parts = (parts or len(shape) == 2) and self.chance(0.3) and self.require(shape[-2], 8)
-        type = self.pick(FLOATS) if self.chance(0.12) else self.format(shape[-1], parts=parts, stacked=len(shape) > 2)
+        batched = len(shape) > 2 and not grouped
+        type = self.pick(FLOATS) if self.chance(0.12) else self.format(shape[-1], parts=parts, batched=batched)
         return self.parameter(type, *shape)
 
     def floats(self, value):

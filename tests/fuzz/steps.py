@@ -76,7 +76,7 @@ def grouped(graph, x):
     """Each token goes to a few experts, or each row to one."""
     if not 1 < len(x.shape) < 5 or math.prod(map(graph.fixed, x.shape[:-1])) > 300:
         return matmul(graph, x)
-    w = graph.weights(graph.dim(graph.pick([1, 3, 8])), graph.width(), x.shape[-1], parts=True)
+    w = graph.weights(graph.dim(graph.pick([1, 3, 8])), graph.width(), x.shape[-1], parts=True, grouped=True)
     choices = () if len(x.shape) > 2 and graph.chance(0.7) else (graph.dim(graph.pick([1, 2, 3])),)
     ids = graph.ids(w.shape[0], *x.shape[:-1], *choices)
     graph.contractions += 1

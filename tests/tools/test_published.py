@@ -103,6 +103,22 @@ def test_a_layer_is_multiplied_on_a_fast_path(name, chip, activations, tokens, s
     check_matmul(f"{source} schedule linear {{ unpack = {strategy} }}", chip, activations, tokens, w, values)
 
 
+@pytest.mark.parametrize(("x", "shape"), [("x", (3, 128)), ("quantize(x, q8_1)", (3, 2, 128))])
+def test_each_expert_has_its_own_act_order(x, shape):
+    rng, format = np.random.default_rng(0), "gptq_group32_sorted1"
+    w = ws.quantize(rng.normal(size=(3, 32, 128)), format)
+    orders = np.stack([rng.permutation(128) for _ in range(3)])
+    values = np.take_along_axis(ws.dequantize(w, format), np.argsort(orders)[:, None], -1)
+    w["column_order"][:, 0], w["column_order"][:, 1] = orders, np.argsort(orders)
+    tokens, ids = rng.normal(size=shape).astype(np.float16), np.int32([[2, 0], [-1, 1], [3, 2]])
+    expected = np.einsum("mtk,mtnk->mtn", tokens.reshape(3, -1, 128), values[ids % 3]) * (ids % 3 == ids)[..., None]
+    parameters = f"x: f16[M, {'2, ' * (len(shape) - 2)}K], w: {format}[E, N, K], ids: i32[M, 2]"
+    source = f"kernel k({parameters}) -> f32[M, 2, N] {{ return grouped_matmul({x}, w, ids) }}"
+    for device in ("reference", "emulator"):
+        found = ws.compile(source, "gfx1201", device=device).k(tokens, w, ids)
+        assert np.linalg.norm(found - expected) < 1e-2 * np.linalg.norm(expected)
+
+
 def test_kernels_give_the_columns_of_act_order_their_places():
     w, format = ws.read_safetensors(DATA / "gptqmodel-2-gptq_v2")["mlp.up"]
     source = (

@@ -72,9 +72,7 @@ class Format:
 
     def holds(self, shape: Sequence[int]) -> bool:
         """Whether a tensor of this many elements is whole blocks."""
-        has_rows = not self.tensors or (
-            2 <= len(shape) <= 3 - bool(self.tensors.column_order) and shape[-2] % self.rows == 0
-        )
+        has_rows = not self.tensors or (2 <= len(shape) <= 3 and shape[-2] % self.rows == 0)
         return has_rows and len(shape) > 0 and shape[-1] % self.block == 0
 
     @property

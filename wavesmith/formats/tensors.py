@@ -66,7 +66,7 @@ class Tensors:
         """Returns each expert's matrix, on the same memory, or else just this one."""
         if not self.experts:
             return [self]
-        stacks = [list(self.arrays[part.name]) for part in self.format.parts]
+        stacks = [list(self.arrays[part.name]) for part in self.storage.parts]
         if side := self.storage.side:
             stacks.append([self.arrays[side.name][a:b] for a, b in itertools.pairwise(self.arrays[side.offsets])])
         return [Tensors(self.format, arrays, self.shape[1:]) for arrays in zip(*stacks, strict=True)]

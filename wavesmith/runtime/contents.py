@@ -54,8 +54,9 @@ def check(format: PartsFormat, arrays: Mapping[str, Any], type: str, label: str)
     if side := format.side:
         _check_indices(format, side, arrays, label)
     if format.column_order:
-        order, inverse = _on_host(arrays[format.column_order], label).view(np.uint32).reshape(2, -1)
-        if order.max(initial=0) >= max(len(order), 1) or (inverse[order] != np.arange(len(order))).any():
+        order, inverse = np.moveaxis(_on_host(arrays[format.column_order], label).view(np.uint32), -2, 0)
+        k = order.shape[-1]
+        if order.max(initial=0) >= max(k, 1) or (np.take_along_axis(inverse, order, -1) != np.arange(k)).any():
             raise ArgumentError(f"'{label}.{format.column_order}' must be an order of the columns, and its inverse")
     trust(type, arrays)
 
@@ -95,7 +96,8 @@ def make_sound(format: PartsFormat, arrays: dict[str, Array], rng: np.random.Gen
             bits = arrays[part.name].view(f"<u{part.entry.size}")
             np.minimum(bits, part.most, out=bits)
     if name := format.column_order:
-        arrays[name][...] = with_inverse(rng.permutation(arrays[name].shape[-1]))
+        for matrix in np.ndindex(arrays[name].shape[:-2]):
+            arrays[name][matrix] = with_inverse(rng.permutation(arrays[name].shape[-1]))
     if side := format.side:
         marks, indices = (format.numbers(numbers, arrays[numbers.part]) for numbers in (side.marks, side.indices))
         count = round(len(marks) * len(side.marks.offsets) * _USUAL_ESCAPES)

@@ -78,8 +78,6 @@ def _experts(format: PartsFormat, shapes: Sequence[Sequence[int]]) -> tuple[int,
 def element_shape(format: PartsFormat, views: Sequence[View], type: str, label: str) -> tuple[int, ...]:
     """Returns the N and K, or the E, N and K, on which the views of all the parts agree."""
     experts = _experts(format, [view.shape for view in views])
-    if experts and format.column_order:
-        raise ArgumentError(f"'{label}' is {type}, whose columns have an order of their own, so it is one matrix")
     by_part = dict(zip(format.parts, views, strict=False))
     for part, view in by_part.items():
         declared = f"'{label}.{part.name}' is {part}"

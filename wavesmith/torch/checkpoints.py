@@ -24,11 +24,13 @@ from wavesmith.api.safetensors_weights import read_safetensors
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.torch import replacing, stacks
 from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix
+from wavesmith.torch.formats import parsed
 from wavesmith.torch.stacks import GateAndUp, Matrix
 from wavesmith.torch.states import converted, is_same
 from wavesmith.torch.weights import Weight
 
 Reader = Callable[[], Tensor | Weight]
+_ORDER = "column_order"
 _LOG = logging.getLogger("wavesmith.torch")
 
 # These conversions stack experts that are stored apart, and lay each gate before its up projection.
@@ -197,10 +199,25 @@ def _stacked(
             ]
         )
     try:
-        found = [Weight.stack([read() for read in half]) for half in halves]
+        found = [Weight.stack(_all_ordered([read() for read in half])) for half in halves]
     except ArgumentError as error:
         raise FileError(f"cannot stack the experts of '{name}': {error}") from None
     return found[0] if len(found) == 1 else GateAndUp(*found)
+
+
+def _all_ordered(experts: Sequence[Any]) -> Sequence[Any]:
+    """If some experts are in act-order, gives an order to the others, such as those that calibration missed."""
+    ordered = next((each for each in experts if isinstance(each, Weight) and _ORDER in each._buffers), None)
+    if ordered is None:
+        return experts
+    identity = {_ORDER: torch.arange(ordered.columns).repeat(2, 1).to(ordered.data[_ORDER])}
+    plain = parsed(ordered.format.replace("_sorted1", "")).parameters
+    return [
+        Weight(each.data | identity, ordered.format)
+        if isinstance(each, Weight) and parsed(each.format).parameters == plain
+        else each
+        for each in experts
+    ]
 
 
 def _floats(name: str, read: Reader) -> Tensor:

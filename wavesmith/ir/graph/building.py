@@ -164,7 +164,9 @@ class Builder:
         for type in (each for each in (result, *(operand.type for operand in given)) if each.has_column_order):
             if not op.takes_column_order:
                 message = f"{type.name} has its columns in an order of their own, which {op.kind} cannot follow"
-                raise self.error(message, "matmul, dequantize and gather take one such matrix")
+                raise self.error(
+                    message, "matmul, dequantize and gather take one such matrix, and grouped_matmul a stack"
+                )
         with self.checking():
             use = op.applied([operand.type for operand in given], attributes, result)
             value = Value(op.kind, use.checked(), self.span, given, attributes, deferred)

@@ -169,11 +169,11 @@ class LowRankOp(Op):
         return f"matmul of rank {self.types['w'].shape[-1]}"
 
 
-@function
 class GroupedMatmulOp(Matmul):
     """Multiplies each id's row of x by the transposed expert that it names. An id out of range gives zeros."""
 
     operands = ("x", "w", "ids")
+    takes_column_order = True
 
     def infer(self, x: TensorType, w: TensorType, ids: TensorType) -> TensorType:
         self._check_elements(x, w)
@@ -201,3 +201,14 @@ class GroupedMatmulOp(Matmul):
 
     def id_limits(self) -> Iterator[tuple[str, str, Expression]]:
         yield "ids", "expert", self.types["w"].shape[0]
+
+
+@function
+def grouped_matmul(
+    builder: Builder, x: Argument, w: Argument, ids: Argument, *, accumulate: Argument | None = None
+) -> Value:
+    tokens, weights, chosen = x.value(), w.value(), ids.value()
+    sums = accumulate and accumulate.word(ACCUMULATORS)
+    with builder.checking():
+        GroupedMatmulOp().infer(tokens.type, weights.type, chosen.type)
+    return builder.op(GroupedMatmulOp, as_stored(builder, tokens, weights, chosen), weights, chosen, accumulate=sums)

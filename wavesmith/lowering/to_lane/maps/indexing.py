@@ -37,9 +37,13 @@ def taken(here: Elements, x: Tensor, ids: Tensor, axis: int) -> list[Value]:
     return values
 
 
-def reordered(here: Elements, x: Tensor, w: Tensor, *, back: bool) -> list[Value]:
+def reordered(here: Elements, x: Tensor, w: Tensor, ids: Tensor | None = None, *, back: bool) -> list[Value]:
     k, row = int(here.launch.types[w].shape[-1]), here.address(x)
     order = here.launch.kernel.start(here.launch.buffers[w].parts[-1]).plus(4 * k * back)
+    if ids is not None:
+        # An id out of range takes the last expert's order. Its product is zero anyway.
+        last = here.launch.kernel.size(here.launch.types[w].shape[0]) - 1
+        order = order.at(here.id(ids).at_most(last).named("expert"), 8 * k)
     columns = order.at(here.column // here.width, 4 * here.width).read(4 * here.width)
     return [here.at(column.at_most(k - 1).named("source"), 1).load(x, row)[0] for column in columns]
 

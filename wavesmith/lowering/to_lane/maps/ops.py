@@ -112,8 +112,8 @@ def _take_along_axis(op: TakeAlongAxisOp, here: Elements, result: Tensor, x: Ten
 
 
 @elements(ReorderOp)
-def _reorder(op: ReorderOp, here: Elements, result: Tensor, x: Tensor, w: Tensor) -> list[Value]:
-    return indexing.reordered(here, x, w, back=op.back)
+def _reorder(op: ReorderOp, here: Elements, result: Tensor, x: Tensor, w: Tensor, *ids: Tensor) -> list[Value]:
+    return indexing.reordered(here, x, w, *ids, back=op.back)
 
 
 @elements(ConcatOp)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,6 +41,8 @@ def cases() -> Iterator[Case]:
     yield from _rows()
     yield from _positions()
     yield from map(expert_layer, (1, 5))
+    plain = expert_layer(5)
+    yield replace(plain, name="experts-act-order", source=plain.source.replace("q4_0", "gptq_group32_sorted1"))
     for tokens in (1, 33):
         dims = {"B": 2, "S": tokens, "E": 256, "G": 2, "T": 80, "D": 64, "Q": 256, "KV": 128, "F": 352}
         ends = np.array([71, 40], np.int32)
