@@ -31,13 +31,24 @@ def test_a_file_gives_the_model_that_it_was_made_from(tmp_path, name):
     assert error(logits(AutoModelForCausalLM.from_pretrained(tmp_path)), LOGITS[name]) < 1e-5
 
 
-def test_swap_fills_a_mixture_of_experts():
-    config = wt.from_gguf(MODELS / "qwen3_moe.gguf").model.config
+def filled(name, **changes):
+    config = wt.from_gguf(MODELS / f"{name}.gguf").model.config
+    config.update(changes)
     with torch.device("meta"):
         model = AutoModelForCausalLM.from_config(config, dtype=torch.float32)
-    assert error(logits(wt.swap(model, gguf=MODELS / "qwen3_moe.gguf")), LOGITS["qwen3_moe"]) < 1e-5
-    with pytest.raises(ws.ArgumentError, match="from_gguf builds others"):
-        wt.swap(skeleton("gemma3_text"), gguf=MODELS / "gemma3_text.gguf")
+    return wt.swap(model, gguf=MODELS / f"{name}.gguf")
+
+
+@pytest.mark.parametrize(("name", "changes"), [("qwen3_moe", {}), ("qwen3_5_text", {"linear_num_key_heads": 2})])
+def test_swap_fills_a_model_of_any_of_these_families(name, changes):
+    assert error(logits(filled(name, **changes)), LOGITS[name]) < 1e-5
+
+
+def test_swap_refuses_a_configuration_that_contradicts_the_file():
+    with pytest.raises(ws.FileError, match=r"has routed_scaling_factor = 1\.5, but the configuration has 2\.0"):
+        filled("glm4_moe", routed_scaling_factor=2.0)
+    with pytest.raises(ws.FileError, match="holds a glm4 model, not gemma3_text"):
+        wt.swap(skeleton("gemma3_text"), gguf=MODELS / "glm4.gguf")
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_the_scaling_of_llama_3_1_is_applied_once(tmp_path, is_configured):
         ({"num_hidden_layers": 1}, "no place for blk.1.attn_q.weight"),
         ({"intermediate_size": 64}, r"blk.0.ffn_gate.weight of .* is \[96, 64\], but .* is \[64, 64\]"),
         ({"family": "qwen2"}, "has no tensor blk.0.attn_q.bias"),
-        ({"family": "granite"}, "models, not granite"),
+        ({"family": "granite"}, "lacks the key llama.block_count"),
     ],
 )
 def test_a_file_of_another_model_is_refused(tmp_path, changes, message):

@@ -61,7 +61,7 @@ def restore(model: Any, state: Mapping[str, torch.Tensor]) -> dict[str, torch.Te
 
 
 def apply(model: Any, settings: Settings, source: str, *, is_recorded: bool = False) -> None:
-    """Makes a model of Llama's kind what it would be had its configuration held the settings."""
+    """Makes a model what it would be had its configuration held the settings."""
     config = model.config
     changes = {name: value for name, value in settings.fields.items() if getattr(config, name, None) != value}
     scaling, divisors = _scaling_to_adopt(model, settings, source)
@@ -82,6 +82,8 @@ def _scaling_to_adopt(model: Any, settings: Settings, source: str) -> tuple[dict
 
     One that has a scaling must agree with the file.
     """
+    if not settings.rope and not settings.divisors:
+        return {}, None
     own, stated = model.config.rope_parameters, settings.rope
     divisors = torch.tensor(settings.divisors, device="cpu") if settings.divisors else None
     frequencies, scale = _frequencies(model, own, settings)
@@ -89,8 +91,6 @@ def _scaling_to_adopt(model: Any, settings: Settings, source: str) -> tuple[dict
         raise FileError(f"{source} has {len(divisors)} divisors for the model's {len(frequencies)} rotary frequencies")
     if own["rope_type"] == "default":
         return {} if stated.get("rope_type") in (None, "default") else stated, divisors
-    if not stated and divisors is None:
-        return {}, None
     if stated.get("rope_type", "default") == "default" and divisors is not None:
         expected, expected_scale = _frequencies(model, own | {"rope_type": "default"}, settings)
         expected, divisors, is_same = expected / divisors, None, True

@@ -27,12 +27,16 @@ def skeleton_of(model: Any) -> Any:
         raise ArgumentError(f"cannot build a {type(model).__name__} from its configuration alone: {error}") from None
 
 
+def loaded_dtype(model: Any, name: str, like: torch.Tensor) -> torch.dtype:
+    """Returns a tensor's dtype after `from_pretrained`, which keeps some of a 16-bit model in float32."""
+    patterns = (each.replace("*", ".*") for each in model._get_dtype_plan(like.dtype))
+    return torch.float32 if any(re.search(each, name) for each in patterns) else like.dtype
+
+
 def keep_float32(model: Any) -> None:
-    """Makes float32 those tensors of a model on the meta device that `from_pretrained` would load so."""
-    patterns = [each.replace("*", ".*") for each in model._get_dtype_plan(model.config.dtype)]
+    """Gives the tensors of a model on the meta device those dtypes."""
     for name, tensor in model.state_dict(keep_vars=True).items():
-        if tensor.is_floating_point() and any(re.search(each, name) for each in patterns):
-            tensor.data = tensor.data.float()
+        tensor.data = tensor.data.to(loaded_dtype(model, name, tensor))
 
 
 def fill_buffers(model: torch.nn.Module, *, is_loaded: bool) -> None:

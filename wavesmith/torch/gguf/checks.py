@@ -1,14 +1,16 @@
-"""Checks the keys of a GGUF file against the configuration of a model of Llama's kind that it is to fill."""
+"""Checks the keys of a GGUF file against the configuration of a model that it is to fill."""
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Mapping
 from typing import Any
 
 from wavesmith.api.gguf_tensors import GgufTensor
 from wavesmith.errors import FileError
-from wavesmith.torch.families import Family
+from wavesmith.torch.families import LLAMA_LIKE, Family
+from wavesmith.torch.gguf.configs import describe
 from wavesmith.torch.gguf.keys import Keys
 from wavesmith.torch.gguf.rope import scaling_of
 from wavesmith.torch.settings import Settings
@@ -32,10 +34,55 @@ _EXPERT_FIELDS = {
 }
 # No key states these, and llama.cpp always computes so.
 _IMPLIED = {"hidden_act": "silu", "is_causal": True, "norm_topk_prob": True}
+# What transformers takes for `rope_parameters` that a configuration leaves out.
+_USUAL = {"partial_rotary_factor": 1.0, "beta_fast": 32, "beta_slow": 1, "truncate": True, "mrope_interleaved": True}
+# These change no result, or are taken from the file. The width of an MLP shows in its tensors, if a layer has one.
+_UNCOMPARED = {
+    "intermediate_size",
+    "bos_token_id",
+    "eos_token_id",
+    "pad_token_id",
+    "max_position_embeddings",
+    "tie_word_embeddings",
+}
+# llama.cpp stores these families as another.
+_STORED_AS = {"glm4_moe_lite": "deepseek_v3"}
 
 
-def settings_of(config: Any, family: Family, keys: Keys, tensors: Mapping[str, GgufTensor]) -> Settings:
+def settings_of(config: Any, keys: Keys, tensors: Mapping[str, GgufTensor]) -> Settings:
     """Returns what the configuration must take from the file. Refuses a file that contradicts it, or that says more."""
+    if family := LLAMA_LIKE.get(config.model_type):
+        return _llama_like(config, family, keys, tensors)
+    stated, fields, divisors = describe(keys, tensors)
+    if _STORED_AS.get(config.model_type, config.model_type) != stated.model_type:
+        raise FileError(f"{keys.path} holds a {stated.model_type} model, not {config.model_type}")
+    # Each head of a delta net gets its own keys, as in `from_gguf`.
+    adopted = {name: getattr(stated, name) for name in fields if name == "linear_num_key_heads"}
+    compared = {field.name for field in dataclasses.fields(config)} - _UNCOMPARED - _guessed(keys) - adopted.keys()
+    for name in filter(compared.__contains__, fields):
+        if not _agrees(theirs := vars(stated).get(name), own := vars(config).get(name)):
+            raise FileError(f"the model of {keys.path} has {name} = {theirs!r}, but the configuration has {own!r}")
+    return Settings(adopted, {}, divisors)
+
+
+def _agrees(stated: Any, own: Any) -> bool:
+    """Whether a configuration has a file's value. It may have further `rope_parameters`, or a scaling of its own."""
+    if isinstance(stated, dict) and isinstance(own, dict):
+        return all(each == "default" or _agrees(each, own.get(key, _USUAL.get(key))) for key, each in stated.items())
+    if isinstance(stated, float) and isinstance(own, int | float):
+        # Files hold float32.
+        return math.isclose(stated, own, rel_tol=1e-6)
+    return bool(stated == own or not (stated or own))
+
+
+def _guessed(keys: Keys) -> set[str]:
+    """Returns the fields that a file does not state, for which `from_gguf` follows llama.cpp's guess."""
+    groups = () if keys.get("expert_group_count") else ("n_group", "topk_group", "topk_method")
+    return {"query_pre_attn_scalar", *groups}
+
+
+def _llama_like(config: Any, family: Family, keys: Keys, tensors: Mapping[str, GgufTensor]) -> Settings:
+    """These families also take a file that lacks keys, and a configuration that lacks what the file has."""
     path = keys.path
     if keys.architecture not in family.architectures:
         expected = family.architectures[0]

@@ -6,7 +6,7 @@ Where a file has no key for something, the value is that which llama.cpp takes.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from huggingface_hub.errors import StrictDataclassError
 from transformers import AutoConfig
@@ -17,7 +17,7 @@ from wavesmith.torch.gguf.keys import Keys
 from wavesmith.torch.gguf.rope import scaling_of
 
 Fields = dict[str, Any]
-_SIGMOID = 2
+_SOFTMAX, _SIGMOID = 1, 2
 _WINDOWS = {True: "sliding_attention", False: "full_attention"}
 
 
@@ -76,10 +76,10 @@ class _File:
     def experts(self, count: str, width: str = "moe_intermediate_size", used: str = "num_experts_per_tok") -> Fields:
         return self.fields(**{count: "expert_count", used: "expert_used_count", width: "expert_feed_forward_length"})
 
-    def sigmoid_experts(self) -> Fields:
-        """Returns the fields of DeepSeek V3's mixture of experts, which GLM and Nemotron-H have too."""
+    def grouped_experts(self, gating: int = _SIGMOID) -> Fields:
+        """Returns the fields of DeepSeek's mixture of experts, which GLM and Nemotron-H have too."""
         keys = self.keys
-        keys.expect("expert_gating_func", _SIGMOID, "only the router of DeepSeek V3 is known, with its sigmoid")
+        keys.expect("expert_gating_func", gating, "only a sigmoid with a bias, and a softmax without one, are known")
         return self.experts("n_routed_experts") | {
             "n_shared_experts": keys.number("expert_shared_count", 0),
             "first_k_dense_replace": keys.number("leading_dense_block_count", 0),
@@ -214,13 +214,12 @@ def _gemma4(file: _File) -> Fields:
 
 
 def _glm4_moe(file: _File) -> Fields:
-    return file.decoder(is_partial=True) | file.sigmoid_experts() | {"use_qk_norm": file.has(".attn_q_norm.weight")}
+    return file.decoder(is_partial=True) | file.grouped_experts() | {"use_qk_norm": file.has(".attn_q_norm.weight")}
 
 
 def _deepseek(file: _File) -> Fields:
     keys, rope = file.keys, file.rope()
-    if not file.has(".exp_probs_b.bias"):
-        raise FileError(f"{keys.path} has the router of DeepSeek V2, and only that of V3 is known")
+    is_v2 = keys.architecture == "deepseek2" and not file.has(".exp_probs_b.bias")
     # Newer files give the sizes of the latent cache under the plain keys.
     sizes = [[keys.number(f"attention.{each}_length{end}") for end in ("_mla", "")] for each in ("key", "value")]
     key_size, value_size = (own or plain or keys.required("attention.key_length") for own, plain in sizes)
@@ -228,13 +227,17 @@ def _deepseek(file: _File) -> Fields:
     multiplier = keys.number("rope.scaling.yarn_log_multiplier")
     if multiplier and rope["rope_type"] == "yarn":
         rope |= dict.fromkeys(("mscale", "mscale_all_dim"), round(multiplier / 0.1, 6))
-    fields = file.sigmoid_experts() | file.fields(
+    fields = file.grouped_experts(_SOFTMAX if is_v2 else _SIGMOID) | file.fields(
         intermediate_size="feed_forward_length",
         rms_norm_eps="attention.layer_norm_rms_epsilon",
         num_key_value_heads="attention.head_count",
         kv_lora_rank="attention.kv_lora_rank",
         qk_rope_head_dim="rope.dimension_count",
     )
+    if is_v2:
+        keys.expect("expert_weights_norm", False, "transformers' DeepSeek V2 does not normalise its experts' weights")
+        fields["model_type"] = "deepseek_v2"
+        fields["topk_method"] = "group_limited_greedy" if fields["topk_group"] < fields["n_group"] else "greedy"
     return fields | {
         "q_lora_rank": keys.number("attention.q_lora_rank") or None,
         "qk_nope_head_dim": key_size - fields["qk_rope_head_dim"],
@@ -246,6 +249,15 @@ def _deepseek(file: _File) -> Fields:
 def _deepseek_v32(file: _File) -> Fields:
     keys = {"index_n_heads": "head_count", "index_head_dim": "key_length", "index_topk": "top_k"}
     return _deepseek(file) | file.fields(**{field: f"attention.indexer.{key}" for field, key in keys.items()})
+
+
+def _glm_dsa(file: _File) -> Fields:
+    """A layer with no indexer of its own takes the keys that the layer before has chosen."""
+    # Without the key, llama.cpp tells GLM-5.2 by its context, and assumes that model's pattern.
+    is_sharing = file.keys.required("context_length") >= 2**20
+    usual = [not is_sharing or at < 2 or at % 4 == 2 for at in range(file.layers)]
+    has_own = file.keys.by_layer("attention.indexer.types", file.layers) or usual
+    return _deepseek_v32(file) | {"indexer_types": ["full" if each else "shared" for each in has_own]}
 
 
 def _nemotron_h(file: _File) -> Fields:
@@ -265,7 +277,7 @@ def _nemotron_h(file: _File) -> Fields:
         mamba_num_heads="ssm.time_step_rank",
     )
     if has_experts:
-        fields |= file.sigmoid_experts() | {"moe_latent_size": keys.number("moe_latent_size") or None}
+        fields |= file.grouped_experts() | {"moe_latent_size": keys.number("moe_latent_size") or None}
         fields |= file.fields(moe_shared_expert_intermediate_size="expert_shared_feed_forward_length")
     epsilons = [keys.number(f"attention.layer_norm{kind}_epsilon") for kind in ("_rms", "")]
     return fields | {
@@ -291,6 +303,7 @@ _ARCHITECTURES: dict[str, tuple[str, Callable[[_File], Fields]]] = {
     "gpt-oss": ("gpt_oss", _gpt_oss),
     "deepseek2": ("deepseek_v3", _deepseek),
     "deepseek32": ("deepseek_v32", _deepseek_v32),
+    "glm-dsa": ("glm_moe_dsa", _glm_dsa),
     "glm4": ("glm4", lambda file: file.decoder(is_partial=True)),
     "glm4moe": ("glm4_moe", _glm4_moe),
     "gemma3": ("gemma3_text", _gemma3),
@@ -300,8 +313,15 @@ _ARCHITECTURES: dict[str, tuple[str, Callable[[_File], Fields]]] = {
 }
 
 
-def config_of(keys: Keys, tensors: Mapping[str, GgufTensor]) -> tuple[Any, list[float]]:
-    """Returns the configuration, and the divisors of the rotary frequencies, for which it has no place."""
+class Description(NamedTuple):
+    config: Any
+    fields: list[str]
+    """The fields of the configuration that the file has set."""
+    divisors: list[float]
+    """The divisors of the rotary frequencies, for which a configuration has no place."""
+
+
+def describe(keys: Keys, tensors: Mapping[str, GgufTensor]) -> Description:
     if keys.architecture not in _ARCHITECTURES:
         raise FileError(f"{keys.path} has the architecture {keys.architecture}; known are {', '.join(_ARCHITECTURES)}")
     if "token_embd.weight" not in tensors:
@@ -323,6 +343,6 @@ def config_of(keys: Keys, tensors: Mapping[str, GgufTensor]) -> tuple[Any, list[
     kind = fields.pop("model_type", kind)
     keys.refuse_unread(kind)
     try:
-        return AutoConfig.for_model(kind, **fields), file.divisors
+        return Description(AutoConfig.for_model(kind, **fields), list(fields), file.divisors)
     except (ValueError, KeyError, StrictDataclassError) as error:
         raise FileError(f"the keys of {keys.path} make no {kind} model: {error}") from None

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import torch
 from transformers import AutoModelForCausalLM
 
-from wavesmith.torch import functional, parallel, settings, skeletons, swapping
-from wavesmith.torch.gguf.configs import config_of
+from wavesmith.torch import functional, parallel, settings, swapping
+from wavesmith.torch.gguf.configs import describe
 from wavesmith.torch.gguf.tensors import ModelFile
 from wavesmith.torch.gguf.tokenizer import read_vocabulary, special_ids, tokenizer_of
 from wavesmith.torch.stacks import Matrix
@@ -44,12 +44,11 @@ def from_gguf(
     """
     functional.type_of(dtype)
     cut, file = parallel.cut_of(group, split_experts), ModelFile(path, formats)
-    config, divisors = config_of(file.keys, file.tensors)
+    config, _, divisors = describe(file.keys, file.tensors)
     vocabulary = read_vocabulary(Path(path))
     made = tokenizer_of(vocabulary, Path(path)) if tokenizer else None
     with torch.device("meta"):
         model = AutoModelForCausalLM.from_config(config, dtype=dtype)
-    skeletons.keep_float32(model)
     model.generation_config.update(**special_ids(vocabulary))
 
     def read() -> Mapping[str, Matrix]:

@@ -22,7 +22,7 @@ from wavesmith.torch.gguf.checks import settings_of
 from wavesmith.torch.gguf.keys import Keys
 from wavesmith.torch.gguf.names import name_in_file
 from wavesmith.torch.gguf.rope import ROPE_TENSORS
-from wavesmith.torch.skeletons import is_transformers
+from wavesmith.torch.skeletons import is_transformers, loaded_dtype
 from wavesmith.torch.stacks import GateAndUp, Matrix
 from wavesmith.torch.states import converted
 from wavesmith.torch.weights import LABEL, Weight
@@ -83,6 +83,9 @@ class ModelFile:
         # A layer that shares the keys and values of an earlier one may still have weights for its own.
         sharing = range(layers - getattr(model.config, "num_kv_shared_layers", 0), layers)
         spare += [rf"blk\.{at}\.attn_(k|v|k_norm)\.weight" for at in sharing]
+        # So may one that shares an earlier layer's choice of keys.
+        kinds = getattr(model.config, "indexer_types", None) or ()
+        spare += [rf"blk\.{at}\.indexer\..*" for at, kind in enumerate(kinds) if kind == "shared"]
         for name in self.tensors:
             if name not in used and name not in (_OUTPUT, *ROPE_TENSORS) and not re.fullmatch("|".join(spare), name):
                 raise FileError(f"the model has no place for {name} of {self.path}; is it of another model?")
@@ -108,7 +111,7 @@ class ModelFile:
             raise FileError(f"{sources[0]} of {self.path} {shapes}")
         if isinstance(value, Matrix):
             return value
-        return converted(stacks.by_rows(owner, value) if is_stack else value, like.dtype, "it")
+        return converted(stacks.by_rows(owner, value) if is_stack else value, loaded_dtype(model, name, like), "it")
 
     def _rows(self, model: Any, tensor: GgufTensor, name: str, stem: str) -> GgufTensor:
         """Picks a tensor's rows in the model's order. That moves whole blocks, so it changes no value."""
@@ -131,15 +134,13 @@ class ModelFile:
 
 
 def read_into(model: Any, path: str | os.PathLike[str], formats: Iterable[str | Format]) -> dict[str, Matrix | Tensor]:
-    """Reads a file for a model of Llama's kind, and gives it the file's settings that its configuration lacks."""
-    kind = getattr(getattr(model, "config", None), "model_type", type(model).__name__)
-    if kind not in LLAMA_LIKE or not is_transformers(model):
-        raise ArgumentError(
-            f"a GGUF file can fill transformers' {', '.join(LLAMA_LIKE)} models, not {kind}; from_gguf builds others"
-        )
+    """Reads a file for a model, and gives it the file's settings that its configuration lacks."""
+    if not is_transformers(model):
+        raise ArgumentError(f"a GGUF file can fill a model of transformers, not a {type(model).__name__}")
     file = ModelFile(path, formats)
-    file.sources(model)
-    settings.apply(model, settings_of(model.config, LLAMA_LIKE[kind], file.keys, file.tensors), str(path))
+    if model.config.model_type in LLAMA_LIKE:
+        file.sources(model)
+    settings.apply(model, settings_of(model.config, file.keys, file.tensors), str(path))
     if model.get_output_embeddings() is not None:
         model.config.tie_word_embeddings = _OUTPUT not in file.tensors
         model.all_tied_weights_keys = model.get_expanded_tied_weights_keys(all_submodels=True)

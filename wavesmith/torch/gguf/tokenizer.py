@@ -35,6 +35,19 @@ _DEEPSEEK = (
     "[\u4e00-\u9fa5\u3040-\u30ff]+",
     r"[!-/:-@\[-`{-~][A-Za-z]+|[^\r\n\p{L}\p{P}\p{S}]?[\p{L}\p{M}]+| ?[\p{P}\p{S}]+[\r\n]*|" + _BLANKS,
 )
+# DeepSeek V2 lists its letters: those with a case, but for some blocks of Unicode.
+_UNLISTED = (
+    "\u0560-\u0588\u10c7-\u10ff\u1c80-\u1c8f\u2d00-\u2d2d\ua790-\uab68"
+    "\U00010570-\U000105bc\U00010d40-\U00010d8f\U00016e40-\U0001dfff"
+)
+_DEEPSEEK_V2 = (
+    r"[\r\n]",
+    rf"\s?[\p{{Lu}}\p{{Ll}}\p{{Lt}}&&[^{_UNLISTED}]]+",
+    "\\s?[!-/:-~\uff01-\uff0f\uff1a-\uff5e\u2018-\u201f\u3000-\u3002]+",
+    r"\s+$",
+    "[\u0800-\u9fa5\uac00-\ud7ff]+",
+    r"\p{N}+",
+)
 
 
 def _words(digits: int, letters: str = r"\p{L}") -> tuple[str]:
@@ -55,6 +68,7 @@ _SPLITTINGS = {
     "chatglm-bpe": _Splitting(_words(3)),
     **dict.fromkeys(("gpt-4o", "llama4"), _Splitting(_cased_words(3, f"{_SUFFIX}?"), True)),
     **dict.fromkeys(("tekken", "pixtral"), _Splitting(_cased_words(1), True, True)),
+    "deepseek-llm": _Splitting(_DEEPSEEK_V2),
     "deepseek-v3": _Splitting(_DEEPSEEK),
     "smollm": _Splitting((r"\p{N}", _GPT2)),
     "gpt-2": _Splitting((_GPT2,)),
