@@ -48,7 +48,8 @@ def test_todays_families_call_our_kernels_and_keep_few_floats(family, monkeypatc
     names = {source.name.replace("mixture", "experts") for source in called} - {"attend_step"}
     expected = {"embedding", "linear", "attend"} | ({"experts"} if stacks_of(plain) else set())
     mixers = {"qwen3_5": {"convolve", "delta_rule"}, "nemotro": {"convolve", "scan"}}
-    assert names == expected | mixers.get(family[:7], set())
+    latent = {"deepseek_v3": {"absorb", "unabsorb"}, "deepseek_v32": {"absorb", "unabsorb", "choose_keys"}}
+    assert names == expected | mixers.get(family[:7], set()) | latent.get(family, set())
 
 
 def test_sinks_and_biased_experts_on_the_emulator():
@@ -69,12 +70,12 @@ def test_any_activation(activation):
     assert error(wt.swap(copy.deepcopy(plain), "q8_0")(IDS).logits, plain(IDS).logits) < 1e-5
 
 
-def test_a_stack_that_no_format_fits_stays_floats_beside_the_other():
+def test_a_stack_that_no_format_fits_stays_floats_beside_the_other(caplog):
     plain = rounded(tiny("qwen3_moe", **MOE | {"moe_intermediate_size": 32}))
     plain.model.layers[0].mlp.experts.down_proj.data = torch.randn(4, 64, 24) / 8
     plain.model.layers[0].mlp.experts.gate_up_proj.data = through_gguf(torch.randn(4, 48, 64) / 8)
-    with pytest.warns(UserWarning, match="1 stacks of experts stay floats: .*down_proj has rows of 24"):
-        model = wt.swap(copy.deepcopy(plain), "q8_0")
+    model = wt.swap(copy.deepcopy(plain), "q8_0")
+    assert "fall back on floats: model.layers.0.mlp.experts.down_proj has rows of 24" in caplog.text
     assert isinstance(model.model.layers[0].mlp.experts.gate_up_proj, wt.Weight)
     assert error(model(IDS).logits, plain(IDS).logits) < 1e-5
 

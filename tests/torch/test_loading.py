@@ -14,7 +14,7 @@ import wavesmith as ws
 import wavesmith.torch as wt
 from tests.torch.families import float_share
 from tests.torch.toolkit import IDS, error, tiny
-from wavesmith.torch import checkpoints
+from wavesmith.torch import checkpoints, placing
 
 MOE = {"num_experts": 3, "num_experts_per_tok": 2, "moe_intermediate_size": 32, "num_hidden_layers": 1}
 OSS = {"num_local_experts": 3, "num_experts_per_tok": 2, "num_hidden_layers": 1}
@@ -86,11 +86,11 @@ def to_fp8(state, key):
 
 
 def to_gptq(state, key):
-    """Four bits in groups of 32, whose columns are in a random order but for the experts'."""
+    """Four bits in groups of 32, whose columns are in a random order but for one expert's."""
     rows, columns = state.pop(key).shape
     codes, groups = (
         torch.randint(16, (columns, rows)),
-        (torch.arange if "experts" in key else torch.randperm)(columns) // 32,
+        (torch.arange if "experts.1." in key else torch.randperm)(columns) // 32,
     )
     scales = (torch.rand(columns // 32, rows) / 30).half()
     words = (codes.view(-1, 8, rows) << torch.arange(0, 32, 4)[:, None]).sum(1).int()
@@ -161,6 +161,27 @@ def test_the_mxfp4_experts_of_gpt_oss(tmp_path):
     assert error(model(IDS).logits, plain(IDS).logits) < 1e-5
 
 
+def test_a_lone_format_falls_back_as_in_llama_cpp(tmp_path, caplog):
+    tiny(hidden_size=256, intermediate_size=40, num_hidden_layers=1).save_pretrained(tmp_path)
+    layer = load(tmp_path, "q4_k").model.layers[0]
+    assert (layer.mlp.up_proj.weight.format, layer.self_attn.o_proj.weight.format) == ("q4_k", "q5_0")
+    assert type(layer.mlp.down_proj) is torch.nn.Linear
+    assert "1 of 9 matrices fall back on q5_0: model.layers.0.self_attn.o_proj has rows of 64" in caplog.text
+
+
+def test_a_module_on_another_device_takes_its_inputs_along():
+    """The meta device stands for a second GPU."""
+    model, cpu, meta = wt.swap(tiny(tie_word_embeddings=True), "q8_0"), torch.device("cpu"), torch.device("meta")
+    for places, message in [({"": cpu, "lm_head": meta}, "share their weights"), ({"a": cpu, "b": meta}, "no device")]:
+        with pytest.raises(ws.ArgumentError, match=message):
+            placing.place(model, places)
+    with pytest.raises(ws.ArgumentError, match="cannot be offloaded"):
+        placing.checked({"": "meta", "lm_head": "cpu"})
+    placing.place(model, {"": cpu, "model.layers.1": meta, "model.norm": meta})
+    assert model.model.layers[0].mlp.up_proj.weight.device == cpu
+    assert model.model(IDS).last_hidden_state.is_meta
+
+
 NORM, DOWN = "model.norm.weight", "model.layers.0.mlp.experts.2.down_proj.weight"
 
 
@@ -172,7 +193,7 @@ NORM, DOWN = "model.norm.weight", "model.layers.0.mlp.experts.2.down_proj.weight
         (lambda state: state.pop(DOWN.replace("down", "up")), "q8_0", "lacks the gate or the up projection"),
         (lambda state: state[DOWN].fill_(torch.nan), "q8_0", r"experts\.2\.down_proj"),
         (lambda state: to_fp8(state, DOWN), "q8_0", "no configuration says in which layout"),
-        (len, "q4_k", "rows of 64, which are not whole blocks of q4_k"),
+        (len, ["q4_k"], "rows of 64, which are not whole blocks of q4_k"),
         (len, None, "name a format"),
         (len, "q4_kk", "did you mean"),
     ],

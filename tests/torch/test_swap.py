@@ -142,8 +142,9 @@ def test_any_module_that_holds_linears():
     ("options", "message"),
     [
         ({}, "either a format"),
-        ({"format": "q4_k"}, "model.embed_tokens has rows of 64, which are not whole blocks of q4_k"),
-        ({"format": lambda name: "q4_k" if name == "lm_head" else "q8_0"}, "lm_head has rows of 64"),
+        ({"format": "gptq_int4"}, "no matrix fits the format: model.embed_tokens has rows of 64"),
+        ({"format": ["q4_k"]}, "model.embed_tokens has rows of 64, which are not whole blocks of q4_k"),
+        ({"format": lambda name: ["q4_k"] if name == "lm_head" else "q8_0"}, "lm_head has rows of 64"),
         ({"format": "q8_0", "activations": "q8_2"}, "unknown format 'q8_2'"),
         ({"format": "q8_0", "activations": "q4_k"}, "not a whole number of q4_k blocks"),
         ({"format": "q8_0", "group": object()}, "init_process_group"),

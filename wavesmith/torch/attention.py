@@ -86,6 +86,8 @@ def attend(
             if chosen is not None or module.is_absorbing_faster(q.shape[2], k.shape[2]):
                 return module.attend_absorbed(q, k, v, *settings, chosen), None
         k, v = module.expanded(k, v)
+    elif indices is not None and lengths is not None:
+        raise ArgumentError("transformers' indexer cannot read the masks of Wavesmith's attention; swap the model")
     if may_use_kernel and _fits_kernel(q, k, v):
         return functional.attention(q, k, v, *settings, chosen), None
     return _attend_in_torch(q, k, v, *settings, chosen, wants_probabilities)

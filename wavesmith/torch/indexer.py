@@ -44,7 +44,9 @@ class _Indexer:
         stop = start + self.qk_rope_head_dim
         turn = getattr(sys.modules[original.__module__], rope)
         turned = turn(q[..., start:stop], k[..., start:stop], *position_embeddings, unsqueeze_dim=2)
-        q, k = (each.slice_scatter(part.to(x.dtype), -1, start, stop) for each, part in zip((q, k), turned, strict=True))
+        q, k = (
+            each.slice_scatter(part.to(x.dtype), -1, start, stop) for each, part in zip((q, k), turned, strict=True)
+        )
         k = k[:, :, 0] if past_key_values is None else past_key_values.update_indexer(k[:, :, 0], self.layer_idx)
 
         (batch, queries, heads, _), keys = q.shape, k.shape[1]

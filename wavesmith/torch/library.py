@@ -6,6 +6,7 @@ import contextlib
 import functools
 import hashlib
 import importlib.util
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -144,12 +145,20 @@ def precompiled_storage(format: str) -> BlockFormat | PartsFormat | None:
 
 
 @functools.cache
+def _warn_of_reference() -> None:
+    advice = "the CPU runs a slow float64 reference, which is meant for checking; move the model with .to('cuda')"
+    logging.getLogger("wavesmith.torch").warning(advice)
+
+
+@functools.cache
 def _function(source: Source, place: torch.device, emulated: str | None) -> Function:
     if place.type == "cuda":
         # A build of torch for ROCm calls its GPUs "cuda" too.
         target, device = gpus("hip" if torch.version.hip else "cuda")[place.index].chip, "gpu"
     elif place.type == "cpu":
         target, device = emulated or "", "emulator" if emulated else "reference"
+        if not emulated and not is_recording() and torch.cuda.is_available():
+            _warn_of_reference()
     else:
         raise DeviceError(f"modules run on the GPUs of CUDA and ROCm and on the CPU, not on '{place}'")
     if bundle := _LIBRARY.bundles.get((target, source.folder)):

@@ -13,7 +13,7 @@ from transformers.quantizers import AutoHfQuantizer, HfQuantizer, register_quant
 from transformers.utils.quantization_config import QuantizationConfigMixin
 
 from wavesmith.errors import ArgumentError, FileError
-from wavesmith.torch import stacks
+from wavesmith.torch import placing, stacks
 from wavesmith.torch.choosing import Chooser, candidates, read_importance
 from wavesmith.torch.formats import storage_of, text_of
 from wavesmith.torch.modules import Linear
@@ -130,14 +130,14 @@ class Loader(HfQuantizer):
         return True
 
     def update_device_map(self, device_map: dict[str, Any] | str | None) -> dict[str, Any] | None:
-        if isinstance(device_map, str):
-            # "auto" and its kin would spread the model by the size of its floats.
-            device_map = {"": torch.cuda.current_device() if torch.cuda.is_available() else "cpu"}
-        places = set(device_map.values()) if device_map else {"cpu"}
-        if len(places) > 1 or "disk" in places:
-            raise ArgumentError("a swapped model loads onto one device; name it, as in device_map='cuda'")
-        self.device = places.pop()
-        return device_map
+        """Keeps the map, and hides it from transformers, which would place the model by the size of its floats."""
+        if isinstance(device_map, str) and torch.cuda.device_count() < 2:
+            device_map = {"": 0 if torch.cuda.is_available() else "cpu"}
+        self.places = None if isinstance(device_map, str) else placing.checked(device_map or {"": "cpu"})
+        devices = set((self.places or {}).values())
+        # A model for several GPUs is assembled on the CPU.
+        self.device = devices.pop() if len(devices) == 1 else torch.device("cpu")
+        return {"": self.device} if device_map else None
 
     def update_tp_plan(self, config: Any) -> Any:
         """Reads the configuration. This is the only step at which a quantizer sees it before the model is built."""
@@ -178,8 +178,12 @@ class Loader(HfQuantizer):
     def _process_model_after_weight_loading(self, model: Any, **_: Any) -> Any:
         # These would make the model differ from the one that was saved: they forbid `half` and `float`.
         self.remove_quantization_config(model)
-        if not self.hidden:
-            return model
+        if self.hidden:
+            self._fill(model)
+        placing.place(model, self.places or placing.automatic(model))
+        return model
+
+    def _fill(self, model: Any) -> None:
         model.all_tied_weights_keys, model._keys_to_ignore_on_load_unexpected = self.ties, self.ignored
         for name in self.hidden:
             owner, attribute = _place(model, name)
@@ -192,7 +196,6 @@ class Loader(HfQuantizer):
             swap(model, state=self.state, **options)
         else:
             assemble(model, lambda: fill(model, self._read(model)), **options)
-        return model.to(self.device)
 
     def _read(self, model: Any) -> dict[str, Any]:
         from wavesmith.torch.checkpoints import read_checkpoint
