@@ -31,7 +31,7 @@ _ANY = {
     "boxed_weights": "whether weights are loaded by TMA",
     "column_lanes": "neighbouring lanes that take adjacent columns of a recurrence's state",
     "prefetches_state": "whether the state is fetched into L2 while the launch before still runs",
-    "short_tokens": "packed sequences of up to so many tokens go a token at a time, in a launch of their own",
+    "short_tokens": "packed sequences of up to this many tokens go a token at a time, in a launch of their own",
     "short_width": "the width in that launch",
     "staged_tokens": "tokens whose operands the recurrent form copies into LDS at once; with 0, it needs no LDS",
     "prepared": "whether a first launch leaves a recurrence's queries and keys in scratch, as operands",
