@@ -1,7 +1,9 @@
-"""Every link of the manual leads to a file and a heading that exist."""
+"""Every link of the manual leads to a file and a heading that exist, and the README's plot is current."""
 
 import re
 from pathlib import Path
+
+from benchmarks import plot
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -32,5 +34,11 @@ def test_links_lead_somewhere():
     assert not broken, "\n".join(broken)
 
 
-def test_the_readme_leads_to_every_page():
-    assert set(ROOT.glob("docs/**/*.md")) <= {target for target, _ in links(ROOT / "README.md")}
+def test_the_index_leads_to_every_page():
+    assert set(ROOT.glob("docs/*/*.md")) <= {target for target, _ in links(ROOT / "docs/README.md")}
+
+
+def test_the_plot_shows_the_readme_s_figures():
+    """`python -m benchmarks.plot` draws it again."""
+    rows = plot.rows_of((ROOT / "README.md").read_text(encoding="utf-8"))
+    assert plot.drawn(rows) == plot.PLOT.read_text(encoding="utf-8")
