@@ -41,6 +41,12 @@ def matmul(graph, x):
     return graph.let(f"matmul({graph.operand(x).text}, {w.text})", (*x.shape[:-1], w.shape[0]))
 
 
+def any_size(graph, x):
+    type = graph.pick(FLOATS) if graph.chance(0.2) else graph.format(x.shape[-1])
+    w = graph.parameter(type, graph.width(), x.shape[-1])
+    return graph.let(f"matmul({graph.floats(x).text}, {w.text}, specialise = false)", (*x.shape[:-1], w.shape[0]))
+
+
 def batched(graph, x):
     """Some of the batch axes of the weights are 1, or left out."""
     if not 1 < len(x.shape) < 5 or math.prod(map(graph.fixed, x.shape[:-1])) > 300:
@@ -113,7 +119,7 @@ def narrowed(graph, x):
 
 
 STARTS = [floats] * 7 + [blocks, gather] + [attention] * 3
-STEPS = [matmul] * 12 + [grouped, grouped, batched, batched, adapted, gated, unary, binary, binary, narrowed]
+STEPS = [matmul] * 11 + [any_size, grouped, grouped, batched, batched, adapted, gated, unary, binary, binary, narrowed]
 STEPS += [layers.transposed, layers.reshaped, layers.sliced, layers.store] * 2
 STEPS += [layers.rms_norm, layers.softmax, layers.summed, layers.top_k, layers.rope]
 STEPS += [axes.function, axes.chosen, axes.reduced] * 2

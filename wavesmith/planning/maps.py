@@ -13,7 +13,7 @@ from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.ir.graph.module import Launch, Node
 from wavesmith.ir.graph.ops.convolution import CausalConvOp
 from wavesmith.ir.graph.sharing import extent, sorts, walker
-from wavesmith.planning import sorting
+from wavesmith.planning import any_size, sorting
 from wavesmith.planning.plans import MapPlan, StageLayout
 from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
 from wavesmith.targets.target import LEAST_WAVE_SIZE, Target
@@ -98,6 +98,8 @@ def plan(launch: Launch, target: Target) -> MapPlan:
         return MapPlan(_ENCODING_THREADS // target.wave_size, 1)
     if launch.nodes[0].encodes_losslessly:
         return MapPlan(powers_of_two(_GROUP_THREADS, _bases(launch))[-1] // target.wave_size, least_width(launch))
+    if any_size.matmul_in(launch):
+        return MapPlan(any_size.THREADS // target.wave_size, 1)
     least, k = least_width(launch), _length(launch)
     if sorts(launch.nodes):
         width = 1 if sorting.merge_sorts(launch) else math.gcd(k or 1, _WIDE)
@@ -143,6 +145,8 @@ def reasons(launch: Launch, plan: MapPlan) -> list[str]:
         return ["a workgroup for each expert collects its choices, with no atomic operation"]
     if sorts(launch.nodes):
         return [sorting.reason(launch)]
+    if node := any_size.matmul_in(launch):
+        return any_size.AnySizeTile.of(node).reasons
     if node := walker(launch.nodes):
         return [f"each lane takes {plan.width} channels of {strip_tokens(node)} tokens; the first updates the state"]
     if (k := _length(launch)) is None:
@@ -165,6 +169,8 @@ def refuse_malformed(launch: Launch, target: Target, plan: MapPlan) -> Refusal |
     least, k, lanes = least_width(launch), _length(launch), plan.lanes_per_row
     if refusal := refuse_shape(target, plan.waves, lanes_per_row=1 if lanes is None else lanes):
         return refusal
+    if any_size.matmul_in(launch) and plan.width != 1:
+        return Refusal("the width must be 1, since one lane finishes each result of a matmul of any size")
     if plan.width < 1 or plan.width % least or (k or 1) % plan.width:
         return Refusal(f"the width must divide {k or 1} and be a multiple of {least}")
     group = _lane_group(launch)

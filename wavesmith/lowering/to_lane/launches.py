@@ -13,6 +13,7 @@ from wavesmith.lowering.to_lane.attention.launch import AttentionWorkgroup
 from wavesmith.lowering.to_lane.emitter import Workgroup
 from wavesmith.lowering.to_lane.interpreter import Interpreter
 from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered, chief
+from wavesmith.lowering.to_lane.maps.any_size import AnySizeMatmul
 from wavesmith.lowering.to_lane.maps.convolution import lower_convolution
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.maps.lossless import LosslessEncoder
@@ -23,7 +24,7 @@ from wavesmith.lowering.to_lane.matmul.routing import lower_route
 from wavesmith.lowering.to_lane.matmul.workgroup import MatmulWorkgroup
 from wavesmith.lowering.to_lane.recurrence.launch import lower_recurrence
 from wavesmith.lowering.to_lane.reduction_groups import ReductionGroup
-from wavesmith.planning import maps
+from wavesmith.planning import any_size, maps
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import MapPlan
@@ -89,6 +90,8 @@ def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer])
     if sorts(launch.nodes):
         return lower_selection(kernel, launch, buffers, plan.width)
     lane, ops = kernel.lane, Elementwise(kernel, launch, buffers)
+    if node := any_size.matmul_in(launch):
+        return AnySizeMatmul(ops, node).lower()
     if node := walker(launch.nodes):
         return lower_convolution(ops, node, plan.width)
     if any(node.kind == "expand" for node in launch.nodes):

@@ -109,10 +109,10 @@ class BatchedMatmulOp(Matmul):
 
 
 class AnySizeMatmulOp(Op):
-    """A matmul, plain or batched, whose N and K may be run-time dimensions. One lane computes each result, in f32."""
+    """A matmul, plain or batched, whose N and K may be run-time dimensions. It multiplies and sums in f32."""
 
     operands = ("x", "w")
-    traits = Trait.READS_MEMORY | Trait.ANY_LENGTH
+    traits = Trait.READS_MEMORY | Trait.ANY_LENGTH | Trait.WALKS_TOKENS
     run_time_rows = ("x", "w")
 
     def infer(self, x: TensorType, w: TensorType) -> TensorType:

@@ -33,7 +33,7 @@ from wavesmith.ir.lane.ops import Lane, distances_within
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.locations import error_at
 from wavesmith.lowering.to_lane import numbers
-from wavesmith.lowering.to_lane.maps import angles, any_size, blocks, indexing, keys
+from wavesmith.lowering.to_lane.maps import angles, blocks, indexing, keys
 from wavesmith.lowering.to_lane.maps.arithmetic import LaneArithmetic
 from wavesmith.lowering.to_lane.maps.blocks import Blocks
 from wavesmith.lowering.to_lane.maps.hadamard import transformed
@@ -190,7 +190,8 @@ def _gather(op: GatherOp, here: Elements, result: Tensor, w: Tensor, ids: Tensor
 
 
 @elements(Stateful)
-def _stateful(op: Stateful, here: Elements, result: Tensor, *operands: Tensor) -> Sequence[Value]:
+@elements(AnySizeMatmulOp)
+def _summed_in_loop(op: Op, here: Elements, result: Tensor, *operands: Tensor) -> Sequence[Value]:
     """Its launch has a loop over the tokens, which leaves each token's sums."""
     return here.launch.statistics[result]
 
@@ -205,11 +206,6 @@ def _low_rank(op: LowRankOp, here: Elements, result: Tensor, x: Tensor, w: Tenso
             total = factor.fma(weight, total)
         sums.append(total)
     return sums
-
-
-@elements(AnySizeMatmulOp)
-def _any_size_matmul(op: AnySizeMatmulOp, here: Elements, result: Tensor, x: Tensor, w: Tensor) -> list[Value]:
-    return [any_size.dot_product(here, x, w, here.column + element) for element in range(here.width)]
 
 
 @elements(RopeOp)

@@ -37,13 +37,11 @@ ReadField = Callable[[Field, Value], Value]
 
 _INTEGER_OPS = {"+": "addi", "-": "subi", "*": "muli", "&": "andi", "|": "ori", "^": "xori"}
 _FLOAT_OPS = {"+": "addf", "-": "subf", "*": "mulf", "/": "divf"}
-# A table in registers costs a select for each entry, so longer ones go to memory.
-_LONGEST_IN_REGISTERS = 16
 _ROUNDINGS = {"rint": "roundeven", "trunc": "trunc", "floor": "floor"}
 
 
 @dataclass
-class _Scope:
+class Scope:
     indices: Mapping[str, Value]
     ranges: ranges.Scope
     values: dict[int, Value] = field(default_factory=dict)
@@ -55,6 +53,9 @@ class Expressions:
     Both arms of a selection are computed, so indices, shifts and divisors are kept harmless in either.
     """
 
+    longest_in_registers = 16
+    """A table in registers costs a select for each entry, so longer ones go to memory."""
+
     def __init__(self, lane: Lane, read: ReadField, inputs: Sequence[Value] = (), sharers: int = 1) -> None:
         """`sharers` neighbouring lanes share each reduction, and each holds its part as the first terms."""
         self.lane, self.read, self.inputs, self.sharers = lane, read, inputs, sharers
@@ -64,19 +65,19 @@ class Expressions:
     def evaluate(self, expr: Expr, index: tuple[str, Value, int] | None = None) -> Value:
         """Computes an expression. `index` gives the name of its free index, its value, and how many values it has."""
         if index is None:
-            return self._visit(expr, _Scope({}, ranges.Scope({})))
+            return self._visit(expr, Scope({}, ranges.Scope({})))
         name, value, count = index
         span = (0, count - 1) if value.constant is None else (value.constant, value.constant)
-        return self._visit(expr, _Scope({name: value}, ranges.Scope({name: span})))
+        return self._visit(expr, Scope({name: value}, ranges.Scope({name: span})))
 
-    def _bounds(self, expr: Expr, scope: _Scope) -> ranges.Interval:
+    def _bounds(self, expr: Expr, scope: Scope) -> ranges.Interval:
         return self._analysis.visit(expr, scope.ranges)
 
-    def _type(self, scope: _Scope, *exprs: Expr) -> Type:
+    def _type(self, scope: Scope, *exprs: Expr) -> Type:
         bounds = [bound for expr in exprs for bound in self._bounds(expr, scope)]
         return I32 if INT32_RANGE[0] <= min(bounds) and max(bounds) <= INT32_RANGE[1] else I64
 
-    def _visit(self, expr: Expr, scope: _Scope) -> Value:
+    def _visit(self, expr: Expr, scope: Scope) -> Value:
         if id(expr) not in scope.values:
             if expr.is_float:
                 value = self._compute(expr, scope)
@@ -87,23 +88,23 @@ class Expressions:
             scope.values[id(expr)] = value
         return scope.values[id(expr)]
 
-    def _alike(self, scope: _Scope, result: Expr, *operands: Expr) -> list[Value]:
+    def _alike(self, scope: Scope, result: Expr, *operands: Expr) -> list[Value]:
         """Evaluates the operands in one type, which also holds the result."""
         values = [self._visit(operand, scope) for operand in operands]
         if operands[0].is_float:
             return values
         return [value.to(self._type(scope, result, *operands), signed=True) for value in values]
 
-    def _within(self, expr: Expr, scope: _Scope, count: int) -> Value:
+    def _within(self, expr: Expr, scope: Scope, count: int) -> Value:
         (low, high), value = self._bounds(expr, scope), self._visit(expr, scope).to(I32)
         return value if low >= 0 and high < count else value.at_most(count - 1)
 
-    def _truth(self, expr: Expr, scope: _Scope) -> Value:
+    def _truth(self, expr: Expr, scope: Scope) -> Value:
         if isinstance(expr, Binary) and expr.op in COMPARISONS and self._bounds(expr, scope) == (0, 1):
             return self._binary(expr, scope)
         return self._visit(expr, scope).compare("!=", 0)
 
-    def _compute(self, expr: Expr, scope: _Scope) -> Value:
+    def _compute(self, expr: Expr, scope: Scope) -> Value:
         match expr:
             case Const(number):
                 return self.lane.constant(number, F32)
@@ -139,7 +140,7 @@ class Expressions:
                 return self._reduce(expr, scope)
         raise AssertionError(expr)
 
-    def _escape(self, expr: Select, truth: Value, scope: _Scope) -> Value:
+    def _escape(self, expr: Select, truth: Value, scope: Scope) -> Value:
         """Lowers a selection that reads the side table. The table may have no rows, so the read needs a branch."""
         type, inner = F32 if expr.is_float else self._type(scope, expr), replace(scope, values=dict(scope.values))
         usual = self._visit(expr.otherwise, scope).to(type, signed=True)
@@ -148,16 +149,16 @@ class Expressions:
         )
         return value
 
-    def _lookup(self, expr: Lookup, scope: _Scope) -> Value:
+    def _lookup(self, expr: Lookup, scope: Scope) -> Value:
         table, index = expr.table, self._within(expr.index, scope, len(expr.table.values))
-        is_long = len(table.values) > _LONGEST_IN_REGISTERS and index.constant is None
+        is_long = len(table.values) > self.longest_in_registers and index.constant is None
         look_up = self.lane.read_table if is_long else self.lane.lookup
         if table.is_float:
             return look_up(np.array(table.values, np.float32).view(np.uint32).tolist(), index).bitcast(F32)
         low, high = (look_up([(int(v) >> shift) % 2**32 for v in table.values], index) for shift in (0, 32))
         return low if self._type(scope, expr) == I32 else high.to(I64) << 32 | low.to(I64)
 
-    def _binary(self, expr: Binary, scope: _Scope) -> Value:
+    def _binary(self, expr: Binary, scope: Scope) -> Value:
         if expr.op in ("&&", "||"):
             left, right = self._truth(expr.left, scope), self._truth(expr.right, scope)
             return left & right if expr.op == "&&" else left | right
@@ -183,7 +184,7 @@ class Expressions:
         rounded_up = rest.compare("!=", 0) & ((rest ^ right) < 0)
         return quotient - rounded_up.to(I64) if expr.op == "/" else rest + rounded_up.select(right, 0)
 
-    def _call(self, expr: Call, scope: _Scope) -> Value:
+    def _call(self, expr: Call, scope: Scope) -> Value:
         first, *others = expr.arguments
         value = self._visit(first, scope)
         match expr.function:
@@ -217,7 +218,7 @@ class Expressions:
                 return _fold(expr.function, *self._alike(scope, expr, first, others[0]))
         return numbers.small_float(expr.function, value.to(I32))
 
-    def _reduce(self, expr: Reduce, scope: _Scope) -> Value:
+    def _reduce(self, expr: Reduce, scope: Scope) -> Value:
         free = {part.name for part in walk(expr) if isinstance(part, Var)} - {expr.index.name}
         key = (id(expr), *(value for name, value in scope.indices.items() if name in free))
         if key not in self._reductions:
@@ -225,7 +226,7 @@ class Expressions:
             for step in range(expr.count // self.sharers):
                 indices = {**scope.indices, expr.index.name: self.lane.constant(step)}
                 spans = ranges.Scope({**scope.ranges.indices, expr.index.name: (step, step)})
-                terms.append(self._visit(expr.body, _Scope(indices, spans)))
+                terms.append(self._visit(expr.body, Scope(indices, spans)))
             if not expr.is_float:
                 type = max(self._type(scope, expr), *(term.type for term in terms), key=lambda type: type.bits)
                 terms = [term.to(type, signed=True) for term in terms]
@@ -252,7 +253,7 @@ class SharedExpressions(Expressions):
         super().__init__(lane, read)
         self._input, self._block, self._member, self._members = input, block, member, members
 
-    def _compute(self, expr: Expr, scope: _Scope) -> Value:
+    def _compute(self, expr: Expr, scope: Scope) -> Value:
         if isinstance(expr, Input):
             return self._input(self._within(expr.index, scope, self._block))
         return super()._compute(expr, scope)
@@ -270,7 +271,7 @@ class SharedExpressions(Expressions):
         indices = ((expr.index.name, self._member * each + step, expr.count) for step in range(each))
         terms = [self.evaluate(expr.body, index) for index in indices]
         if not expr.is_float:
-            type = max(self._type(_Scope({}, ranges.Scope({})), expr), terms[0].type, key=lambda type: type.bits)
+            type = max(self._type(Scope({}, ranges.Scope({})), expr), terms[0].type, key=lambda type: type.bits)
             terms = [term.to(type, signed=True) for term in terms]
         total = functools.reduce(fold, terms)
         for distance in distances_within(self._members):
@@ -279,7 +280,7 @@ class SharedExpressions(Expressions):
             total = fold(is_later.select(other, total), is_later.select(total, other))
         return total
 
-    def _reduce(self, expr: Reduce, scope: _Scope) -> Value:
+    def _reduce(self, expr: Reduce, scope: Scope) -> Value:
         """Keeps nothing else that it computes, since that lies in the branch of one field."""
         known = dict(self._reductions)
         value = super()._reduce(expr, scope)

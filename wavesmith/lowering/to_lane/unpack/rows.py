@@ -77,10 +77,10 @@ class BlockRow:
 
     def reader(self) -> ReadBlock:
         start = self.base.plus(self.offset, self.base.alignment)
-        return lambda block: functools.partial(_entry, start.at(block, self.block_bytes))
+        return lambda block: functools.partial(block_entry, start.at(block, self.block_bytes))
 
 
-def _entry(block: Address, field: Field, entry: Value) -> Value:
+def block_entry(block: Address, field: Field, entry: Value) -> Value:
     return block.plus(field.offset).at(entry, field.scalar.size).read(field.scalar.size)[0]
 
 

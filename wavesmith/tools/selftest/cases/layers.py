@@ -58,11 +58,11 @@ def _maps() -> Iterator[Case]:
       return gelu(8 * x) + relu(y), tanh(8 * x) / exp(y), silu(8 * x) - sigmoid(y)
     }"""
     yield Case("functions", functions, {"B": 2, "M": 3, "K": 101})
-    for name, length in (("f16", 77), ("q6_k", 512)):
+    for name, length in (("f16", 77), ("q6_k", 512), ("q4_0", 4480)):
         source = f"""kernel any_size(x: f32[B, M, K], w: {name}[B, N, K]) -> f32[B, M, N] {{
           return matmul(x, w, specialise = false)
         }}"""
-        yield Case(f"matmul-of-any-size-{name}", source, {"B": 2, "M": 3, "N": 19, "K": length})
+        yield Case(f"matmul-of-any-size-{name}", source, {"B": 2, "M": 9, "N": 19, "K": length})
     casts = "kernel casts(x: f32[M, K]) -> (f32[M, K], f32[M, K]) { return f32(f16(x)), f32(bf16(x)) }"
     yield Case("casts", casts, {"M": 5, "K": 300}, bound=0.0)
     tiny = (np.random.default_rng(0).standard_normal((3, 64)) * [[1e-6], [1e-38], [0]]).astype(np.float32)
