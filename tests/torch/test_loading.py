@@ -161,6 +161,12 @@ def test_the_mxfp4_experts_of_gpt_oss(tmp_path):
     assert error(model(IDS).logits, plain(IDS).logits) < 1e-5
 
 
+def test_the_options_may_be_a_dict(tmp_path):
+    tiny(num_hidden_layers=1).save_pretrained(tmp_path)
+    options = json.loads(wt.WavesmithConfig(["q4_k", "q4_0"]).to_json_string())
+    assert AutoModelForCausalLM.from_pretrained(tmp_path, quantization_config=options).lm_head.weight.format == "q4_0"
+
+
 def test_a_lone_format_falls_back_as_in_llama_cpp(tmp_path, caplog):
     tiny(hidden_size=256, intermediate_size=40, num_hidden_layers=1).save_pretrained(tmp_path)
     layer = load(tmp_path, "q4_k").model.layers[0]
@@ -176,7 +182,7 @@ def test_a_module_on_another_device_takes_its_inputs_along():
         with pytest.raises(ws.ArgumentError, match=message):
             placing.place(model, places)
     with pytest.raises(ws.ArgumentError, match="cannot be offloaded"):
-        placing.checked({"": "meta", "lm_head": "cpu"})
+        placing.planned({"": "meta", "lm_head": "cpu"})
     placing.place(model, {"": cpu, "model.layers.1": meta, "model.norm": meta})
     assert model.model.layers[0].mlp.up_proj.weight.device == cpu
     assert model.model(IDS).last_hidden_state.is_meta

@@ -7,7 +7,7 @@ import sys
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoConfig, AutoModelForCausalLM, LlamaForCausalLM
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, LlamaForCausalLM
 
 import wavesmith as ws
 import wavesmith.torch as wt
@@ -43,6 +43,12 @@ def test_from_pretrained_keeps_the_options_and_the_ties_through_shards_and_a_sec
     assert repr(loaded) == repr(model)
     assert torch.equal(loaded(IDS).logits, model(IDS).logits)
     assert loaded.half()(IDS).logits.dtype == torch.float16
+
+
+def test_the_base_model_of_a_saved_one(tmp_path):
+    model = wt.swap(tiny(tie_word_embeddings=True), "q4_0")
+    model.save_pretrained(tmp_path)
+    assert torch.equal(AutoModel.from_pretrained(tmp_path)(IDS)[0], model.model(IDS)[0])
 
 
 def test_from_pretrained_in_another_dtype(tmp_path):

@@ -22,12 +22,12 @@ from transformers.utils.logging import tqdm
 from wavesmith.api.importance import Importance
 from wavesmith.api.safetensors_weights import read_safetensors
 from wavesmith.errors import ArgumentError, FileError
-from wavesmith.torch import replacing, stacks
+from wavesmith.torch import replacing, settings, stacks
 from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix
 from wavesmith.torch.formats import parsed
 from wavesmith.torch.stacks import GateAndUp, Matrix
 from wavesmith.torch.states import converted, is_same
-from wavesmith.torch.weights import Weight
+from wavesmith.torch.weights import LABEL, Weight
 
 Reader = Callable[[], Tensor | Weight]
 _ORDER = "column_order"
@@ -98,6 +98,38 @@ def read_checkpoint(
     if missing := [name for name, _ in model.named_parameters(remove_duplicate=False) if name not in made]:
         raise FileError(f"the checkpoint has nothing for '{missing[0]}'; is it of another model?")
     return made
+
+
+def has_saved_weights(files: Sequence[str]) -> bool:
+    """Whether a checkpoint is of a swapped model. One of floats may share its configuration with such a model."""
+    with _readers(files, is_plain=True) as (readers, _):
+        return any(key.endswith(LABEL) for key in readers)
+
+
+def read_saved(model: Any, files: Sequence[str], conversions: Sequence[Any], device: Any) -> dict[str, Tensor]:
+    """Returns the state that `save_pretrained` wrote, on `device`, under this model's names.
+
+    A model of another class than the saved one, such as its base model, takes only the tensors that it has a place for.
+    """
+    own, state = model.state_dict(keep_vars=True), {}
+    is_saved_class = model.config.architectures == [type(model).__name__]
+    renamings = [each for each in conversions if isinstance(each, loading.WeightRenaming)]
+
+    def renamed(key: str) -> str | None:
+        # A weight's tensors have one more word after the parameter's name, or two in the halves of a stack.
+        for stem in (key.rsplit(".", words)[0] for words in range(3)):
+            name = (
+                stem if stem in own else loading.rename_source_key(stem, renamings, [], model.base_model_prefix, own)[0]
+            )
+            if name in own:
+                return name + key.removeprefix(stem)
+        return key if key == settings.KEY else None
+
+    with _readers(files, is_plain=True) as (readers, _):
+        for key, read in readers.items():
+            if name := key if is_saved_class else renamed(key):
+                state[name] = read().to("cpu" if key.endswith(LABEL) else device)
+    return state
 
 
 @contextlib.contextmanager

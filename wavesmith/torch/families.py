@@ -60,6 +60,9 @@ OUR_ATTENTION = frozenset(
     """.split()  # noqa: SIM905
 )
 
+# These hand text and images to a language model of their own configuration, which makes the masks.
+WRAPPERS = frozenset(["llama4", "mistral3", "qwen3_5", "qwen3_5_moe"])
+
 # These use transformers' interface for attention, but need something that ours lacks.
 NEEDS = {
     "compressed keys beside its cache": "deepseek_v4",
@@ -155,7 +158,8 @@ def gate_of(experts: Any) -> str | None:
 
 def obstacle_to_attention(model: Any) -> str | None:
     """Says why a model of transformers must keep its own attention, or returns None."""
-    for kind in dict.fromkeys(config.model_type for config in (model.config, model.config.get_text_config())):
+    kinds = (config.model_type for config in (model.config, model.config.get_text_config()))
+    for kind in (each for each in kinds if each not in WRAPPERS):
         if need := next((need for need, kinds in NEEDS.items() if kind in kinds.split()), None):
             return f"{kind} needs {need}"
         if kind not in OUR_ATTENTION:

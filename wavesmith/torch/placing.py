@@ -16,7 +16,10 @@ DeviceMap = dict[str, torch.device]
 _SPARE_SHARE = 0.1
 
 
-def checked(device_map: Mapping[str, Any]) -> DeviceMap:
+def planned(device_map: Mapping[str, Any] | str) -> DeviceMap | None:
+    """Checks a map. For "auto" and its kin among several GPUs it returns None, since the model's size decides."""
+    if isinstance(device_map, str):
+        return None if torch.cuda.device_count() > 1 else planned({"": 0 if torch.cuda.is_available() else "cpu"})
     refusal = "a swapped model cannot be offloaded to the CPU or the disk; give device_map only GPUs"
     if "disk" in device_map.values():
         raise ArgumentError(refusal)
@@ -26,23 +29,30 @@ def checked(device_map: Mapping[str, Any]) -> DeviceMap:
     return places
 
 
-def automatic(model: Any) -> DeviceMap:
+def first_stop(device_map: DeviceMap | None) -> torch.device:
+    """Returns where tensors go as they are read. A model for several GPUs is assembled on the CPU."""
+    devices = set((device_map or {}).values())
+    return devices.pop() if len(devices) == 1 else torch.device("cpu")
+
+
+def _automatic(model: Any) -> DeviceMap:
     """Returns the current GPU if the model fits there, and else shares its layers among all by their free memory."""
     from accelerate import infer_auto_device_map
 
     gpus, size = range(torch.cuda.device_count()), sum(each.nbytes for each in _tensors(model))
     room = {gpu: int(torch.cuda.mem_get_info(gpu)[0] * (1 - _SPARE_SHARE)) for gpu in gpus}
     if size <= room[torch.cuda.current_device()]:
-        return checked({"": torch.cuda.current_device()})
+        return {"": torch.device("cuda", torch.cuda.current_device())}
     found = infer_auto_device_map(model, room, no_split_module_classes=list(model._no_split_modules or ()))
     if not set(found.values()) <= set(gpus):
         sizes = f"takes {size / 1e9:.1f} GB, and the GPUs have room for {sum(room.values()) / 1e9:.1f} GB"
         raise DeviceError(f"the quantized model {sizes}; choose a smaller format")
-    return checked(found)
+    return {name: torch.device("cuda", gpu) for name, gpu in found.items()}
 
 
-def place(model: Any, device_map: DeviceMap) -> None:
+def place(model: Any, device_map: DeviceMap | None) -> None:
     """Moves each module to its device. On several devices, a module also moves its inputs there when it is called."""
+    device_map = device_map or _automatic(model)
     if len(devices := set(device_map.values())) == 1:
         model.to(devices.pop())
         return

@@ -17,9 +17,11 @@ from wavesmith.torch import placing, stacks
 from wavesmith.torch.choosing import Chooser, candidates, read_importance
 from wavesmith.torch.formats import storage_of, text_of
 from wavesmith.torch.modules import Linear
+from wavesmith.torch.replacing import plain_matrices
 from wavesmith.torch.rollback import configs_of
 from wavesmith.torch.skeletons import is_transformers, keep_float32
-from wavesmith.torch.swapping import assemble, fill, swap
+from wavesmith.torch.states import read_state
+from wavesmith.torch.swapping import assemble, fill
 from wavesmith.torch.weights import LABEL
 
 if TYPE_CHECKING:
@@ -65,7 +67,8 @@ class WavesmithConfig(QuantizationConfigMixin):
         attention: bool | None = None,
         fuse: bool = True,
     ) -> None:
-        for each in () if callable(format) else candidates(format):
+        # A misspelt format must not wait until the whole model has been quantized.
+        for each in (activations, *(() if callable(format) else candidates(format))):
             if each is not None:
                 storage_of(text_of(each))
         self.format, self.attention, self.fuse = format, attention, fuse
@@ -73,8 +76,21 @@ class WavesmithConfig(QuantizationConfigMixin):
         self.activations = None if activations is None else text_of(activations)
 
     def to_dict(self) -> dict[str, Any]:
-        format = self.format if isinstance(self.format, str | None) else repr(self.format)
-        return {"quant_method": METHOD, **vars(self), "format": format}
+        if callable(self.format):
+            return {"quant_method": METHOD, **vars(self), "format": repr(self.format)}
+        texts = [each and text_of(each) for each in candidates(self.format)]
+        return {
+            "quant_method": METHOD,
+            **vars(self),
+            "format": texts if isinstance(self.format, list | tuple) else texts[0],
+        }
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **_: Any) -> WavesmithConfig:
+        """Reads the options of a saved model, or those that a user has given as a dict in place of this class."""
+        if "format_version" in config_dict or "format" not in config_dict:
+            return SavedOptions(**config_dict)
+        return WavesmithConfig(**{name: each for name, each in config_dict.items() if name != "quant_method"})
 
 
 @register_quantization_config(METHOD)
@@ -93,6 +109,9 @@ class SavedOptions(WavesmithConfig):
         if format_version != VERSION or unknown:
             what = f"the option '{next(iter(unknown))}'" if format_version == VERSION else f"version {format_version}"
             raise FileError(f"quantization_config has {what}, which this Wavesmith does not know; upgrade Wavesmith")
+        for name, value in {"attention": attention, "fuse": fuse}.items():
+            if not isinstance(value, bool):
+                raise FileError(f"quantization_config has {name} = {value!r}, which must be true or false")
         if activations == _MIXED:
             raise FileError(f"this model's linears quantize their inputs in different ways; {_BY_STATE}")
         super().__init__(activations=activations, attention=None if attention else False, fuse=fuse)
@@ -131,12 +150,8 @@ class Loader(HfQuantizer):
 
     def update_device_map(self, device_map: dict[str, Any] | str | None) -> dict[str, Any] | None:
         """Keeps the map, and hides it from transformers, which would place the model by the size of its floats."""
-        if isinstance(device_map, str) and torch.cuda.device_count() < 2:
-            device_map = {"": 0 if torch.cuda.is_available() else "cpu"}
-        self.places = None if isinstance(device_map, str) else placing.checked(device_map or {"": "cpu"})
-        devices = set((self.places or {}).values())
-        # A model for several GPUs is assembled on the CPU.
-        self.device = devices.pop() if len(devices) == 1 else torch.device("cpu")
+        self.places = placing.planned(device_map or {"": "cpu"})
+        self.device = placing.first_stop(self.places)
         return {"": self.device} if device_map else None
 
     def update_tp_plan(self, config: Any) -> Any:
@@ -149,25 +164,21 @@ class Loader(HfQuantizer):
         return config
 
     def update_weight_conversions(self, conversions: list[Any]) -> list[Any]:
-        self.conversions = conversions
-        return [] if self.state else conversions
+        self.conversions = [each for each in conversions if not (self.has_state and isinstance(each, _RefuseUnmarked))]
+        return [] if self.has_state else conversions
 
     def _process_model_before_weight_loading(
         self, model: Any, checkpoint_files: Sequence[str] | None, **_: Any
     ) -> None:
-        from transformers.modeling_utils import load_state_dict
+        from wavesmith.torch.checkpoints import has_saved_weights
 
         if not checkpoint_files:
             raise ArgumentError("a state_dict is swapped by wavesmith.torch.swap, with a format or with state=...")
-        self.files, self.state, self.hidden = list(checkpoint_files), {}, {}
+        self.files, self.hidden = list(checkpoint_files), {}
         self.is_saved = isinstance(self.quantization_config, SavedOptions)
-        if self.is_saved:
-            with torch.device("cpu"):
-                state = {key: each for file in self.files for key, each in load_state_dict(file).items()}
-            # A model of floats may share its configuration with one that was swapped.
-            self.state = state if any(key.endswith(LABEL) for key in state) else {}
-            if not self.state and self.quantization_config.format is None:
-                return
+        self.has_state = self.is_saved and has_saved_weights(self.files)
+        if self.is_saved and not self.has_state and self.quantization_config.format is None:
+            return
         self.ties, model.all_tied_weights_keys = model.all_tied_weights_keys, {}
         self.hidden = dict(model.named_parameters(remove_duplicate=False))
         for name, parameter in self.hidden.items():
@@ -180,10 +191,12 @@ class Loader(HfQuantizer):
         self.remove_quantization_config(model)
         if self.hidden:
             self._fill(model)
-        placing.place(model, self.places or placing.automatic(model))
+        placing.place(model, self.places)
         return model
 
     def _fill(self, model: Any) -> None:
+        from wavesmith.torch.checkpoints import read_saved
+
         model.all_tied_weights_keys, model._keys_to_ignore_on_load_unexpected = self.ties, self.ignored
         for name in self.hidden:
             owner, attribute = _place(model, name)
@@ -192,19 +205,24 @@ class Loader(HfQuantizer):
         given = self.quantization_config
         attention = False if self.has_chosen_attention and not given.attention else given.attention
         options = {"activations": given.activations, "attention": attention, "fuse": given.fuse}
-        if self.state:
-            swap(model, state=self.state, **options)
-        else:
-            assemble(model, lambda: fill(model, self._read(model)), **options)
 
-    def _read(self, model: Any) -> dict[str, Any]:
+        def read() -> dict[str, Any]:
+            if not self.has_state:
+                return self._quantized(model)
+            return read_state(
+                model, read_saved(model, self.files, self.conversions, self.device), plain_matrices(model)
+            )
+
+        with torch.device("cpu"):
+            assemble(model, lambda: fill(model, read()), **options)
+
+    def _quantized(self, model: Any) -> dict[str, Any]:
         from wavesmith.torch.checkpoints import read_checkpoint
 
         keep_float32(model)
         given = self.quantization_config
         choice = (given.format, read_importance(given.imatrix))
-        with torch.device("cpu"):
-            return read_checkpoint(model, self.files, self.conversions, *choice, self.device, is_plain=self.is_saved)
+        return read_checkpoint(model, self.files, self.conversions, *choice, self.device, is_plain=self.is_saved)
 
 
 def _place(model: Any, name: str) -> tuple[Any, str]:

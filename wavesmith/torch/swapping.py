@@ -84,11 +84,13 @@ def assemble(
         weights = read()
         skeletons.fill_buffers(model, is_loaded=is_loaded)
         _replace(model, weights, None if activations is None else text_of(activations), cut)
+        # Fusing joins matrices, and each must be freed as soon as it has been copied.
+        del weights
         has_our_mixers = is_transformers and (attention is None or attention) and _swap_recurrences(model)
         if is_transformers and fuse:
             from wavesmith.torch import layers
 
-            for module in list(model.modules()):
+            for module in list(filter(layers.is_known, model.modules())):
                 layers.fuse(module)
         replacing.keep_a_parameter(model)
         if configs_of(model):

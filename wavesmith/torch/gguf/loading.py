@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import torch
 from transformers import AutoModelForCausalLM
 
-from wavesmith.torch import functional, parallel, settings, swapping
+from wavesmith.torch import functional, parallel, placing, settings, swapping
 from wavesmith.torch.gguf.configs import describe
 from wavesmith.torch.gguf.tensors import ModelFile
 from wavesmith.torch.gguf.tokenizer import read_vocabulary, special_ids, tokenizer_of
@@ -29,7 +29,7 @@ def from_gguf(
     path: str | os.PathLike[str],
     *,
     device: Any = "cpu",
-    dtype: torch.dtype = torch.bfloat16,
+    dtype: torch.dtype | str = torch.bfloat16,
     tokenizer: bool = True,
     formats: Iterable[str | Format] = (),
     activations: str | Format | None = None,
@@ -42,7 +42,9 @@ def from_gguf(
 
     The tokenizer is None if the file has none, or with `tokenizer=False`. The options after that are those of `swap`.
     """
+    dtype = getattr(torch, dtype, dtype) if isinstance(dtype, str) else dtype
     functional.type_of(dtype)
+    places = placing.planned(device if device == "auto" else {"": device or "cpu"})
     cut, file = parallel.cut_of(group, split_experts), ModelFile(path, formats)
     config, _, divisors = describe(file.keys, file.tensors)
     vocabulary = read_vocabulary(Path(path))
@@ -55,7 +57,10 @@ def from_gguf(
         if divisors:
             settings.apply(model, settings.Settings(divisors=divisors), str(path))
         # A GPU is to hold only its share of a model that is cut.
-        return swapping.fill(model, file.read(model, None if cut else device), is_cut=cut is not None)
+        return swapping.fill(
+            model, file.read(model, "cpu" if cut else placing.first_stop(places)), is_cut=cut is not None
+        )
 
     swapping.assemble(model, read, activations=activations, attention=attention, fuse=fuse, cut=cut)
-    return Loaded(model.to(device), made)
+    placing.place(model, places)
+    return Loaded(model, made)
