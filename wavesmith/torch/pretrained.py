@@ -107,7 +107,7 @@ class SavedOptions(WavesmithConfig):
         **unknown: object,
     ) -> None:
         if format_version != VERSION or unknown:
-            what = f"the option '{next(iter(unknown))}'" if format_version == VERSION else f"version {format_version}"
+            what = f"the option '{next(iter(unknown))}'" if format_version == VERSION else f"version {format_version!r}"
             raise FileError(f"quantization_config has {what}, which this Wavesmith does not know; upgrade Wavesmith")
         for name, value in {"attention": attention, "fuse": fuse}.items():
             if not isinstance(value, bool):
