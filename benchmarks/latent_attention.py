@@ -7,6 +7,7 @@ context, the same weights also run with `attention=False`, so with transformers'
 difference is that between the logits of the two after the first step.
 """
 
+import itertools
 import statistics
 import time
 
@@ -49,7 +50,7 @@ def step_time(model, ids):
             pass
 
     model.generate(ids, max_new_tokens=STEPS, streamer=Clock())
-    return statistics.median(after - before for before, after in zip(times[9:], times[10:], strict=False))
+    return statistics.median(after - before for before, after in itertools.pairwise(times))
 
 
 def second_logits(model, ids):
