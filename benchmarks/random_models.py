@@ -156,3 +156,19 @@ def file_of(name, folder: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         write(MODELS[name], path.with_suffix(".part")).rename(path)
     return path
+
+
+def write_adapter(model, path: Path, rank=8) -> Path:
+    """Writes a LoRA adapter for each layer's query projection and last matrix."""
+    rng, writer = np.random.default_rng(1), gguf.GGUFWriter(path, model.architecture)
+    writer.add_type("adapter")
+    writer.add_string("adapter.type", "lora")
+    for name, shape in tensor_shapes(model).items():
+        if name.endswith(("attn_q.weight", "ffn_down.weight")):
+            for part, sizes in (("a", (rank, shape[1])), ("b", (shape[0], rank))):
+                writer.add_tensor(f"{name}.lora_{part}", np.float16(rng.standard_normal(sizes) * sizes[1] ** -0.5))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return path

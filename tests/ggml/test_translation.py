@@ -1,13 +1,17 @@
 """Runs of ggml's nodes as text, and the sizes that each text serves. `make ggml` checks the numbers of real graphs."""
 
+import json
+import re
 import struct
+import subprocess
 
 import numpy as np
 import pytest
 
 import wavesmith as ws
-from wavesmith.ggml.jobs import compile_run
+from wavesmith.ggml.jobs import TUNING_VARIABLE, compile_run
 from wavesmith.ggml.runs import numbers_of, read_run
+from wavesmith.ggml.saving import file_stem, saved_text
 from wavesmith.ggml.translation import translate
 from wavesmith.tools.cli import main
 
@@ -31,12 +35,16 @@ class Nodes(list):
 
 
 def rotated_heads(tokens):
+    return read_run(rotating(tokens))
+
+
+def rotating(tokens):
     nodes = Nodes()
     w, x = nodes.add("INPUT", [64, 128], type="q8_0", is_weight=True), nodes.add("INPUT", [64, tokens])
     heads = nodes.add("VIEW", [32, 4, tokens], nodes.add("MUL_MAT", [128, tokens], w, x))
     positions = nodes.add("INPUT", [tokens], type="i32")
     nodes.add("ROPE", [32, 4, tokens], heads, positions, params=[0, 32, 0, 0, 0, 1e4, 1.0, 0.0, 1.0])
-    return read_run(nodes)
+    return nodes
 
 
 def serves(translation, run):
@@ -108,3 +116,31 @@ def test_an_op_with_no_translation_is_an_error_that_names_it():
 def test_the_command_refuses(words, message, tmp_path, capsys):
     assert main(["ggml", *words.format(tmp_path).split()]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_the_commands_of_a_saved_kernel_give_a_table_that_the_backend_follows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    nodes = Nodes()
+    w, x = nodes.add("INPUT", [64, 128], type="q8_0", is_weight=True), nodes.add("INPUT", [64])
+    nodes.add("MUL_MAT", [128], w, x)
+    translation = translate(read_run(nodes))
+    (tmp_path / f"{file_stem(translation)}.ws").write_text(text := saved_text(translation, "gfx1151"))
+    explain, tune = map(str.split, re.findall(r"^# wavesmith (.*)", text, re.M))
+    assert (main(explain), main([*tune, "--device", "simulator", "--candidates", "1"])) == (0, 0)
+    table = json.loads((tmp_path / "tuned.json").read_text())
+    monkeypatch.setenv(TUNING_VARIABLE, "tuned.json")
+    for waves in (1, 2):
+        table["entries"][0]["schedule"] = {"waves": waves}
+        (tmp_path / "tuned.json").write_text(json.dumps(table))
+        # An entry ends with its last launch's block, dynamic LDS and whether it starts early.
+        assert struct.unpack("<5q", compile_run("gfx1151", nodes)[-40:])[0] == 32 * waves
+
+
+def test_a_saved_kernel_says_what_its_dimensions_count():
+    first, explain, tune = saved_text(translate(rotated_heads(7)), "gfx942").splitlines()[:3]
+    assert first == "# M: tokens" and explain.endswith(".ws --target gfx942 M=7") and " M=4,8,16," in tune
+
+
+def test_a_run_is_not_split_for_good_because_clang_was_killed(monkeypatch):
+    monkeypatch.setattr(subprocess, "run", lambda command, **_: subprocess.CompletedProcess(command, -9, b"", b""))
+    assert "clang was killed" in compile_run("gfx1151", rotating(3))

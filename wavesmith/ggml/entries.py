@@ -16,8 +16,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from wavesmith.errors import CompileError
 from wavesmith.ggml.memory import Memory, row_bytes
 from wavesmith.ggml.runs import Run
+from wavesmith.ggml.saving import file_stem, saved_text
 from wavesmith.ggml.sizes import Condition, multiple_of
-from wavesmith.ggml.translation import Translation, file_name, name_of
+from wavesmith.ggml.translation import Translation, name_of
 from wavesmith.runtime import expression
 from wavesmith.runtime.bundle import Bundle
 from wavesmith.runtime.expression import Expression, Operation
@@ -43,7 +44,8 @@ def entry_of(translation: Translation, bundle: Bundle) -> bytes:
     needed = [each for each in conditions if expression.dims_in(each.left) | expression.dims_in(each.right)]
     launches = [word for launch in call.variant.launches for word in call.launch(launch)]
     sections = _conditions(needed), _words(_expression(call.scratch_bytes)), _words(launches)
-    head = _section(file_name(translation).encode(), translation.text.encode(), *sections)
+    text = saved_text(translation, bundle.manifest.target)
+    head = _section(file_stem(translation).encode(), text.encode(), *sections)
     suffix = "hsaco" if bundle.manifest.platform == "hip" else "ptx"
     codes = (
         _section(each.symbol.encode(), bundle.files[f"{each.symbol}.{suffix}"])

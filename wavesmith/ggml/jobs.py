@@ -22,7 +22,7 @@ def compile_run(chip: str, described: Sequence[Mapping[str, Any]]) -> bytes | st
     try:
         options = Options.of(os.environ.get(TUNING_VARIABLE) or None)
         return _entry(run, chip, options)
-    except Error as error:
+    except (Error, OSError) as error:
         nodes = "; ".join(f"{each.op} {each.type}{list(each.sizes)}" for each in run)
         return f"cannot compile {name_of(run)} for {chip} ({nodes}): {error}"
 

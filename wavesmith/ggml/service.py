@@ -6,7 +6,6 @@ import contextlib
 import json
 import multiprocessing
 import os
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -40,12 +39,11 @@ class Service:
                 return
             request = json.loads(message)
             runs = request["runs"]
+            _show_progress(0, len(runs))
             for count, (number, answer) in enumerate(self._answers(request), 1):
                 if isinstance(answer, bytes):
                     answer = _keep(runs[number]["key"], answer)
-                if len(runs) > 1:
-                    end = "\r" if sys.stderr.isatty() and count < len(runs) else "\n"
-                    print(f"wavesmith: compiled {count} of {len(runs)} kernels", end=end, file=sys.stderr)
+                _show_progress(count, len(runs))
                 self._channel.answer(number, answer)
 
     def rest(self) -> None:
@@ -75,6 +73,14 @@ class Service:
             except BrokenProcessPool:
                 self.rest()
                 yield jobs[job], "a compiling process was killed, perhaps for want of memory"
+
+
+def _show_progress(count: int, total: int) -> None:
+    """A program whose standard error is closed or full still gets its kernels."""
+    if total > 1:
+        with contextlib.suppress(OSError):
+            end = "\r" if os.isatty(2) and count < total else "\n"
+            os.write(2, f"wavesmith: compiled {count} of {total} kernels{end}".encode())
 
 
 def _keep(key: str, entry: bytes) -> bytes | str:

@@ -12,11 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wavesmith.errors import DeviceError, FileError
+from wavesmith.errors import ArgumentError, DeviceError, FileError
 from wavesmith.runtime.views import Array
 
 BACKEND, SESSION = "libggml-wavesmith.so", "libwavesmith-session.so"
 _FLASH_ATTENTION = {"auto": -1, "off": 0, "on": 1}
+_POOLING = {"": -1, "none": 0, "mean": 1, "cls": 2, "last": 3, "rank": 4}
 _LOGGER = ctypes.CFUNCTYPE(None, c_int, c_char_p, c_void_p)
 _ERROR = 4
 
@@ -32,6 +33,28 @@ class Settings:
     flash_attention: str = "auto"
     key_type: str = "f16"
     value_type: str = "f16"
+    gpu_layers: int = -1
+    """All of them, if it is negative."""
+    host_tensors: str = ""
+    """A pattern for the names of the weights that stay on the host."""
+    has_embeddings: bool = False
+    pooling: str = ""
+    """The model's own, if it is empty."""
+    adapters: tuple[Path, ...] = ()
+
+
+class _Settings(ctypes.Structure):
+    """As in `c/session.c`."""
+
+    _numbers = "context", "batch", "sequences", "is_unified", "flash_attention", "gpu_layers", "has_embeddings"
+    _texts = "key_type", "value_type", "host_tensors"
+    _fields_ = (*((name, c_int) for name in (*_numbers, "pooling")), *((name, c_char_p) for name in _texts))
+
+    @staticmethod
+    def of(settings: Settings) -> _Settings:
+        given = vars(settings) | {name: os.fsencode(getattr(settings, name)) for name in _Settings._texts}
+        given |= {"flash_attention": _FLASH_ATTENTION[settings.flash_attention], "pooling": _POOLING[settings.pooling]}
+        return _Settings(*(given[field[0]] for field in _Settings._fields_))
 
 
 class Llama:
@@ -49,7 +72,13 @@ class Llama:
             raise self.failure("the backend has no device")
         if not llama.ggml_backend_reg_by_name(b"CPU"):
             llama.ggml_backend_load_all_from_path(os.fsencode(libraries))
-        self.calls.open_session.restype, self.calls.logits.restype = c_void_p, ctypes.POINTER(ctypes.c_float)
+        self.calls.open_session.restype = c_void_p
+        self.calls.logits.restype = self.calls.embedding.restype = ctypes.POINTER(ctypes.c_float)
+        self.calls.shift.restype = self.calls.reload.restype = self.calls.is_recurrent.restype = ctypes.c_bool
+
+    def idle_cpu(self) -> None:
+        """Has the CPU skip its part of each graph in later sessions."""
+        self.calls.idle_cpu()
 
     def failure(self, what: str) -> DeviceError:
         errors = "".join(text for level, text in self.log if level == _ERROR)
@@ -60,10 +89,12 @@ class Llama:
 class Session:
     def __init__(self, llama: Llama, model: Path, settings: Settings, *, is_on_cpu: bool = False) -> None:
         self._llama, self._calls = llama, llama.calls
-        sizes = settings.context, settings.batch, settings.sequences, settings.is_unified
-        types = settings.key_type.encode(), settings.value_type.encode()
-        backend, flash = c_void_p(None if is_on_cpu else llama.backend), _FLASH_ATTENTION[settings.flash_attention]
-        self._handle = c_void_p(self._calls.open_session(os.fsencode(model), backend, *sizes, flash, *types))
+        for name in (settings.key_type, settings.value_type):
+            if self._calls.type_named(os.fsencode(name)) < 0:
+                raise ArgumentError(f"ggml has no type '{name}' for a KV cache; the usual ones are f16, q8_0 and q4_0")
+        backend, given = c_void_p(None if is_on_cpu else llama.backend), ctypes.byref(_Settings.of(settings))
+        adapters = (c_char_p * len(settings.adapters))(*map(os.fsencode, settings.adapters))
+        self._handle = c_void_p(self._calls.open_session(os.fsencode(model), backend, given, adapters, len(adapters)))
         if not self._handle:
             raise llama.failure(f"llama.cpp cannot load {model} with these settings")
 
@@ -76,9 +107,28 @@ class Session:
         """Returns those of a token of the last batch."""
         return np.ctypeslib.as_array(self._calls.logits(self._handle, token), (self.words,)).copy()
 
+    def embedding(self, sequence: int) -> Array:
+        """Returns the pooled one of a sequence of the last batch."""
+        length = self._calls.embedding_length(self._handle)
+        return np.ctypeslib.as_array(self._calls.embedding(self._handle, sequence), (length,)).copy()
+
+    def shift(self, sequence: int) -> bool:
+        """Drops a sequence's first token, as a shift of the context does, and tells whether the model allows that."""
+        return bool(self._calls.shift(self._handle, sequence))
+
+    def reload(self, sequence: int) -> None:
+        """Saves a sequence's state on the host, erases it and restores it."""
+        if not self._calls.reload(self._handle, sequence):
+            raise self._llama.failure("llama.cpp cannot save and restore a sequence")
+
     @functools.cached_property
     def words(self) -> int:
         return int(self._calls.count_words(self._handle))
+
+    @property
+    def is_recurrent(self) -> bool:
+        """Whether any layer keeps a state in place of a KV cache."""
+        return bool(self._calls.is_recurrent(self._handle))
 
     def forget(self) -> None:
         """Empties the KV cache."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import itertools
 import re
 import string
@@ -24,6 +23,7 @@ _LONGEST_NAME = 40
 
 @dataclass(frozen=True)
 class Translation:
+    run: Run
     name: str
     text: str
     program: frontend.Program
@@ -53,7 +53,7 @@ def translate(run: Run) -> Translation:
         specialised = program.kernel(name).static_dims
         if not specialised:
             results = tuple(memory for _, memory in writer.results)
-            return Translation(name, text, program, writer.parameters, results, dims, sizes)
+            return Translation(run, name, text, program, writer.parameters, results, dims, sizes)
         for dim in specialised:
             sizes.fix(dims[dim])
 
@@ -63,10 +63,6 @@ def name_of(run: Run) -> str:
     ops = dict.fromkeys(tensor.op.lower() for tensor in run if tensor.op not in ("INPUT", "VIEW"))
     names = itertools.accumulate(ops, lambda name, op: f"{name}_{op}", initial="ggml")
     return [name for name in names if len(name) <= _LONGEST_NAME][-1]
-
-
-def file_name(translation: Translation) -> str:
-    return f"{translation.name}-{hashlib.sha256(translation.text.encode()).hexdigest()[:8]}"
 
 
 def _settled(run: Run, sizes: Sizes) -> Writer:

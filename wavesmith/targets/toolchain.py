@@ -9,13 +9,14 @@ from __future__ import annotations
 import functools
 import importlib.util
 import re
+import signal
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from wavesmith import targets
-from wavesmith.errors import CompileError
+from wavesmith.errors import CompileError, Error
 from wavesmith.targets import mending, shipped
 from wavesmith.targets.target import Target
 
@@ -134,6 +135,9 @@ def _run(subject: str, text: str, tool: str, *options: str) -> str:
         done = subprocess.run([_zig(), tool, *options], input=text.encode(), capture_output=True, env={}, check=False)
     except OSError as error:
         raise CompileError(f"cannot start {tool} ({_zig()}): {error.strerror}") from None
+    if done.returncode == -signal.SIGKILL:
+        # A CompileError would make the caller settle for other code, which a cache would keep.
+        raise Error(f"{tool} was killed, perhaps for want of memory")
     if done.returncode != 0:
         complaint = _first_error(done.stderr.decode(errors="replace")) or f"it ended with status {done.returncode}"
         failure = CompileError(f"{tool} cannot compile the {subject}: {complaint}")

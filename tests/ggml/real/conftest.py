@@ -35,7 +35,7 @@ class Build:
 
 @pytest.fixture(scope="session")
 def backend(tmp_path_factory):
-    return Build(Path(os.environ["WAVESMITH_TEST_LLAMA_CPP"]).absolute(), tmp_path_factory.mktemp("backend"))
+    return Build(Path(os.environ["WAVESMITH_TEST_LLAMA_CPP"]).absolute(), tmp_path_factory.mktemp("backend") / "a b")
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """Whatever goes wrong, llama.cpp gets an error and a message. Its programs end with 1, and not by a signal."""
 
 import shutil
+import sys
 
 import pytest
 
 from tests.ggml.real.conftest import Build
+from wavesmith.ggml.session import BACKEND
 from wavesmith.tools.cli import main
 
 
@@ -24,14 +26,42 @@ def test_a_compiler_that_fails(backend, python_whose_compiler, command, message)
 
 
 def test_the_cache_serves_a_later_start_unless_it_is_damaged(backend, python_whose_compiler, tmp_path):
-    cache = {"WAVESMITH_CACHE_DIR": tmp_path / "cache"}
+    cache = {"WAVESMITH_CACHE_DIR": tmp_path / "the cache"}
     assert backend.op(**cache).returncode == 0
     assert backend.op(python=python_whose_compiler("exit 1"), **cache).returncode == 0
-    (entry,) = tmp_path.glob("cache/*/*.run")
+    assert backend.op(python=python_whose_compiler("exit 1"), tuning="none", **cache).returncode == 1
+    (entry,) = tmp_path.glob("the cache/*/*.run")
     whole = entry.read_bytes()
     entry.write_bytes(whole[:-9] + b"\xff" + whole[-8:])
     done = backend.op(**cache)
     assert (done.returncode, "is damaged" in done.stderr, entry.read_bytes()) == (0, True, whole)
+
+
+def test_a_cache_that_cannot_be_written_costs_only_a_compilation(backend):
+    assert backend.op(WAVESMITH_CACHE_DIR=backend.folder / BACKEND / "cache").returncode == 0
+
+
+def test_a_tuning_table_that_cannot_be_read(backend, tmp_path):
+    done = backend.op(tuning=tmp_path / "tuned.json")
+    assert (done.returncode, "tuned.json" in done.stderr) == (1, True)
+
+
+LIST_BACKENDS = """
+import ctypes, sys
+ggml = ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
+ggml.ggml_backend_load.restype = ggml.ggml_backend_reg_get.restype = ctypes.c_void_p
+loaded = {ggml.ggml_backend_load(path.encode()): number for number, path in enumerate(sys.argv[2:])}
+print([loaded[ggml.ggml_backend_reg_get(index)] for index in range(ggml.ggml_backend_reg_count())])
+print(ggml.ggml_backend_dev_count())
+"""
+
+
+def test_our_devices_come_before_those_of_the_build_s_own_gpu_backend(backend, tmp_path):
+    """llama.cpp uses the first device that it finds for a GPU. A copy of the backend stands in for the other."""
+    other = shutil.copy(backend.folder / BACKEND, tmp_path / "libggml-hip.so")
+    libraries = backend.programs / "libggml.so", backend.programs / "libggml-cpu.so", other, backend.folder / BACKEND
+    done = backend.run(sys.executable, "-c", LIST_BACKENDS, *libraries)
+    assert done.stdout == "[0, 2, 1]\n3\n", done.stderr
 
 
 def test_a_full_gpu(backend):

@@ -1,5 +1,6 @@
 """The backend's numbers, against those of llama.cpp's CPU."""
 
+import re
 import shutil
 import sys
 
@@ -9,8 +10,9 @@ from benchmarks import random_models
 from tests.ggml.real.conftest import Build
 from wavesmith.tools.cli import main
 
-# Of the logits, after two layers whose activations have 8 bits. A wrong op gives 0.3 or more.
-ERROR = 0.04
+# Of the logits, after two layers whose activations have 8 bits. A shift of the context quantizes q8_0 keys again, which
+# gives 0.044. A wrong op gives 0.3 or more.
+ERROR = 0.06
 OF_MODELS = "MUL_MAT,MUL_MAT_ID,FLASH_ATTN_EXT,ROPE,SET_ROWS,GET_ROWS,SOFT_MAX,RMS_NORM,CPY,CONCAT,GATED_DELTA_NET"
 
 
@@ -34,6 +36,14 @@ def test_a_model(backend, case):
     assert is_whole_and_right(backend.model(case))
 
 
+def test_no_kernel_is_for_one_length_of_the_batch_or_the_context(backend, tmp_path):
+    """The KV cache has one head, each sequence has its own, and embeddings are pooled over 5 and then 6 tokens."""
+    settings = "flash_attention=off,sequences=2,traffic=embeddings,has_embeddings=1,pooling=mean"
+    assert is_whole_and_right(backend.model(f"llama,layers=1,kv_heads=1,heads=3,{settings}", save=tmp_path))
+    shapes = [shape for path in tmp_path.iterdir() for shape in re.findall(r": \w+\[(.*)\]", path.read_text())]
+    assert shapes and not {"5", "6", "10", "12", "256"} & set(", ".join(shapes).split(", "))
+
+
 def test_a_precompiled_model_needs_no_compiler(backend, python_whose_compiler, tmp_path):
     own = Build(backend.source, tmp_path / "built")
     model = random_models.write(random_models.MODELS["llama"], tmp_path / "model.gguf")
@@ -46,6 +56,14 @@ def test_a_precompiled_model_needs_no_compiler(backend, python_whose_compiler, t
     found = own.model("llama", python=python_whose_compiler("exit 1"), save=texts, WAVESMITH_CACHE_MB=0)
     assert is_whole_and_right(found)
     assert main(["check", *map(str, texts.iterdir())]) == 0
+    # A run of several layers' shifts would copy all their keys to scratch.
+    (shift,) = texts.glob("ggml_rope-*.ws")
+    assert shift.read_text().count("= rope(") == 1
+    # llama.cpp ignores a shift that fails.
+    (entry,) = (path for path in own.folder.glob("kernels/*/*.run") if shift.stem.encode() in path.read_bytes())
+    entry.unlink()
+    with pytest.raises(AssertionError, match="could not update the cache that this graph reads"):
+        own.model("llama", python=python_whose_compiler("exit 1"), WAVESMITH_CACHE_MB=0)
 
 
 def test_two_hip_devices_share_a_model_and_replay_it(backend):

@@ -13,10 +13,7 @@ bool is_plain(const tensor *t) {
   return (t->nb[0] == ggml_type_size(t->type) || t->ne[0] == 1) && places % alignment == 0;
 }
 
-static bool is_weight(const member *each) {
-  ggml_backend_buffer_t buffer = (each->tensor->view_src ?: each->tensor)->buffer;
-  return each->role == ROLE_INPUT && buffer && buffer->usage == GGML_BACKEND_BUFFER_USAGE_WEIGHTS;
-}
+static bool reads_weight(const member *each) { return each->role == ROLE_INPUT && is_weight(each->tensor); }
 
 int64_t run_number(const run *self, int64_t index) {
   const tensor *t = self->members[index / NUMBERS_PER_TENSOR].tensor;
@@ -39,7 +36,7 @@ void append_structure(const run *self, bytes *key) {
   for (const member *each = self->members; each < self->members + self->count; each++) {
     const tensor *t = each->tensor;
     bool is_in_memory = each->role == ROLE_INPUT || each->role == ROLE_OUTPUT;
-    uint8_t kind[] = {each->role, t->type, is_in_memory && is_plain(t), is_weight(each)};
+    uint8_t kind[] = {each->role, t->type, is_in_memory && is_plain(t), reads_weight(each)};
     append(key, kind, sizeof kind);
     if (each->role == ROLE_INPUT) continue;
     append(key, each->sources, sizeof each->sources);
@@ -47,7 +44,8 @@ void append_structure(const run *self, bytes *key) {
       append_view(t, key);
     } else {
       append_word(key, t->op);
-      append(key, t->op_params, sizeof t->op_params);
+      // A pad may be as long as the batch leaves over, and the sizes tell it.
+      if (t->op != GGML_OP_PAD) append(key, t->op_params, sizeof t->op_params);
     }
   }
 }
@@ -63,7 +61,7 @@ void append_description(const run *self, bytes *text) {
                 ggml_type_name(t->type), each->role == ROLE_VIEW ? t->view_offs : 0);
     append_text(text, "\"block\":%ld,\"block_bytes\":%zu,", ggml_blck_size(t->type), ggml_type_size(t->type));
     append_text(text, "\"is_output\":%s,\"is_plain\":%s,\"is_weight\":%s", truth(each->role == ROLE_OUTPUT),
-                truth(is_plain(t)), truth(is_weight(each)));
+                truth(is_plain(t)), truth(reads_weight(each)));
     for (int at = 0; at < NUMBERS_PER_TENSOR; at++)
       append_text(text, "%s%ld", at ? "," : ",\"numbers\":[", run_number(self, index * NUMBERS_PER_TENSOR + at));
     for (int at = 0; at < GGML_MAX_SRC; at++)

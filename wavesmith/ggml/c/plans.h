@@ -18,6 +18,7 @@ typedef struct {
   void *stream;
   void *copied;  // an event for another GPU to wait for
   bytes reads;   // the host's memory that copies have been started to since the last wait
+  bool has_stale_cache;
   char *scratch;
   size_t scratch_bytes;
   plan plans[MOST_PLANS];

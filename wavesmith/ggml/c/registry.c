@@ -1,5 +1,6 @@
 // The library's entry point, and its devices.
 #include <ctype.h>
+#include <dlfcn.h>
 #include <pthread.h>
 
 #include "built.h"
@@ -128,9 +129,37 @@ static void find_devices(void) {
   if (!device_count) LOG(WARN, "there is no GPU to use");
 }
 
+static bool has_gpu(ggml_backend_reg_t other) {
+  for (size_t index = 0; index < ggml_backend_reg_dev_count(other); index++) {
+    enum ggml_backend_dev_type type = ggml_backend_dev_type(ggml_backend_reg_dev_get(other, index));
+    if (type == GGML_BACKEND_DEVICE_TYPE_GPU || type == GGML_BACKEND_DEVICE_TYPE_IGPU) return true;
+  }
+  return false;
+}
+
+// ggml closes a backend's library when it unloads it.
+static bool keep_library(ggml_backend_reg_t other) {
+  Dl_info library;
+  return dladdr(other->iface.get_name, &library) && dlopen(library.dli_fname, RTLD_NOW | RTLD_NOLOAD);
+}
+
+// Of two devices for one GPU, llama.cpp uses the first, and it loads GGML_BACKEND_PATH last. So the backends that have
+// a GPU are listed again after this one. Their devices can still be chosen by name.
+static void go_first(void) {
+  size_t earlier = 0;
+  while (earlier < ggml_backend_reg_count() && ggml_backend_reg_get(earlier) != &registry) earlier++;
+  ggml_backend_register(&registry);
+  for (size_t index = 0; earlier; earlier--) {
+    ggml_backend_reg_t other = ggml_backend_reg_get(index);
+    if (has_gpu(other) && keep_library(other)) ggml_backend_unload(other), ggml_backend_register(other);
+    else index++;
+  }
+}
+
 __attribute__((visibility("default"))) ggml_backend_reg_t ggml_backend_init(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (!is_own_ggml()) return NULL;
   pthread_once(&once, find_devices);
+  if (device_count) go_first();
   return &registry;
 }

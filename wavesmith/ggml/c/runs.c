@@ -29,6 +29,14 @@ bool is_view(const tensor *t) {
 
 static const tensor *owner(const tensor *t) { return t->view_src ?: t; }
 
+bool is_permanent(const tensor *t) {
+  return owner(t)->buffer && owner(t)->buffer->usage != GGML_BACKEND_BUFFER_USAGE_COMPUTE;
+}
+
+bool is_weight(const tensor *t) {
+  return owner(t)->buffer && owner(t)->buffer->usage == GGML_BACKEND_BUFFER_USAGE_WEIGHTS;
+}
+
 // These two take their destination as a source, and do not read it.
 static tensor *operand(const tensor *node, int index) {
   bool is_destination = (node->op == GGML_OP_CPY && index == 1) || (node->op == GGML_OP_SET_ROWS && index == 2);
@@ -47,7 +55,7 @@ static liveness *liveness_of(const liveness_table *table, const tensor *t) {
   return found->node ? found : &of_no_node;
 }
 
-static liveness_table study(const struct ggml_cgraph *graph) {
+static liveness_table study(const struct ggml_cgraph *graph, bool is_for_allocation) {
   liveness_table table = {.capacity = 4 * (size_t)graph->n_nodes + 1};
   table.slots = zeroed(table.capacity, sizeof *table.slots);
   for (int index = 0; index < graph->n_nodes; index++) {
@@ -69,7 +77,8 @@ static liveness_table study(const struct ggml_cgraph *graph) {
       liveness_of(&table, owner(node))->escapes = true;
   }
   // The scheduler stops at a node to show it to a callback, which may read its sources too, as llama-imatrix does.
-  for (int source = 0; graph->n_nodes && !graph->size && !graph->uid && source < GGML_MAX_SRC; source++) {
+  bool is_shown = graph->n_nodes && !graph->size && !graph->uid && !is_for_allocation;
+  for (int source = 0; is_shown && source < GGML_MAX_SRC; source++) {
     const tensor *shown = graph->nodes[graph->n_nodes - 1]->src[source];
     if (shown) liveness_of(&table, owner(shown))->escapes = true;
   }
@@ -126,13 +135,18 @@ static int fixed_axes_of_node(const growing_run *self, const member *node) {
   return MAX(ggml_n_dims(node->tensor) - 1, 1);
 }
 
-// These read and write through strides of their own, or have rows whose length is that of the context.
+// These read and write through strides of their own, merge the axes of tokens and sequences, or have rows whose length
+// is that of the context or the batch.
 static bool stands_alone(const tensor *node) {
   switch (node->op) {
     case GGML_OP_CONCAT:
+    case GGML_OP_PAD:
     case GGML_OP_SSM_CONV:
     case GGML_OP_GATED_DELTA_NET: return true;
-    case GGML_OP_MUL_MAT: return ggml_n_dims(node->src[0]) > 2;
+    case GGML_OP_CONT: return node->src[0]->op == GGML_OP_TRANSPOSE || node->src[0]->ne[3] != node->ne[3];
+    case GGML_OP_CPY: return ggml_n_dims(node) > 2 && !ggml_are_same_shape(node->src[0], node);
+    case GGML_OP_MUL_MAT:
+      return ggml_n_dims(node->src[0]) > 2 || (node->src[0]->op != GGML_OP_NONE && !is_weight(node->src[0]));
     case GGML_OP_SOFT_MAX: return node->src[1];
     case GGML_OP_SET_ROWS: return node->ne[0] == 1 || ggml_n_dims(node) > 2;
     case GGML_OP_GET_ROWS: return node->ne[0] > 1 && ggml_n_dims(node->src[0]) > 2;
@@ -145,14 +159,24 @@ static bool stands_alone(const tensor *node) {
 static bool starts_a_block(const liveness_table *table, const tensor *node) {
   bool is_norm = node->op == GGML_OP_RMS_NORM || node->op == GGML_OP_NORM;
   const liveness *source = is_norm && !node->src[0]->view_src ? slot_of(table, node->src[0]) : NULL;
-  return node->op == GGML_OP_FLASH_ATTN_EXT || (source && source->readers > 1);
+  return node->op == GGML_OP_FLASH_ATTN_EXT || (source && (source->readers > 1 || source->escapes));
+}
+
+// An input that is overwritten is first copied to scratch. A shift of the context overwrites each layer's keys, which
+// would not all fit there.
+static bool rewrites_a_cache(const run *self) {
+  const tensor *last = self->members[self->count - 1].tensor;
+  for (int index = 0; index < self->count && last->view_src && is_permanent(last); index++)
+    if (self->members[index].role == ROLE_INPUT && owner(self->members[index].tensor) == last->view_src) return true;
+  return false;
 }
 
 // A kernel reads all its inputs as they were before it, and writes each byte once.
 static bool can_take(const growing_run *self, const tensor *node) {
   const run *taken = &self->run;
   if (self->nodes == MOST_RUN_NODES || taken->count + GGML_MAX_SRC >= MOST_RUN_TENSORS) return false;
-  if (stands_alone(node) || stands_alone(taken->members[taken->count - 1].tensor)) return false;
+  if (stands_alone(node) || stands_alone(taken->members[taken->count - 1].tensor) || rewrites_a_cache(taken))
+    return false;
   if (node->view_src && (computing(taken, node) >= 0 || writes_into(taken, node))) return false;
   for (int index = 0; index < GGML_MAX_SRC; index++) {
     const tensor *source = operand(node, index);
@@ -204,7 +228,7 @@ static void close_run(growing_run *self, const liveness_table *table, int end, b
 }
 
 void split_graph(const struct ggml_cgraph *graph, bool is_for_allocation, bytes *runs) {
-  liveness_table table = study(graph);
+  liveness_table table = study(graph, is_for_allocation);
   growing_run current = {0};
   for (int index = 0; index < graph->n_nodes; index++) {
     tensor *node = graph->nodes[index];

@@ -38,3 +38,7 @@ int64_t run_number(const run *, int64_t index);
 bool is_plain(const tensor *);
 
 bool is_view(const tensor *);
+
+// Whether a tensor outlives the graph, as weights and caches do.
+bool is_permanent(const tensor *);
+bool is_weight(const tensor *);

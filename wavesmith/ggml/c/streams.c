@@ -64,8 +64,15 @@ static void synchronize(ggml_backend_t backend) {
   self->reads.size = 0;
 }
 
+// llama.cpp goes on after a shift of the context has failed, and would attend to keys at their old positions. So the
+// failure of a graph that ends by changing a cache in place is that of the next graph too.
 static enum ggml_status compute_graph(ggml_backend_t backend, struct ggml_cgraph *graph) {
-  return compute(backend->context, graph);
+  queue *self = backend->context;
+  if (self->has_stale_cache) LOG(ERROR, "%s could not update the cache that this graph reads", self->gpu->name);
+  enum ggml_status status = self->has_stale_cache ? GGML_STATUS_FAILED : compute(self, graph);
+  const tensor *last = graph->n_nodes ? graph->nodes[graph->n_nodes - 1] : NULL;
+  self->has_stale_cache = status && last && last->view_src && is_permanent(last);
+  return status;
 }
 
 // ggml's allocator would give a run's results the memory of inputs that the run's first nodes have done with.
@@ -76,10 +83,9 @@ static void keep_inputs(ggml_backend_t backend, struct ggml_cgraph *graph,
   for (size_t at = 0; at < runs.size; at += sizeof(run)) {
     const run *each = (const run *)(runs.data + at);
     for (int index = 0; index < each->count; index++) {
-      tensor *input = each->members[index].tensor, *owner = input->view_src ?: input;
-      bool is_permanent = owner->buffer && owner->buffer->usage != GGML_BACKEND_BUFFER_USAGE_COMPUTE;
-      if (each->members[index].role == ROLE_INPUT && !is_permanent)
-        to->add_alloc_dep(to->user_data, owner, each->members[each->count - 1].tensor);
+      tensor *input = each->members[index].tensor;
+      if (each->members[index].role == ROLE_INPUT && !is_permanent(input))
+        to->add_alloc_dep(to->user_data, input->view_src ?: input, each->members[each->count - 1].tensor);
     }
   }
   free(runs.data);

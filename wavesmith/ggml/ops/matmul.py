@@ -42,7 +42,7 @@ def matmul(writer: Writer, node: Tensor) -> Value | None:
     if not weights.is_weight and len(writer.run) == 3 and weights.op == node.source(1).op == "INPUT":
         products = expression.mul(weights.size_name(0), *map(node.size_name, range(AXES)))
         is_small = writer.sizes.require(Condition(products, _MOST_SMALL_PRODUCTS, is_equation=False))
-        if is_small or weights.rank > 2:
+        if is_small or max(weights.rank, node.rank) > 2:
             (_of_any_shape if is_small else _of_any_context)(writer, node)
             return None
     if weights.rank <= 2:

@@ -30,6 +30,12 @@ def copy(writer: Writer, node: Tensor) -> Value | None:
         memory = writer.memory(source)
         writer.write(_dense_as(writer, node, replace(memory, type=node.type)), writer.read(memory))
         return None
+    if not is_alike and len(writer.run) == 2 and source.is_contiguous and source.type in FLOATS:
+        return writer.read(_dense_as(writer, source, replace(writer.memory(node), type=source.type)))
+    if is_alike and len(writer.run) == 2 and node.op == "CONT" and _is_transposed(source):
+        # Its rows may be as long as the batch, as where embeddings are pooled.
+        _move(writer, *(writer.memory(each, has_open_rows=True).scattered() for each in (source, node)))
+        return None
     value = writer.floats(source)
     if source.op == "INPUT" and source.type in _SCALARS and not source.is_contiguous:
         value = _computed(writer, value)
@@ -45,6 +51,10 @@ def _computed(writer: Writer, value: Value) -> Value:
     The op has two operands, because `fuse` would move an op of one across the reshape.
     """
     return writer.let("dense", f"max({value}, {value})", value.shape, "i32" if value.type == "i32" else "f32")
+
+
+def _is_transposed(tensor: Tensor) -> bool:
+    return not tensor.is_plain and tensor.strides[1] == tensor.block_bytes
 
 
 def _dense_as(writer: Writer, tensor: Tensor, model: Memory) -> Memory:
@@ -96,6 +106,28 @@ def concat(writer: Writer, node: Tensor) -> None:
     for source in map(placed, map(node.source, range(2))):
         _move(writer, source, whole.part(axis, start, source.shape[axis]))
         start = expression.add(start, source.shape[axis])
+
+
+@translates("PAD")
+def pad(writer: Writer, node: Tensor) -> None:
+    """The zeros at the end of one axis are a result of their own, so their count may be a run-time dimension."""
+    source = node.source(0)
+    padded = next((axis for axis in range(AXES) if node.sizes[axis] > source.sizes[axis]), None)
+    given, whole = (writer.memory(each, AXES, has_open_rows=padded == 0) for each in (source, node))
+    if padded == 0 or not (given.is_plain and whole.is_plain):
+        given, whole = given.scattered(), whole.scattered()
+    if padded is None:
+        _move(writer, given, whole)
+        return
+    axis, before, after = AXES - 1 - padded, source.size_name(padded), node.size_name(padded)
+    writer.sizes.loosen([after])
+    writer.sizes.require(Condition(expression.add(before, 1), after, is_equation=False))
+    _move(writer, given, whole.part(axis, 0, given.shape[axis]))
+    rest = whole.part(axis, before, writer.sizes.derived(expression.sub(after, before)))
+    # A result's dimensions must be those of an argument.
+    strides = (*given.strides[:axis], 0, *given.strides[axis + 1 :])
+    any_values = writer.read(replace(given, shape=rest.shape, strides=strides))
+    writer.write(rest, writer.let("zeros", f"where(abs({any_values}) < 0, {any_values}, 0)", rest.shape))
 
 
 @translates("GET_ROWS")

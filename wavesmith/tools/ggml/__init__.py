@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from wavesmith.errors import ArgumentError
-from wavesmith.tools.ggml.build import build
+from wavesmith.tools.ggml.build import advice, build
 from wavesmith.tools.ggml.precompile import precompile
 
 
@@ -20,5 +20,5 @@ def main(given: argparse.Namespace) -> int:
         raise ArgumentError("build takes --source LLAMA_CPP_DIR and -o DIR, and no model")
     else:
         library = build(given.source, given.output)
-        print(f"wrote {library}; run llama.cpp's programs with GGML_BACKEND_PATH={library.absolute()}")
+        print(f"wrote {library}\n{advice(given.source, library)}")
     return 0

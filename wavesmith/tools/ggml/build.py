@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -48,6 +49,20 @@ def build(source: Path, folder: Path) -> Path:
     record = {"format_version": _FORMAT_VERSION, "ggml": version, "commit": commit, "source": str(source.absolute())}
     _LISTING.save(folder, files, record, guard)
     return folder / BACKEND
+
+
+def advice(source: Path, library: Path) -> str:
+    """Tells how the programs that were built from a source can be made to use the backend."""
+    cache = source / "build" / "CMakeCache.txt"
+    options = dict(re.findall(r"^(\w+):BOOL=(\w+)", cache.read_text("latin-1"), re.M)) if cache.is_file() else {}
+    enabled = {name for name, value in options.items() if value.upper() in ("ON", "1", "TRUE", "YES", "Y")}
+    if options and "BUILD_SHARED_LIBS" not in enabled:
+        return f"{cache.parent} is a static build, which cannot load it; build llama.cpp with -DBUILD_SHARED_LIBS=ON"
+    command = f"GGML_BACKEND_PATH={shlex.quote(str(library.absolute()))} llama-server -m model.gguf"
+    if "GGML_BACKEND_DL" in enabled:
+        return f"run: {command}"
+    reason = "without --device, llama.cpp loads the backend only if it was built with -DGGML_BACKEND_DL=ON"
+    return f"run: {command} --device Wavesmith0\n{reason}"
 
 
 def _facts(folder: Path, version: str, commit: str) -> str:

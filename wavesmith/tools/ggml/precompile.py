@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import itertools
 import json
 import os
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,46 +20,69 @@ from wavesmith.ggml.service import OUTPUT_VARIABLE
 from wavesmith.ggml.session import BACKEND, Llama, Session, Settings
 from wavesmith.runtime.gpu import gpus
 from wavesmith.runtime.module import check_choice
-from wavesmith.tools import terminal
+from wavesmith.tools.ggml import batches
 from wavesmith.tools.ggml.build import RECORD
 
-# Beyond this, a longer context takes no other kernel.
-_LONG_CONTEXT = 4096
-_FEW_TOKENS = 8
+# What llama.cpp keeps on the host when a model does not fit: whole layers, all experts, or a part of a layer's.
+_HOST_TENSORS = (r"\.ffn_\w+_(ch)?exps", r"\.ffn_(gate|up|down)", r"\.ffn_(gate|down)", r"\.ffn_down")
 
 
 def precompile(given: argparse.Namespace) -> None:
     backend = given.backend or Path(os.environ.get("GGML_BACKEND_PATH") or f"backend/{BACKEND}").parent
     if not (backend / RECORD).is_file():
         raise FileError(f"{backend} holds no backend; run `wavesmith ggml build`, or name its folder with --backend")
-    if not given.model.is_file():
-        raise FileError(f"there is no file {given.model}")
+    for path in (given.model, *given.lora):
+        if not path.is_file():
+            raise FileError(f"there is no file {path}")
     if not 1 <= given.parallel <= given.ubatch_size:
         raise ArgumentError("--parallel must be at least 1, and at most --ubatch-size")
-    chip = given.target.lower() if given.target else _own_chip()
-    check_choice("target", chip, targets.names())
+    chips = [each.strip() for each in given.target.lower().split(",")] if given.target else _own_chips()
+    for chip in chips:
+        check_choice("target", chip, targets.names())
     kernels = backend / "kernels"
-    os.environ.update(GGML_WAVESMITH_PRECOMPILE=chip, GGML_WAVESMITH_PYTHON=sys.executable)
+    os.environ.update(GGML_WAVESMITH_PRECOMPILE=",".join(chips), GGML_WAVESMITH_PYTHON=sys.executable)
     os.environ[OUTPUT_VARIABLE] = str(kernels.absolute())
     llama = Llama(given.llama or _libraries_of(backend), backend)
+    llama.idle_cpu()
     before = len(list(kernels.glob("*/*.run")))
-    context = _LONG_CONTEXT + given.ubatch_size
-    settings = Settings(context, given.ubatch_size, given.parallel, False, given.flash_attn)
-    settings = replace(settings, key_type=given.cache_type_k, value_type=given.cache_type_v)
-    # Programs differ in whether their sequences share one KV cache.
-    separate = replace(settings, context=context * given.parallel)
-    for each in dict.fromkeys([replace(settings, sequences=1), replace(settings, is_unified=True), separate]):
-        with contextlib.closing(Session(llama, given.model, each)) as session:
-            _decode_all(session, each)
+    for settings in _all_settings(given):
+        with contextlib.closing(Session(llama, given.model, settings)) as session:
+            batches.decode_all(session, settings)
     count = len(list(kernels.glob("*/*.run")))
     print(f"{kernels} has {count} kernels, of which {count - before} are new")
 
 
-def _own_chip() -> str:
+def _all_settings(given: argparse.Namespace) -> list[Settings]:
+    context = batches.context_for(given.ubatch_size, given.parallel, given.flash_attn)
+    whole = Settings(
+        context,
+        given.ubatch_size,
+        given.parallel,
+        flash_attention=given.flash_attn,
+        key_type=given.cache_type_k,
+        value_type=given.cache_type_v,
+        has_embeddings=given.embeddings or bool(given.pooling),
+        pooling=given.pooling or "",
+        adapters=tuple(given.lora),
+    )
+    placements = [whole]
+    if given.partial_offload:
+        placements += [replace(whole, gpu_layers=count) for count in range(3)]
+        placements += [replace(whole, host_tensors=pattern) for pattern in _HOST_TENSORS]
+    # Programs differ in whether their sequences share one KV cache.
+    caches = (
+        (replace(each, sequences=1), replace(each, is_unified=True), replace(each, context=context * given.parallel))
+        for each in placements
+    )
+    return list(dict.fromkeys(itertools.chain.from_iterable(caches)))
+
+
+def _own_chips() -> list[str]:
     for platform in ("hip", "cuda"):
         with contextlib.suppress(DeviceError):
-            return gpus(platform)[0].chip
-    raise ArgumentError("this machine has no GPU; name the chip with --target")
+            if chips := [gpu.chip for gpu in gpus(platform) if gpu.chip in targets.names()]:
+                return chips
+    raise ArgumentError("this machine has no GPU that has a target; name the chip with --target")
 
 
 def _libraries_of(backend: Path) -> Path:
@@ -67,28 +90,3 @@ def _libraries_of(backend: Path) -> Path:
         return Path(json.loads((backend / RECORD).read_bytes())["source"], "build", "bin")
     except (ValueError, KeyError, TypeError):
         raise FileError(f"{backend / RECORD} is damaged; name the folder of libllama.so with --llama") from None
-
-
-def _decode_all(session: Session, settings: Settings) -> None:
-    batches = list(_batches(settings.batch, settings.sequences))
-    for sequences, outputs in terminal.progress(batches, len(batches), "tried", "batches"):
-        session.forget()
-        _decode(session, sequences, outputs)
-    # These follow earlier tokens, and so find a state and a long KV cache.
-    session.forget()
-    for _ in range(_LONG_CONTEXT // 2 // settings.batch + 1):
-        _decode(session, [0] * settings.batch, 0)
-    for sequences, outputs in _batches(min(max(_FEW_TOKENS, settings.sequences), settings.batch), settings.sequences):
-        _decode(session, sequences, outputs)
-
-
-def _batches(most_tokens: int, most_sequences: int) -> Iterator[tuple[list[int], int]]:
-    """Yields each token's sequence, and how many tokens have logits."""
-    for sequences in range(1, most_sequences + 1):
-        for tokens in range(1, most_tokens // sequences + 1):
-            owners = [sequence for sequence in range(sequences) for _ in range(tokens)]
-            yield from ((owners, outputs) for outputs in sorted({0, 1, min(2, len(owners)), len(owners)}))
-
-
-def _decode(session: Session, sequences: list[int], outputs: int) -> None:
-    session.decode([0] * len(sequences), sequences, [False] * (len(sequences) - outputs) + [True] * outputs)

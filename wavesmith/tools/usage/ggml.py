@@ -26,10 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("precompile").add_argument
     add("--backend", type=Path, metavar="DIR", help="its folder (default: that of GGML_BACKEND_PATH, or `backend`)")
     add("--llama", type=Path, metavar="DIR", help="the folder of libllama.so (default: build/bin in the source)")
-    add("--target", metavar="T", help="the chip (default: that of this machine's first GPU)")
+    add("--target", metavar="T", help="the chip, or one for each GPU, as in gfx942,gfx942 (default: this machine's)")
+    add("--partial-offload", action="store_true", help="also cover a model that does not fit in the GPU's memory")
     add = parser.add_argument_group("precompile, as in llama.cpp").add_argument
     add("--ubatch-size", type=usage.whole_number, default=512, metavar="N", help="the most tokens in a pass")
     add("--parallel", type=usage.whole_number, default=4, metavar="N", help="the most sequences (default: 4)")
     add("--flash-attn", choices=["auto", "on", "off"], default="auto")
     add("--cache-type-k", default="f16", metavar="TYPE")
     add("--cache-type-v", default="f16", metavar="TYPE")
+    add("--lora", type=Path, action="append", default=[], metavar="FILE.gguf", help="an adapter; repeatable")
+    add("--embeddings", action="store_true", help="compute embeddings in place of text")
+    add("--pooling", choices=["none", "mean", "cls", "last", "rank"], help="of embeddings (default: the model's)")
