@@ -247,3 +247,9 @@ def test_grouped_matmul_reads_the_experts_that_are_touched(roofline, tokens, exp
     weights, others = experts * 1024 * 4352, tokens * (2 * 4096 + 2 * 4 + 2 * 4 * 1024)
     assert found["stored_bytes"] == pytest.approx(weights + others, rel=0.01)
     assert (found["tokens"], found["operations"]) == (tokens, 2 * tokens * 2 * 1024 * 4096)
+
+
+def test_a_matmul_of_run_time_sizes_counts_its_products_and_only_its_rows_as_tokens(roofline):
+    source = "kernel k(x: f32[M, K], w: q8_0[N, K]) -> f32[M, N] { return matmul(x, w, specialise = false) }"
+    found = roofline("k.ws --card r9700 M=3 N=100 K=64", source)
+    assert (found["tokens"], found["operations"]) == (3, 2 * 3 * 100 * 64)

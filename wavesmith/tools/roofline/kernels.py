@@ -15,6 +15,7 @@ from wavesmith.formats.unpack.plan import UnpackPlan
 from wavesmith.ir.graph.module import Function, Graph, Launch, Node, Tensor
 from wavesmith.passes.select_unpack import SelectUnpack
 from wavesmith.passes.tile_to_lane import TileToLane
+from wavesmith.planning import any_size
 from wavesmith.planning.attention.view import Attention
 from wavesmith.planning.calls import sizes_of
 from wavesmith.planning.checks import stage_layout
@@ -43,9 +44,9 @@ def of_variant(variant: Function, card: Card, sizes: Mapping[str, int] | None = 
     shape = ", ".join(f"{name}={size}" for name, size in every_size.items())
     parts = tuple(counter.launch(launch) for launch in variant.launches)
     first = (*variant.results, *(store.result for store in variant.stores))[0]
-    tokens = math.prod(
-        n for n, size in zip(counter.shape(first), first.type.shape, strict=True) if isinstance(size, str)
-    )
+    columns = [node.type.shape[-1] for node in map(any_size.matmul_in, variant.launches) if node]
+    axes = zip(counter.shape(first), first.type.shape, strict=True)
+    tokens = math.prod(n for n, size in axes if isinstance(size, str) and size not in columns)
     return Roofline(f"{variant.kernel} ({shape})" if shape else variant.kernel, card, parts, tokens)
 
 
@@ -103,6 +104,10 @@ class _Counter:
     def batched_matmul(self, node: Node) -> tuple[Work, Reads]:
         rows, n = self.rows(node.operands[1]), self.shape(node.result)[-1]
         return self.product(node, rows, self.rows(node.result) * n / rows)
+
+    def any_size_matmul(self, node: Node) -> tuple[Work, Reads]:
+        terms = math.prod(self.shape(node.result)) * self.shape(node.operands[1])[-1]
+        return Work("", operations=2 * terms, vector_instructions=terms), {}
 
     def grouped_matmul(self, node: Node) -> tuple[Work, Reads]:
         (experts, n, _), (*_, chosen) = self.shape(node.operands[1]), self.shape(node.operands[2])
@@ -175,6 +180,7 @@ class _Counter:
 _RULES: Mapping[str, Callable[[_Counter, Node], tuple[Work, Reads]]] = {
     "matmul": _Counter.matmul,
     "batched_matmul": _Counter.batched_matmul,
+    "any_size_matmul": _Counter.any_size_matmul,
     "grouped_matmul": _Counter.grouped_matmul,
     "attention": _Counter.attention,
     "log_sum_exp": _Counter.by_product,
