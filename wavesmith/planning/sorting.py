@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 
 from wavesmith.ir.graph.module import Launch
-from wavesmith.ir.graph.ops.top_k import FEW_ROWS, MOST_IN_LDS, is_long_row
+from wavesmith.ir.graph.ops.top_k import MOST_IN_LDS, most_shared_rows
 
 # A lane searches the other runs of its merge at once, and keeps a position in each.
 _MOST_MERGED = 16
@@ -15,9 +15,8 @@ _LONGEST_ROW = 2**31 - 1
 def merge_sorts(launch: Launch) -> bool:
     """Whether workgroups share each row: because LDS cannot hold the result, or so that few rows fill the chip."""
     node = launch.nodes[0]
-    most_rows = launch.function.rows_range(node.type)[1]
-    has_few_rows = most_rows is not None and most_rows <= FEW_ROWS
-    return int(node.type.shape[-1]) > MOST_IN_LDS or (has_few_rows and is_long_row(node.operand_types[0]))
+    k, rows = int(node.type.shape[-1]), launch.function.rows_range(node.type)[1]
+    return k > MOST_IN_LDS or (rows is not None and rows <= most_shared_rows(node.operand_types[0], k))
 
 
 def fan_ins(launch: Launch) -> list[int]:

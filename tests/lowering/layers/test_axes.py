@@ -115,6 +115,12 @@ def test_workgroups_share_a_long_row_and_merge_it_in_passes(place, length, count
     assert has_launches(k, 3)
 
 
+def test_one_long_row_is_shared_even_for_a_short_result():
+    k, x = kernel("kernel k(x: f32[K]) -> (f32[3], i32[3]) { return top_k(x, 3) }"), normal(8200).round()
+    np.testing.assert_array_equal(k(x)[1], np.argsort(-x, kind="stable")[:3])
+    assert has_launches(k, 2)
+
+
 @pytest.mark.parametrize(
     ("place", "count"), [*itertools.product([PLACES[1], *PLACES[3:]], [3, 70]), (PLACES[2], 2100)], ids=str
 )

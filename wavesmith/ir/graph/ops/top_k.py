@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.building import Builder, Value
 from wavesmith.ir.graph.definition import Application, Op, Trait
 from wavesmith.ir.graph.functions import Argument, function
@@ -13,20 +14,27 @@ from wavesmith.lazy import np
 
 MOST_IN_LDS = 2048
 """The most elements that one workgroup sorts."""
-FEW_ROWS = 16
-"""Up to so many long rows are each shared among workgroups."""
-_LONG_ROW = 16384
-# A search that stays in its neighbours' launch reads the row once for each element that it finds.
-_MOST_PASSES_OF_LONG_ROW = 16
+_LONG_ROW = 8192
+# A search that stays in its neighbours' launch reads the row once for each element that it finds. That beats a radix
+# search up to the first count, and a merge sort of a few rows up to the second.
+_MOST_PASSES, _MOST_PASSES_OF_FEW_ROWS = 16, 2
 
 
-def is_long_row(x: TensorType) -> bool:
-    return isinstance(length := x.shape[-1], int) and length >= _LONG_ROW
+def most_shared_rows(x: TensorType, k: int) -> int:
+    """Returns the count of rows up to which it pays to share each among workgroups, although one could rank it."""
+    if not isinstance(length := x.shape[-1], int) or length < _LONG_ROW:
+        return 0
+    return 64 if k <= 256 else 16
 
 
 def _is_sorted(x: TensorType, result: TensorType) -> bool:
     """Whether a search sorts, as it must if a lane cannot hold its result."""
-    return isinstance(k := result.shape[-1], int) and k > (_MOST_PASSES_OF_LONG_ROW if is_long_row(x) else MOST_HELD)
+    if not isinstance(k := result.shape[-1], int):
+        return False
+    if not (most := most_shared_rows(x, k)):
+        return k > MOST_HELD
+    has_few_rows = isinstance(rows := sizes.multiply(*x.shape[:-1]), int) and rows <= most
+    return k > (_MOST_PASSES_OF_FEW_ROWS if has_few_rows else _MOST_PASSES)
 
 
 class Search(Op):
@@ -58,11 +66,9 @@ class Search(Op):
         return self.result.shape[-1:]
 
     def variant_breaks(self, usual: Sequence[int]) -> list[tuple[Shape, Sequence[int]]]:
-        x = self.types["x"]
-        has_choice = (
-            usual and is_long_row(x) and _is_sorted(x, self.result) and int(self.result.shape[-1]) <= MOST_IN_LDS
-        )
-        return [(x.shape[:-1], [FEW_ROWS + 1])] if has_choice else []
+        x, k = self.types["x"], int(self.result.shape[-1])
+        has_choice = usual and k <= MOST_IN_LDS and _is_sorted(x, self.result)
+        return [(x.shape[:-1], [most + 1])] if has_choice and (most := most_shared_rows(x, k)) else []
 
     def lane_multiple(self, length: int) -> int:
         """A lane holds the result whole, which matters where that is as long as the launch's rows."""

@@ -46,7 +46,7 @@ def _axes() -> Iterator[Case]:
       return cumsum(x, 0), softmax(x, 0), amax(x, 0) * mean(abs(x), 0), argmax(x, 0)
     }"""
     yield Case("reductions-of-tokens", tokens, {"M": 700, "K": 6})
-    for length, count in ((100, 100), (9001, 2048), (4500, 4500)):
+    for length, count in ((100, 100), (8001, 2048), (9001, 40), (4500, 4500)):
         source = f"kernel top(x: f16[M, K]) -> (f32[M, {count}], i32[M, {count}]) {{ return top_k(x, {count}) }}"
         yield Case(f"top_k-{count}-of-{length}", source, {"M": 2, "K": length}, bound=0.0)
     for length, size in ((96, 32), (1024, 1024), (4096, 4096)):
