@@ -14,7 +14,8 @@ from transformers import DynamicCache, StoppingCriteria
 import wavesmith.torch as wt
 from tests.torch.families import PADDED, WHOLE, decoded, model_of
 from tests.torch.toolkit import error, rounded, through_gguf, tiny
-from wavesmith.torch.generation import steps
+from wavesmith.torch import library
+from wavesmith.torch.generation import capture, steps
 
 MASK = (PADDED != 0).long()
 
@@ -99,15 +100,21 @@ def test_a_callers_cache_goes_on_after_an_early_end(family, notes, monkeypatch):
 class Tape(TorchDispatchMode):
     """Stands for a graph: it runs the same ops again on the same tensors, and none of the Python."""
 
-    def __init__(self):
+    def __init__(self, step):
         super().__init__()
-        self.ops = []
+        self.ops, self.replays = [], 0
+        with self:
+            self.results = step()
 
     def __torch_dispatch__(self, op, types, args=(), kwargs=None):
         self.ops.append((op, args, kwargs or {}, op(*args, **kwargs or {})))
         return self.ops[-1][-1]
 
-    def replay(self, wanted):
+    def replay(self):
+        """Recording has run the ops, which a capture does not, so the first replay is left out."""
+        self.replays += 1
+        if self.replays == 1:
+            return
         fresh = {}
 
         def current(value):
@@ -118,26 +125,60 @@ class Tape(TorchDispatchMode):
             fresh |= {
                 id(old): new for old, new in zip(tree_leaves(result), tree_leaves(op(*args, **kwargs)), strict=True)
             }
-        return fresh[id(wanted)]
+        for result in tree_leaves(self.results):
+            result.copy_(fresh[id(result)])
+
+
+@pytest.fixture
+def tapes(monkeypatch):
+    """Has `generate()` capture on the CPU, and gives its graphs."""
+    made = []
+
+    def record(_, step):
+        made.append(Tape(step))
+        return made[-1], made[-1].results
+
+    monkeypatch.setattr(capture, "has_graphs", lambda _: True)
+    monkeypatch.setattr(capture.Recorder, "capture", record)
+    return made
 
 
 @pytest.mark.parametrize("family", ["qwen3_moe", "gpt_oss", "deepseek_v3", "gemma4_text", "nemotron_h"])
-def test_a_step_can_be_replayed_in_this_call_and_the_next(family, notes, monkeypatch):
-    tape, step, results = Tape(), steps._Graph.step, []
-
-    def taped(graph, model):
-        if results:
-            return tape.replay(results[0])
-        with tape:
-            results.append(step(graph, model))
-        return results[0]
-
-    monkeypatch.setattr(steps._Graph, "step", taped)
+def test_a_step_can_be_replayed_in_this_call_and_the_next(family, notes, tapes):
     plain = model_of(family)
     model = wt.swap(copy.deepcopy(plain).half(), ["q8_0", None])
     for ids in (PADDED, PADDED[:, 2:].flip(0)):
         assert error(decoded(model, ids, 2), decoded(plain, ids, 2)) < 1e-2
+    assert [tape.replays for tape in tapes] == [3]
     assert not notes()
+
+
+@pytest.mark.parametrize("family", ["llama", "gemma3_text", "llama4_text"])
+def test_short_prompts_of_several_lengths_share_a_graph(family, tapes):
+    """The last two have windows and chunks, which are shorter than the prompts."""
+    model, plain = copy.deepcopy(pair(family)[0]), pair(family)[1]
+    for ids in (WHOLE, WHOLE[:, 2:], WHOLE.flip(1)[:, 1:]):
+        assert error(decoded(model, ids, 1), decoded(plain, ids, 1)) < 1e-5
+    assert tapes[0].replays == 2
+    assert tapes[0].results[1].shape[2] == 16
+
+
+def test_a_prompt_is_not_padded_if_its_tokens_see_later_ones(tapes):
+    plain = model_of("gemma3_text", use_bidirectional_attention=True)
+    model = wt.swap(copy.deepcopy(plain), ["q8_0", None])
+    assert error(decoded(model, WHOLE, 0), decoded(plain, WHOLE, 0)) < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("family", "fused"),
+    [("gemma3_text", "mlp norm rope"), ("qwen3_5_text", "mlp norm rope"), ("gpt_oss", "norm rope"), ("glm4", "norm")],
+)
+def test_a_step_fuses_just_the_modules_whose_code_it_knows(family, fused, monkeypatch):
+    """GLM rotates neighbouring elements, and has its gate in one matrix with the up projection."""
+    (model, plain), names, run = pair(family), set(), library.run
+    monkeypatch.setattr(library, "run", lambda source, tensors: names.add(source.name) or run(source, tensors))
+    assert error(decoded(model, WHOLE, 1), decoded(plain, WHOLE, 1)) < 1e-5
+    assert names & {"mlp", "norm", "rope"} == set(fused.split())
 
 
 def test_a_fused_step_with_biases_scaled_positions_and_values_of_another_format():

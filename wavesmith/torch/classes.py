@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable, Mapping
+from types import FunctionType
 from typing import Any
 
 
@@ -16,6 +18,15 @@ def extend(module: Any, mixin: type) -> None:
 def original_of(module: Any) -> type:
     original: type = vars(type(module)).get("_original", type(module))
     return original
+
+
+def with_globals(function: Any, replaced: Mapping[str, Any]) -> Callable[..., Any]:
+    """Returns a copy of a function that finds these objects under some of its module's names."""
+    # With a module's name among them, `torch.compile` would look the functions up in that module.
+    names = {name: value for name, value in function.__globals__.items() if name != "__name__"} | dict(replaced)
+    copy = FunctionType(function.__code__, names, function.__name__, function.__defaults__, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
 
 
 @functools.cache

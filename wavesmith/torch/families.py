@@ -141,6 +141,12 @@ def read_harmlessly(model: Any) -> set[Any]:
     return {owner.get_submodule(name) for owner, names in reads for name in names}
 
 
+def activation_of(module: Any) -> str | None:
+    """Returns an activation as an expression of `{0}`, or None if the table lacks it or it has a hook."""
+    activation = _ACTIVATIONS.get(class_name(module) or "")
+    return None if activation is None or module._forward_hooks or module._forward_pre_hooks else activation
+
+
 def gate_of(experts: Any) -> str | None:
     """Returns what experts compute from `gate` and `up`, as an expression, or None if the tables lack it."""
     method = getattr(type(experts), "_apply_gate", None)
@@ -149,9 +155,7 @@ def gate_of(experts: Any) -> str | None:
     if method is not None and method.__name__ != "_default_apply_gate":
         gate = _GATES.get(method.__qualname__)
         return gate and gate.format(**vars(experts))
-    module = experts.act_fn
-    activation = _ACTIVATIONS.get(class_name(module) or "")
-    if activation is None or module._forward_hooks or module._forward_pre_hooks:
+    if (activation := activation_of(experts.act_fn)) is None:
         return None
     return f"{activation.format('gate')} * up" if getattr(experts, "has_gate", True) else activation.format("up")
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import importlib
 import inspect
-import itertools
 from typing import Any
 
 import torch
@@ -27,6 +26,7 @@ _KNOWN = {
     f"{family.prefix}DecoderLayer": f"transformers.models.{name}.modeling_{name}" for name, family in LLAMA_LIKE.items()
 }
 _INPUTS = ("q_proj", "k_proj", "v_proj")
+_HEAD_NORMS = ("q_norm", "k_norm")
 _OWN_CLASSES = ("Attention", "MLP", "RMSNorm", "SparseMoeBlock", "TopKRouter", "Experts")
 
 
@@ -131,48 +131,49 @@ def _forward(self: Any, hidden_states: torch.Tensor, *arguments: Any, **options:
 def _can_step(attention: Any, x: torch.Tensor) -> bool:
     linears = [*attention.qkv_proj, attention.o_proj]
     is_uniform = all(type(each) is Linear and each.activations == attention.o_proj.activations for each in linears)
-    return is_uniform and functional.can_attend(x.dtype, attention.head_dim)
+    has_one_eps = (
+        not hasattr(attention, "q_norm") or attention.q_norm.variance_epsilon == attention.k_norm.variance_epsilon
+    )
+    return is_uniform and has_one_eps and functional.can_attend(x.dtype, attention.head_dim)
 
 
 def _step(attention: Any, x: torch.Tensor, norm: Any, cache: FixedCache) -> torch.Tensor:
     """Runs one kernel for a token of each sequence, from the first norm to the residual, and appends to the cache."""
     kept, size, out = cache.layers[attention.layer_idx], attention.head_dim, attention.o_proj
-    call, groups = Call("attend_step", x.dtype, out.activations), kept.keys.shape[1]
+    call, groups, queries = Call("attend_step", x.dtype, out.activations), kept.keys.shape[1], out.in_features // size
     call.take_state("cache", kept.keys_and_values, "B", None, "T")
-    call.take("x", x.flatten(1), "B")
-    for name, each in {"positions": cache.positions, "slots": kept.ring.slots, "lengths": kept.ring.lengths}.items():
+    ids = {"positions": cache.positions, "rows": kept.ring.rows(queries, 2 * groups), "lengths": kept.ring.lengths}
+    for name, each in {"x": x.flatten(1), **ids}.items():
         call.take(name, each, "B")
     call.take("freqs", cache.rotary.inv_freq.float())
-
-    def normed(value: str, name: str, module: Any) -> str:
-        return f"rms_norm({value}, {call.take(name, module.weight)}, {module.variance_epsilon!r})" if module else value
 
     def product(value: str, name: str, linear: Linear) -> str:
         bias = "" if linear.bias is None else f" + {call.take(f'{name}_bias', linear.bias)}"
         return f"matmul({value}, {call.take(name, linear.weight)}){bias}"
 
-    def turned(value: str, name: str) -> str:
-        value = normed(value, name, getattr(attention, name, None))
-        return f"rope({value}, positions, freqs = freqs, scale = {float(cache.rotary.attention_scaling)!r})"
-
-    call.add(f"a = {call.operand(normed('x', 'norm', norm))}")
-    pieces = []
+    normed = f"rms_norm(x, {call.take('norm', norm.weight)}, {norm.variance_epsilon!r})"
+    call.add(f"a = {call.operand(normed)}")
+    head_norms = [call.take(name, getattr(attention, name).weight) for name in _HEAD_NORMS if hasattr(attention, name)]
+    first = 0
+    # One launch takes all of a matmul's heads. It rotates the queries and keys, and stores the keys and values.
     for at, linear in enumerate(attention.qkv_proj):
-        shape = f"[B, {linear.out_features // size}, 1, {size}]"
-        call.add(f"y{at} = reshape({call.type}({product('a', f'w{at}', linear)}), {shape})")
-        ends = list(itertools.accumulate((width // size for width in linear.widths), initial=0))
-        pieces += [(f"y{at}", *span) for span in itertools.pairwise(ends)]
-    q, k, v = (f"{name}[:, {start}:{stop}]" for name, start, stop in pieces)
-    call.add(f"q = {call.type}({turned(q, 'q_norm')})")
-    if pieces[1][0] == pieces[2][0]:
-        # One launch appends both.
-        call.add(f"kv = {pieces[1][0]}[:, {pieces[1][1]}:{pieces[2][2]}]")
-        is_key = f"arange({2 * groups})[:, None, None] < {groups}"
-        call.add(f"store(cache, slots, where({is_key}, {turned('kv', 'k_norm')}, kv))")
-    else:
-        call.add(f"store(cache[:, :{groups}], slots, {turned(k, 'k_norm')})", f"store(cache[:, {groups}:], slots, {v})")
+        count = linear.out_features // size
+        call.add(f"y{at} = reshape({call.type}({product('a', f'w{at}', linear)}), [B, {count}, {size}])")
+        value, head = f"y{at}", f"arange({count})[:, None]"
+        if head_norms and first < queries + groups:
+            weight = f"where({head} < {queries - first}, {', '.join(head_norms)})"
+            value = f"rms_norm({value}, {weight}, {attention.q_norm.variance_epsilon!r})"
+        if first < queries + groups:
+            value = (
+                f"rope({value}, positions[:, None], freqs = freqs, scale = {float(cache.rotary.attention_scaling)!r})"
+            )
+            value = f"where({head} < {queries + groups - first}, {value}, y{at})"
+        call.add(f"turned{at} = {call.type}({value})")
+        call.add(f"store(reshape(cache, [B, {2 * groups} * T, {size}]), rows[:, {first}:{first + count}], turned{at})")
+        first += count
+    q = f"reshape(turned0[:, :{queries}], [B, {queries}, 1, {size}])"
     options = f"scale = {attention.scaling!r}, kv_lengths = lengths"
-    call.add(f"heads = attention(q, cache[:, :{groups}], cache[:, {groups}:], {options})")
+    call.add(f"heads = attention({q}, cache[:, :{groups}], cache[:, {groups}:], {options})")
     merged = call.operand(f"reshape(heads, [B, {out.in_features}])")
     return call.run(f"{product(merged, 'out', out)} + x", f"B, {out.out_features}").view(x.shape)
 

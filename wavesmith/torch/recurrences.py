@@ -11,7 +11,6 @@ import functools
 import inspect
 import math
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any
 
 import torch
@@ -41,12 +40,9 @@ class _Mixer:
 
 def _forward_of(mixer: Any) -> Callable[..., Any]:
     own = inspect.unwrap(vars(classes.original_of(mixer))["forward"])
-    # With a module's name among them, `torch.compile` would look the functions up in that module.
-    names = {name: value for name, value in own.__globals__.items() if name != "__name__"}
-    names |= {name: functools.partial(ours, names[name]) for name, ours in _FUNCTIONS.items() if name in names}
-    forward = FunctionType(own.__code__, names, own.__name__, own.__defaults__, own.__closure__)
-    forward.__kwdefaults__ = own.__kwdefaults__
-    return _FORWARDS.setdefault(type(mixer), forward)
+    theirs = own.__globals__
+    names = {name: functools.partial(ours, theirs[name]) for name, ours in _FUNCTIONS.items() if name in theirs}
+    return _FORWARDS.setdefault(type(mixer), classes.with_globals(own, names))
 
 
 def _convolve(

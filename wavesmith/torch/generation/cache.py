@@ -44,6 +44,22 @@ class Ring:
         """Finds the next token's slot in each sequence, and how many keys it sees."""
         self.slots = counts if self.window is None else counts % self.size
         self.lengths = (counts + 1).clamp(max=self.size) if self.window and not self.is_chunked else self.slots + 1
+        self._rows: dict[tuple[int, int], Tensor] = {}
+        self._long_slots: Tensor | None = None
+
+    @property
+    def long_slots(self) -> Tensor:
+        """The slots as torch's `scatter` wants them."""
+        self._long_slots = self.slots.long() if self._long_slots is None else self._long_slots
+        return self._long_slots
+
+    def rows(self, skipped: int, heads: int) -> Tensor:
+        """Returns where each head's new row goes among a sequence's rows, after negative ids for `skipped` heads."""
+        if (skipped, heads) not in self._rows:
+            ends = -skipped * self.size, heads * self.size
+            firsts = torch.arange(*ends, self.size, dtype=torch.int32, device=self.slots.device)
+            self._rows[skipped, heads] = firsts + self.slots[:, None]
+        return self._rows[skipped, heads]
 
     def sources(self, counts: Tensor, held: int) -> Tensor:
         """Returns the place of each slot's key among a sequence's last `held`. A slot with none takes the last."""
@@ -79,14 +95,14 @@ class FixedLayer(CacheLayerMixin):
         self.is_initialized = True
 
     def update(self, keys: Tensor, values: Tensor, *_: object, **__: object) -> tuple[Tensor, Tensor]:
-        slots = self.ring.slots.long().view(-1, 1, 1, 1)
+        slots = self.ring.long_slots.view(-1, 1, 1, 1)
         for kept, new in ((self.keys, keys), (self.values, values)):
             kept.scatter_(2, slots.expand_as(new), new.to(kept.dtype))
         return self.keys, self.values
 
     def update_indexer(self, keys: Tensor) -> Tensor:
         assert self.indexer_keys is not None
-        return self.indexer_keys.scatter_(1, self.ring.slots.long().view(-1, 1, 1).expand_as(keys), keys)
+        return self.indexer_keys.scatter_(1, self.ring.long_slots.view(-1, 1, 1).expand_as(keys), keys)
 
     def get_mask_sizes(self, query_length: int) -> tuple[int, Offset]:
         offset = Offset()

@@ -64,21 +64,35 @@ def talks_to_others(model: torch.nn.Module) -> bool:
     )
 
 
-def captured(step: Callable[[], Any], stream: Any, pool: Any) -> tuple[Any, Any]:
-    """Returns a graph of the step, and the result that each replay writes. Other threads may go on using the GPU."""
-    graph, was_collecting = torch.cuda.CUDAGraph(), gc.isenabled()
-    with GENERATOR, torch.cuda.stream(stream):
-        # torch makes tensors for its generator here, which a later capture outside inference mode must write.
-        with torch.inference_mode(False):
-            graph.capture_begin(pool, capture_error_mode="thread_local")
-        # Freeing some other graph would end the capture.
-        gc.disable()
-        try:
-            return graph, step()
-        finally:
-            if was_collecting:
-                gc.enable()
-            graph.capture_end()
+def has_graphs(like: torch.Tensor) -> bool:
+    return bool(like.is_cuda)
+
+
+class Recorder:
+    """Captures graphs that share their memory. So a replay's results last only until another of them is replayed."""
+
+    def __init__(self) -> None:
+        self._stream: Any = None
+        self._last: Any = None
+
+    def capture(self, step: Callable[[], Any]) -> tuple[Any, Any]:
+        """Returns a graph of the step, and the result that each replay writes. Other threads may use the GPU."""
+        self._stream, pool = self._stream or torch.cuda.Stream(), self._last and self._last.pool()
+        graph, was_collecting = torch.cuda.CUDAGraph(), gc.isenabled()
+        with GENERATOR, torch.cuda.stream(self._stream):
+            # torch makes tensors for its generator here, which a later capture outside inference mode must write.
+            with torch.inference_mode(False):
+                graph.capture_begin(pool, capture_error_mode="thread_local")
+            # Freeing some other graph would end the capture.
+            gc.disable()
+            try:
+                result = step()
+            finally:
+                if was_collecting:
+                    gc.enable()
+                graph.capture_end()
+        self._last = graph
+        return graph, result
 
 
 class HostWatch(TorchDispatchMode):

@@ -7,6 +7,7 @@ show them. Only the model runs ahead, by one step that is dropped if it was not 
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Hashable
 from typing import Any
 
 import torch
@@ -16,12 +17,15 @@ from transformers.cache_utils import DynamicCache
 from transformers.generation.utils import GenerateDecoderOnlyOutput
 
 from wavesmith.torch import classes, library
-from wavesmith.torch.generation import capture
+from wavesmith.torch.generation import capture, prompts
 from wavesmith.torch.generation import steps as stepping
 
 
 def install(model: Any) -> None:
-    """Gives a model this loop, unless it has one of its own."""
+    """Gives a model this loop, unless it has one of its own.
+
+    The public `custom_generate` would not do: it is handed no streamer, and replaces beam search and assistants too.
+    """
     if getattr(type(model), "_sample", None) is GenerationMixin._sample and not model.config.is_encoder_decoder:
         classes.extend(model, _Generating)
 
@@ -53,15 +57,14 @@ class _Generating:
 
     def _apply(self, *arguments: Any, **options: Any) -> Any:
         stepping.forget(self)
+        prompts.forget(self)
         return super()._apply(*arguments, **options)  # type: ignore[misc]
 
 
 def _sample(
     model: Any, ids: Tensor, process: Any, criteria: Any, config: Any, streamer: Any, arguments: dict[str, Any]
 ) -> Any:
-    outputs = model._prefill(ids, config, arguments)
-    arguments, logits = model._update_model_kwargs_for_generation(outputs, arguments), outputs.logits[:, -1]
-    del outputs
+    arguments, logits, fingerprint = _prefill(model, ids, config, arguments)
     is_dict, most = config.return_dict_in_generate, criteria.max_length - ids.shape[1] - 1
     is_cache_wanted = is_dict or getattr(arguments["past_key_values"], "_is_user_defined", False)
     scores: Any = () if is_dict and config.output_scores else None
@@ -69,9 +72,12 @@ def _sample(
     pad = config._pad_token_tensor.to(ids.device) if any(hasattr(each, "eos_token_id") for each in criteria) else None
     finished, report = torch.zeros(len(ids), dtype=torch.bool, device=ids.device), _Report(ids)
 
-    # On a GPU this changes the configuration, which a captured step is compared with.
-    with model._optimize_model_for_decode():
-        steps, is_ahead = stepping.steps_for(model, ids, arguments, most, is_cache_wanted=is_cache_wanted), False
+    # This switches experts of floats to another implementation. A model with a fingerprint has none.
+    with contextlib.nullcontext() if fingerprint else model._optimize_model_for_decode():
+        steps, is_ahead = (
+            stepping.steps_for(model, ids, arguments, most, fingerprint, is_cache_wanted=is_cache_wanted),
+            False,
+        )
         try:
             while True:
                 logits, is_ahead = logits.to(ids.device, torch.float32, copy=True), False
@@ -101,6 +107,22 @@ def _sample(
         return ids
     cache = steps.arguments["past_key_values"]
     return GenerateDecoderOnlyOutput(sequences=ids, scores=scores, logits=raw, past_key_values=cache)
+
+
+def _prefill(
+    model: Any, ids: Tensor, config: Any, arguments: dict[str, Any]
+) -> tuple[dict[str, Any], Tensor, Hashable]:
+    """Returns the arguments of the first step, the prompt's last logits, and the model's fingerprint after it."""
+    if config.prefill_chunk_size is None and prompts.is_short(model, ids, arguments):
+        fingerprint = capture.fingerprint(model)
+        if fingerprint and (logits := prompts.prefill(model, ids, arguments, fingerprint)) is not None:
+            return model._update_model_kwargs_for_generation({}, arguments), logits, fingerprint
+    outputs = model._prefill(ids, config, arguments)
+    return (
+        model._update_model_kwargs_for_generation(outputs, arguments),
+        outputs.logits[:, -1],
+        capture.fingerprint(model),
+    )
 
 
 def _drawn(scores: Tensor) -> Tensor:

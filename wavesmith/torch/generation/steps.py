@@ -6,6 +6,7 @@ import contextlib
 import copy
 import logging
 import weakref
+from collections.abc import Hashable
 from typing import Any
 
 import torch
@@ -15,7 +16,7 @@ from transformers import GenerationMixin
 from wavesmith.errors import CompileError
 from wavesmith.torch import attention, families, library
 from wavesmith.torch.generation import cache as caches
-from wavesmith.torch.generation import capture
+from wavesmith.torch.generation import capture, fusing
 
 # A cache has room for at most this many new tokens, in multiples of the second. Then a larger one takes over.
 _MOST_ROOM, _ROOM_STEP = 1024, 128
@@ -49,10 +50,18 @@ class PlainSteps:
 class FixedSteps(PlainSteps):
     """Steps on a fixed cache. The first runs eagerly, and on a GPU the rest replay a graph that later calls reuse."""
 
-    def __init__(self, model: Any, ids: Tensor, arguments: dict[str, Any], most: int, is_cache_wanted: bool) -> None:
+    def __init__(
+        self,
+        model: Any,
+        ids: Tensor,
+        arguments: dict[str, Any],
+        most: int,
+        is_cache_wanted: bool,
+        fingerprint: Hashable,
+    ) -> None:
         super().__init__(model, arguments)
         self._dynamic, self._most, self._is_cache_wanted = arguments["past_key_values"], most, is_cache_wanted
-        self._kinds, self._fingerprint = caches.kinds_of(self._dynamic, model.config), capture.fingerprint(model)
+        self._kinds, self._fingerprint = caches.kinds_of(self._dynamic, model.config), fingerprint
         if self._kinds is None or self._fingerprint is None or not _has_known_inputs(model, ids, arguments):
             raise caches.UnservedError("it has a hook, a user's code, or a cache or arguments of another kind")
         self._prompt, mask = self._dynamic.get_seq_length(), arguments["attention_mask"]
@@ -127,7 +136,7 @@ class _Graph:
 
     def __init__(self) -> None:
         self._graph: Any = None
-        self._stream: Any = None
+        self._recorder = capture.Recorder()
         self._released: Any = None
 
     def reset(self, key: object, cache: caches.FixedCache, positions: Tensor) -> None:
@@ -152,13 +161,14 @@ class _Graph:
         if not self._can_capture:
             return self.step(model)
         if self._logits is None:
-            self._capture(model)
+            self._graph, self._logits = self._recorder.capture(lambda: self.step(model))
         self._graph.replay()
         return self._logits
 
     def step(self, model: Any) -> Tensor:
         self.cache.begin_step(self.positions)
-        outputs = model(
+        outputs = fusing.run_step(
+            model,
             input_ids=self._ids,
             position_ids=self.positions,
             past_key_values=self.cache,
@@ -181,20 +191,18 @@ class _Graph:
             obstacle = "the model is cut among processes"
         if obstacle:
             _LOG.info("generate() does not capture its step: %s", obstacle)
-        self._can_capture = not obstacle and self._ids.is_cuda
+        self._can_capture = not obstacle and capture.has_graphs(self._ids)
         return logits
 
-    def _capture(self, model: Any) -> None:
-        self._stream = self._stream or torch.cuda.Stream()
-        # The graph before is never replayed again, so this one may have its memory.
-        pool = None if self._graph is None else self._graph.pool()
-        self._graph, self._logits = capture.captured(lambda: self.step(model), self._stream, pool)
 
-
-def steps_for(model: Any, ids: Tensor, arguments: dict[str, Any], most: int, *, is_cache_wanted: bool) -> PlainSteps:
+def steps_for(
+    model: Any, ids: Tensor, arguments: dict[str, Any], most: int, fingerprint: Hashable, *, is_cache_wanted: bool
+) -> PlainSteps:
     """Returns the fastest steps that compute what the model's own would, for at most `most` after the prompt `ids`."""
+    if most < 1:
+        return PlainSteps(model, arguments)
     try:
-        return FixedSteps(model, ids, arguments, most, is_cache_wanted) if most > 0 else PlainSteps(model, arguments)
+        return FixedSteps(model, ids, arguments, most, is_cache_wanted, fingerprint)
     except caches.UnservedError as error:
         _LOG.info("generate() keeps the model's own cache: %s", error)
         return PlainSteps(model, arguments)
@@ -224,13 +232,19 @@ def _rotary(model: Any) -> Any:
     return model.base_model.rotary_emb if model.config.model_type in families.LLAMA_LIKE else None
 
 
-def _has_known_inputs(model: Any, ids: Tensor, arguments: dict[str, Any]) -> bool:
-    """Whether a step takes nothing but a token, its position, the padding and the cache. Images end with the prompt."""
-    config, prepare = model.config.get_text_config(decoder=True), model.prepare_inputs_for_generation
-    method = getattr(prepare, "__func__", None)
+def has_usual_inputs(model: Any) -> bool:
+    """Whether a model has our attention, and prepares the inputs for text as transformers does by default."""
+    config, method = model.config.get_text_config(decoder=True), model.prepare_inputs_for_generation
+    method = getattr(method, "__func__", None)
     is_usual = method is GenerationMixin.prepare_inputs_for_generation
     is_harmless = config.model_type in families.USUAL_STEPS and families.is_library(method)
-    if config._attn_implementation != attention.NAME or not (is_usual or is_harmless):
+    return config._attn_implementation == attention.NAME and (is_usual or is_harmless)
+
+
+def _has_known_inputs(model: Any, ids: Tensor, arguments: dict[str, Any]) -> bool:
+    """Whether a step takes nothing but a token, its position, the padding and the cache. Images end with the prompt."""
+    if not has_usual_inputs(model):
         return False
-    given = {name for name, value in prepare(ids, next_sequence_length=1, **arguments).items() if value is not None}
+    inputs = model.prepare_inputs_for_generation(ids, next_sequence_length=1, **arguments)
+    given = {name for name, value in inputs.items() if value is not None}
     return _NEEDED_INPUTS <= given <= _NEEDED_INPUTS | {"use_cache", "logits_to_keep"}
