@@ -49,6 +49,32 @@ def test_two_matmuls_each_quantize_to_the_codes_of_gguf():
     assert len(kernel.last_launches) == 2
 
 
+@pytest.mark.parametrize(
+    ("chip", "type", "operand", "k", "schedule"),
+    [("gfx1201", "bf16", "bf16(n)", 1312, ""), ("gfx942", "f32", "quantize(n, q8_0)", 416, "splits = 2")],
+)
+def test_one_token_is_normalized_in_the_matmul(chip, type, operand, k, schedule):
+    source = f"""kernel k(x: {type}[1, {k}], g: f16[{k}], w: q4_0[37, {k}]) -> f32[1, 37] {{
+      n = rms_norm(x, g, 0.25)
+      return matmul({operand}, w)
+    }}
+    schedule k {{ {schedule} }}"""
+    kernel, (w, values) = ws.compile(source, chip, device="emulator").k, random_weights("q4_0", 37, k)
+    x, g = random_activations(type, 1, k), random_activations("f16", k, seed=2)
+    n = (x / np.sqrt(np.mean(x.astype(np.float64) ** 2) + 0.25) * g).astype(np.float32)
+    n = n.astype(FLOATS[type]) if type == "bf16" else gguf.dequantize(gguf.quantize(n, Q8_0), Q8_0)
+    assert error(kernel(x, g, w), n.astype(np.float64) @ values.T) < 2e-4
+    assert len(kernel.last_launches) == 1 + bool(schedule)
+
+
+def test_a_norm_that_something_else_reads_stays_in_its_launch():
+    source = """kernel k(x: f16[1, 64], g: f16[64], w: q4_0[5, 64]) -> (f32[1, 5], f16[1, 64]) {
+      n = f16(rms_norm(x, g, 0.25))
+      return matmul(n, w), n
+    }"""
+    assert ws.compile(source, "gfx942", device="emulator").k.stages()["select-unpack"].count("ws.rms_norm") == 1
+
+
 @pytest.mark.parametrize(("chip", "name", "tokens"), [("gfx942", "q6_k", 5), ("gfx1201", "q4_k", 1)])
 def test_stored_codes_are_staged_by_a_launch_and_then_copied(chip, name, tokens):
     source = f"""kernel k(x: q8_0[M, 768], w: {name}[37, 768]) -> f32[M, 37] {{ return matmul(x, w) }}
@@ -62,7 +88,7 @@ def test_stored_codes_are_staged_by_a_launch_and_then_copied(chip, name, tokens)
     ("chip", "activations", "schedule", "why"),
     [
         ("gfx942", "f32", "", "needs no staging"),
-        ("sm_90", "bf16", ", regime = decode", "overlaps a launch"),
+        ("sm_90", "q8_1", ", regime = decode", "overlaps a launch"),
         ("gfx942", "f16", ", lanes_per_row = 64, unroll = 16", "has room for them"),
     ],
 )

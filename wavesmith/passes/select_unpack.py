@@ -20,7 +20,7 @@ from wavesmith.formats.unpack.search import CODES, Ranking, matrices_for, rank
 from wavesmith.formats.unpack.strategies import STRATEGIES
 from wavesmith.formats.unpack.structure import structure_of
 from wavesmith.formats.unpack.symbolic import IrregularError
-from wavesmith.ir.graph.editing import quantize_in_prologue, route_ids, stage_activations
+from wavesmith.ir.graph.editing import move_into_prologue, route_ids, stage_activations
 from wavesmith.ir.graph.module import Function, Graph, Launch, error_at
 from wavesmith.planning.attention.view import Attention, CachePlan
 from wavesmith.planning.matmul import ring
@@ -48,6 +48,9 @@ from wavesmith.targets.target import Target
 _MOST_SHARING_TOKENS = 128
 # Up to this many bytes a weight, one token's dot products cannot keep up with memory, and a ring is quicker.
 _HEAVY_BYTES = 1.25
+# Decode loads blocks that are not whole words in small pieces. From so many weights, that costs more than a ring's
+# second launch.
+_MOST_UNALIGNED_WEIGHTS = 1 << 25
 
 
 @dataclass(frozen=True)
@@ -79,8 +82,8 @@ class SelectUnpack:
                 route_ids(launch, unpacked.matmul.experts)
             if unpacked.needs_stage:
                 stage_activations(launch, unpacked.layout)
-            elif unpacked.plan.quantizes and (quantize := fuse_stage.lone_quantize(unpacked.matmul)):
-                quantize_in_prologue(launch, quantize)
+            elif unpacked.plan.quantizes or unpacked.plan.normalizes:
+                move_into_prologue(launch, fuse_stage.movable(unpacked.matmul))
         for launch in filter(Attention.is_in, function.launches):
             plan, reasons = choose_for_caches(Attention(launch, target, launch.contractions[0].is_batch_invariant))
             launch.set("unpack", plan)
@@ -135,7 +138,7 @@ def restated(launch: Launch, target: Target) -> list[str]:
 def _choose(matmul: Matmul) -> tuple[Unpacked, list[str]]:
     check_pins(matmul)
     pins = matmul.pins
-    if chosen := codes_in_place.choose(matmul) or _choose_ring(matmul):
+    if chosen := codes_in_place.choose(matmul) or _choose_fixed_point(matmul) or _choose_ring(matmul):
         return chosen
     if "regime" in pins:
         regimes, why = [str(pins["regime"].value)], "as the schedule pins"
@@ -174,6 +177,19 @@ def _outgrows_decode(matmul: Matmul) -> bool:
     is_plain = matmul.has_one_matrix and not (matmul.pins or matmul.x.format or matmul.format.tensors)
     matrices = matrices_for(matmul.target, matmul.activations, None) if matmul.target.main_loop else []
     return matmul.tokens > QUAD and is_plain and any(not matrix.flushes for matrix in matrices)
+
+
+def _choose_fixed_point(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
+    """One token is quicker on integer dot products than in a ring. Any other pin may be meant for a ring."""
+    if matmul.tokens > 1 or not fuse_stage.may_be_fixed_point(matmul) or matmul.pins.keys() - {fuse_stage.FIELD}:
+        return None
+    fused = fuse_stage.choose(matmul, functools.partial(_rank, matmul, "decode"))
+    if not fused:
+        return None
+    is_large = matmul.n * matmul.k * len(matmul.launch.matmuls) > _MOST_UNALIGNED_WEIGHTS
+    is_unaligned = not matmul.format.tensors and matmul.format.block_bytes % 4 and not fused[0].codebook_bytes
+    by_ring = _choose_ring(matmul) if is_large and is_unaligned and not matmul.pins else None
+    return by_ring or (fused[0], ["decode: one token is quickest on integer dot products", *fused[1]])
 
 
 def _choose_ring(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
@@ -271,6 +287,7 @@ def _staging(unpacked: Unpacked) -> list[str]:
         what = "stages its activations"
         if format := matmul.x.format:
             what = f"quantizes its activations to {format.name}" if unpacked.plan.quantizes else "keeps staged codes"
+        what = f"normalizes and {what}" if unpacked.plan.normalizes else what
         how = f"each workgroup {what} in LDS, as {layout.type} with a scale and a sum for each {layout.run}{order}"
         return [how, *["four lanes with a row each multiply four tokens on a small MMA"] * bool(unpacked.plan.quads)]
     if layout.run:

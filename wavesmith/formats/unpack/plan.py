@@ -24,6 +24,8 @@ class UnpackPlan:
     """Whether a decode matmul stages its own activations in LDS."""
     quantizes: bool | None = None
     """Whether it then also does their `quantize`. If not, it copies the codes that an earlier launch has staged."""
+    normalizes: bool | None = None
+    """Whether it then also does the `rms_norm` before their cast or `quantize`."""
     quads: bool | None = None
     """Whether it then multiplies on small MMAs, in which four lanes with a row each share four tokens."""
     codes_in_place: bool | None = None

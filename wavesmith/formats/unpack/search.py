@@ -108,6 +108,8 @@ def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
     if operands.picks:
         matrices = matrices_for(target, activations, None) if target.mixes_f16 and use.regime == "prefill" else []
         return activations if matrices and not any(matrix.flushes for matrix in matrices) else None
+    if held == "i8" and activations in ("f16", "bf16") and use.fuse_stage and target.stages_fixed_point:
+        return held
     if held in ("i8", *LOW_BIT) and (activations != CODES or held not in use.code_types):
         return None
     if operands.rounded and held == "bf16" and activations != held:

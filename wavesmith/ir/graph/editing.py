@@ -7,6 +7,7 @@ stay valid; views of the launch and of its outputs must be fetched again.
 from __future__ import annotations
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -138,12 +139,15 @@ def stage_activations(launch: Launch, layout: object) -> Node:
     return stage
 
 
-def quantize_in_prologue(launch: Launch, quantize: Node) -> None:
-    """Makes a launch's matmuls quantize their own activations. The launch that did so goes, once nothing reads it."""
-    maker, own = quantize.launch, copy_node(quantize, launch.nodes[0].op)
+def move_into_prologue(launch: Launch, chain: Sequence[Node]) -> None:
+    """Makes a launch's matmuls compute their own activations. The launch that did so goes, once nothing reads it."""
+    maker, first = chain[-1].launch, launch.nodes[0].op
     assert maker is not None
+    own = [copy_node(node, first) for node in chain]
+    for earlier, later in itertools.pairwise(own):
+        later.set_operand(0, earlier.result)
     for matmul in launch.matmuls:
-        matmul.set_operand(0, own.result)
+        matmul.set_operand(0, own[-1].result)
     if not any(output.is_used for output in maker.outputs):
         maker.op.erase()
 

@@ -303,10 +303,14 @@ class Launch(Reasoned):
         return [node for node in self.nodes if node.is_matmul]
 
     @property
-    def prologue(self) -> Node | None:
-        """The quantize that a matmul does to its own activations, if it does."""
-        first, matmuls = self.nodes[0], self.matmuls
-        return first if matmuls and first.kind == "quantize" and matmuls[0].operands[0] == first.result else None
+    def prologue(self) -> list[Node]:
+        """What a matmul does to its own activations: nothing, a quantize, or an rms_norm and its cast or quantize."""
+        nodes, matmuls = self.nodes, self.matmuls
+        for kinds in (["quantize"], ["rms_norm", "cast"], ["rms_norm", "quantize"]) if matmuls else ():
+            chain = nodes[: len(kinds)]
+            if [node.kind for node in chain] == kinds and matmuls[0].operands[0] == chain[-1].result:
+                return chain if len(chain) == 1 or chain[1].operands[0] == chain[0].result else []
+        return []
 
     @property
     def inputs(self) -> list[Tensor]:
@@ -319,7 +323,7 @@ class Launch(Reasoned):
     def epilogue_inputs(self) -> list[Tensor]:
         """The inputs that ops other than its matmuls or attention read, in the order of first use."""
         inputs, prologue = self.inputs, self.prologue
-        others = (node for node in self.nodes if not node.is_contraction and node != prologue)
+        others = (node for node in self.nodes if not node.is_contraction and node not in prologue)
         read = (operand for node in others for operand in node.operands)
         return list(dict.fromkeys(operand for operand in read if operand in inputs))
 

@@ -133,11 +133,12 @@ def _check_launch(launch: Launch) -> None:
     inner, yielded = {node.result for node in launch.nodes if not node.is_scalar}, launch.yielded
     if not (yielded or launch.caches) or not inner.issuperset(yielded) or len(set(yielded)) < len(yielded):
         raise error_at(launch, "a launch must yield results of its own ops, each once")
-    if prologue := launch.prologue:
-        uses = sum(1 for _ in prologue.op.result.uses)
-        if uses != len(launch.matmuls) or any(each.operands[0] != prologue.result for each in launch.matmuls):
-            raise error_at(prologue, "a quantize in a matmul's launch can be read only as its activations")
-    if found := clash([node for node in launch.nodes if node != prologue]):
+    for node in (prologue := launch.prologue):
+        readers = launch.matmuls if node == prologue[-1] else prologue[1:]
+        uses = sum(1 for _ in node.op.result.uses)
+        if uses != len(readers) or any(each.operands[0] != node.result for each in readers):
+            raise error_at(node, f"a {node.kind} in a matmul's launch can be read only as its activations")
+    if found := clash([node for node in launch.nodes if node not in prologue]):
         raise error_at(*found)
 
 

@@ -7,9 +7,10 @@ import math
 from collections.abc import Iterator
 
 from wavesmith.formats.unpack.costs import QUAD, multiply_cost
-from wavesmith.formats.unpack.operands import PER_WORD
+from wavesmith.formats.unpack.operands import FIXED_POINT, PER_WORD
 from wavesmith.ir.graph.schedule import shapes_loop
 from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
+from wavesmith.planning.matmul.fixed_point_estimates import fixed_point_estimate
 from wavesmith.planning.matmul.staged_estimates import staged_estimate
 from wavesmith.planning.plans import DecodePlan
 from wavesmith.planning.problem import (
@@ -35,7 +36,7 @@ _GAIN = 6
 # Vector operations of a wave before its loop, and for each result after it.
 _PROLOGUE, _EPILOGUE = 40, 8
 # With more multiplications than this in one loop iteration, compile time grows and speed does not.
-_LONGEST_ITERATION = 640
+_LONGEST_ITERATION, _LONGEST_FIXED_POINT = 640, 256
 # These were fitted to timings on Hopper (docs/reference/performance.md).
 _LINE_BYTES, _LINES_PER_CYCLE = 128, 4
 # Memory is up to this much slower for lanes that read less than a burst of one row at a time.
@@ -45,23 +46,26 @@ _QUEUEING = 0.02
 # Memory is up to _SPARSE slower when a SIMD holds fewer than _ENOUGH_WAVES.
 _SPARSE, _ENOUGH_WAVES = 0.5, 5
 # The bytes of each row to prefetch. More would delay the previous launch, whose loads queue behind them.
-_PREFETCH = 384
+_PREFETCH, _FIXED_POINT_PREFETCH = 384, 1152
 # From this many bytes on, it may pay for twice as many waves to share a codebook.
 _LARGE_CODEBOOK = 8192
+# The LDS through which each wave hands on its part of a norm's sum.
+_NORM_BYTES = 8
 
 
 def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
-    wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", _PREFETCH * problem.can_prefetch))
+    usual_prefetch = (_FIXED_POINT_PREFETCH if _is_fixed_point(problem) else _PREFETCH) * problem.can_prefetch
+    wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", usual_prefetch))
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.experts_per_workgroup or 1)) + 1)[-2])
     fills_codebook = problem.cost.codebook_bytes >= _LARGE_CODEBOOK and not problem.experts_per_workgroup
     usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage or fills_codebook else [most_waves]
     usual_waves += [most_waves // 2] * (_together(problem) > 1)
-    longest = _LONGEST_ITERATION * problem.loop_allowance
+    longest = (_LONGEST_FIXED_POINT if _is_fixed_point(problem) else _LONGEST_ITERATION) * problem.loop_allowance
     for waves, tile_m, lanes, unroll in itertools.product(
         options(pins, "waves", [4, 2, 1] if "tile_n" in pins else usual_waves),
         options(pins, "tile_m", powers_of_two(1, min(problem.tokens, _MOST_TOKENS))),
         options(pins, "lanes_per_row", powers_of_two(2, wave_size // _together(problem))),
-        options(pins, "unroll", [1, 2, 4]),
+        options(pins, "unroll", [1, 2] if _is_fixed_point(problem) else [1, 2, 4]),
     ):
         if "unroll" not in pins and unroll // 2 * lanes >= problem.chunks:
             # Half of it already covers a row, and gives the same code.
@@ -71,6 +75,10 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
             plan = DecodePlan(waves, tile_m, tile_n, lanes, unroll, int(pins.get("splits", 1)), prefetch)
             if shapes_loop(pins) or _iteration_length(problem, plan) <= longest:
                 yield plan
+
+
+def _is_fixed_point(problem: Problem) -> bool:
+    return problem.fused_stage is not None and problem.fused_stage.layout.type == FIXED_POINT
 
 
 def _together(problem: Problem) -> int:
@@ -86,7 +94,8 @@ def least_cycles(problem: Problem, pins: Pins) -> float:
 
 def slice_of(problem: Problem, plan: DecodePlan) -> DecodeSlice | None:
     stage, threads = problem.fused_stage, plan.waves * problem.target.wave_size
-    return DecodeSlice(stage, problem.chunking, plan, threads, problem.target.lds.banks) if stage else None
+    experts = problem.experts_per_workgroup or 1
+    return DecodeSlice(stage, problem.chunking, plan, threads, problem.target.lds.banks, experts) if stage else None
 
 
 def _iteration_length(problem: Problem, plan: DecodePlan) -> int:
@@ -118,6 +127,10 @@ def refuse_malformed(problem: Problem, plan: DecodePlan) -> Refusal | None:
             (TOO_SMALL, groups),
         )
     size = problem.cost.codebook_bytes + (STAGES * slice.stage_bytes if (slice := slice_of(problem, plan)) else 0)
+    if slice and slice.stage.norm:
+        if plan.tile_m > 1:
+            return Refusal("a matmul that normalizes its activations takes one token a tile")
+        size += _NORM_BYTES * plan.waves
     if size > (most := target.lds.per_workgroup):
         message = f"this tile needs {size:,} bytes of LDS; {target.name} allows a workgroup {most:,}"
         return Refusal(message, (LDS, size / most))
@@ -143,7 +156,7 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
     if refusal := refuse_malformed(problem, plan):
         return refusal
     if slice := slice_of(problem, plan):
-        return staged_estimate(problem, slice)
+        return (fixed_point_estimate if _is_fixed_point(problem) else staged_estimate)(problem, slice)
     target, chunking, cost, lanes = problem.target, problem.chunking, problem.cost, plan.lanes_per_row
     rows = plan.rows_per_lane(target.wave_size) * problem.weights
     steps = math.ceil(problem.chunks / lanes)

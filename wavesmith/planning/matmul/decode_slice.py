@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wavesmith.formats.encoding.shared_blocks import can_share_blocks
 from wavesmith.formats.format import Format
@@ -18,6 +18,7 @@ STAGES = 2
 _WIDEST, _PIECE = 16, 8
 # The vector operations that stage one activation, with its share of the addresses and of the writes to LDS.
 _QUANTIZING, _AMPLIFYING, _SUMMING, _COPYING = 16.0, 6.5, 3.0, 1.0
+_NORMALIZING = 7.0
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class FusedStage:
     """The format that they are quantized to on the way."""
     has_gain: bool = False
     """Whether they are multiplied by a power of two, to fit f16 or to keep them from being flushed."""
+    norm: tuple[str, str] | None = None
+    """The types of the row and the weights of an rms_norm that comes first. `source` is then that of its result."""
 
     @staticmethod
     def of_floats(layout: StageLayout, quads: bool, source: str, target: Target) -> FusedStage:
@@ -55,10 +58,18 @@ class FusedStage:
     def of_codes(layout: StageLayout, quads: bool) -> FusedStage:
         return FusedStage(layout, quads, None, min(layout.run, _WIDEST // bytes_of(layout.type, 1)), _COPYING)
 
+    def after_norm(self, row: str, weights: str) -> FusedStage:
+        return replace(self, norm=(row, weights), operations=self.operations + _NORMALIZING)
+
     @property
     def piece_bytes(self) -> int:
         """The bytes of a piece's elements in memory."""
-        return bytes_of(self.source or self.layout.type, self.piece)
+        return bytes_of(self.norm[0] if self.norm else self.source or self.layout.type, self.piece)
+
+    @property
+    def loaded_bytes(self) -> int:
+        """Those with the norm's weights."""
+        return self.piece_bytes + (bytes_of(self.norm[1], self.piece) if self.norm else 0)
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,8 @@ class DecodeSlice:
     plan: DecodePlan
     threads: int
     banks: int
+    experts: int = 1
+    """The experts that share the workgroup, each with `threads` and a slice of its own."""
 
     @property
     def per_iteration(self) -> int:
@@ -122,8 +135,12 @@ class DecodeSlice:
         return size + ((self.banks - size) % (4 * self.banks) if self.stage.quads else -size % _WIDEST)
 
     @property
-    def stage_bytes(self) -> int:
+    def own_bytes(self) -> int:
         return math.ceil(self.steps * self.threads / self.pieces) * self.token_bytes
+
+    @property
+    def stage_bytes(self) -> int:
+        return self.experts * self.own_bytes
 
     def cell(self, position: int) -> int:
         """Returns where an element of the first span lies in a token's table, given its position in the layout."""

@@ -35,7 +35,7 @@ def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
     loaded = min(STAGES, iterations) * plan.unroll * problem.weights * cost.registers_for(own_rows)
     if refusal := refuse_registers(target, plan.waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
         return refusal
-    pieces, passes = slice.steps * stage.piece_bytes // 4, math.ceil(plan.tile_m / (QUAD if stage.quads else 1))
+    pieces, passes = slice.steps * stage.loaded_bytes // 4, math.ceil(plan.tile_m / (QUAD if stage.quads else 1))
     # LLVM reads the activations of several tokens from LDS well ahead.
     operands = min(passes * plan.unroll, _READ_AHEAD) * chunking.size // PER_WORD[problem.operand] + 4 * plan.tile_m
     registers = problem.registers or loaded + pieces + operands + rows * (plan.tile_m + 4) + 16

@@ -9,7 +9,7 @@ from wavesmith.formats.unpack.chunks import ELEMENTWISE, NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.costs import cost_of, general_cost, is_mixed
 from wavesmith.formats.unpack.dense_codes import gives_levels
 from wavesmith.formats.unpack.in_place import activation_order
-from wavesmith.formats.unpack.operands import PER_WORD
+from wavesmith.formats.unpack.operands import FIXED_POINT, PER_WORD
 from wavesmith.formats.unpack.patterns import patterns_of
 from wavesmith.formats.unpack.plan import GENERAL, UnpackPlan
 from wavesmith.formats.unpack.program import Program
@@ -90,6 +90,11 @@ class Unpacked:
         return found.chunking if (found := self.program or self.pattern_unpack) else ELEMENTWISE
 
     @property
+    def is_fixed_point(self) -> bool:
+        """Whether its fused stage turns float activations into integers."""
+        return bool(self.plan.fuse_stage) and self.plan.operand == "i8" and self.matmul.activations != CODES
+
+    @property
     def layout(self) -> StageLayout:
         """The layout in which the matmul reads its activations."""
         chunking = self.chunking
@@ -97,7 +102,7 @@ class Unpacked:
             return StageLayout(self.plan.operand, NATURAL_ORDER, 0)
         if (self.matmul.activations == CODES and self.program) or self.plan.fuse_stage:
             group_size = chunking.lane_group_size if self.plan.regime == "decode" else chunking.group_size
-            return StageLayout(self.plan.operand, chunking.order, group_size)
+            return StageLayout(FIXED_POINT if self.is_fixed_point else self.plan.operand, chunking.order, group_size)
         order = chunking.order
         if self.plan.regime == "ring":
             order = activation_order(ring_matrix(self.matmul), chunking) if self.program else NATURAL_ORDER
@@ -148,8 +153,11 @@ class Unpacked:
         if self.needs_stage:
             return FusedStage.of_codes(layout, quads)
         if x.format and (quantize := self.matmul.quantize):
-            return FusedStage.quantizing(layout, quads, quantize.operands[0].type.element, x.format)
-        return FusedStage.of_floats(layout, quads, x.element, self.matmul.target)
+            stage = FusedStage.quantizing(layout, quads, quantize.operands[0].type.element, x.format)
+        else:
+            stage = FusedStage.of_floats(layout, quads, x.element, self.matmul.target)
+        norm = self.matmul.norm if self.plan.normalizes else []
+        return stage.after_norm(*(each.type.element for each in norm[0].operands)) if norm else stage
 
     @property
     def _has_exponents(self) -> bool:

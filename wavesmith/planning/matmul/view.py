@@ -54,8 +54,15 @@ class Matmul:
 
     @property
     def source(self) -> Tensor:
-        """The activations as the launch reads them, which is before a quantize in its prologue."""
-        return (self.launch.prologue or self.node).operands[0]
+        """The activations as the launch reads them, which is before its prologue."""
+        return (self.launch.prologue or [self.node])[0].operands[0]
+
+    @property
+    def norm(self) -> list[Node]:
+        """The rms_norm that makes the activations with its cast or quantize, in whichever launch, or nothing."""
+        last = self.quantize or self.node.operands[0].producer
+        first = last.operands[0].producer if last and last.kind in ("cast", "quantize") else None
+        return [first, last] if last and first and first.kind == "rms_norm" else []
 
     @functools.cached_property
     def w(self) -> TensorType:

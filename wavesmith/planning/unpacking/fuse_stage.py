@@ -18,6 +18,8 @@ from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.unpacking.choice import RefusedPinError, comparison, is_allowed, verify
 
 FIELD = "fuse_stage"
+# A workgroup loads the whole row into its registers to normalize it.
+_LONGEST_NORM = 8192
 _CANNOT = "this matmul cannot stage its own activations"
 
 
@@ -35,8 +37,9 @@ def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list
             why = "its weights are unpacked element by element"
         elif not (why := _unpacked_obstacle(unpacked := Unpacked.of(matmul, best.plan))):
             cycles = least_cycles(unpacked.problem, pins)
-            if lone_quantize(matmul):
-                rival = Unpacked.of(matmul, replace(best.plan, quantizes=True))
+            if chain := movable(matmul):
+                quantizes, normalizes = chain[-1].kind == "quantize" or None, chain[0].kind == "rms_norm" or None
+                rival = Unpacked.of(matmul, replace(best.plan, quantizes=quantizes, normalizes=normalizes))
                 launch = launch_costs.of_quantizing(matmul.target.rates)
                 if (own := least_cycles(rival.problem, pins)) < cycles + launch:
                     unpacked, cycles = rival, own
@@ -54,33 +57,56 @@ def check_fused_stage(unpacked: Unpacked) -> None:
     plan, launch = unpacked.plan, unpacked.matmul.launch
     if plan.fuse_stage and (why := _obstacle(unpacked.matmul) or _unpacked_obstacle(unpacked)):
         raise error_at(launch, f"{_CANNOT}: {why}")
-    if (plan.quads or plan.quantizes) and not plan.fuse_stage:
-        raise error_at(launch, f"quads and quantizes need {FIELD}")
-    if bool(launch.prologue) != bool(plan.quantizes):
+    if (plan.quads or plan.quantizes or plan.normalizes) and not plan.fuse_stage:
+        raise error_at(launch, f"quads, quantizes and normalizes need {FIELD}")
+    kinds = [node.kind for node in launch.prologue]
+    if ("rms_norm" in kinds) != bool(plan.normalizes):
+        raise error_at(launch, "a matmul's launch holds the rms_norm of its activations just if its plan normalizes")
+    if plan.normalizes and not _lone_norm(unpacked.matmul):
+        raise error_at(launch.prologue[0], f"a matmul can normalize only one dense row of up to {_LONGEST_NORM:,}")
+    if ("quantize" in kinds) != bool(plan.quantizes):
         raise error_at(launch, "a matmul's launch holds the quantize of its activations just if its plan quantizes")
-    if launch.prologue and not lone_quantize(unpacked.matmul):
-        raise error_at(launch.prologue, f"a matmul can quantize only dense rows, to blocks of {MAX_GROUP}")
+    if kinds and not movable(unpacked.matmul):
+        raise error_at(launch.prologue[-1], f"a matmul can quantize only dense rows, to blocks of {MAX_GROUP}")
 
 
-def lone_quantize(matmul: Matmul) -> Node | None:
-    """Returns the quantize of the activations, if the matmul can do it and no other launch has it beside other work."""
-    x, function = matmul.node.operands[0], matmul.launch.function
-    if not (node := matmul.quantize) or not node.launch or not node.type.format or node.type.has_tensors:
-        return None
-    (source,), placed = node.operands, placements(function)
-    is_plain = source not in placed or ((placement := placed[source]) is not None and placement.is_plain)
-    is_stable = source.source not in map(argument_written, function.stores)
-    others = [each for each in node.launch.nodes if each != node and each != x.producer]
-    is_lone = node == matmul.launch.prologue or not others
-    return (
-        node if is_lone and is_plain and is_stable and x not in placed and node.type.format.block == MAX_GROUP else None
-    )
+def movable(matmul: Matmul) -> list[Node]:
+    """Returns the ops that make the activations, if the matmul can do them and their launch has no other work."""
+    quantize = [matmul.quantize] if matmul.quantize else []
+    return _lone_norm(matmul) or (quantize if quantize and _can_move(matmul, quantize) else [])
+
+
+def _lone_norm(matmul: Matmul) -> list[Node]:
+    chain, pin = matmul.norm, matmul.pins.get("tile_m")
+    is_one_row = matmul.tokens == 1 and matmul.has_one_matrix and (pin is None or int(pin.value) == 1)
+    if not chain or not is_one_row or matmul.k > _LONGEST_NORM or chain[0].operands[1].type.shape != (matmul.k,):
+        return []
+    # The norm's launch must go, so nothing else may need it.
+    results = chain[1].launch.outputs if chain[1].launch and not matmul.launch.prologue else []
+    readers = {use.owner.name for each in results for use in each.value.uses}
+    is_chain = chain[0].result == chain[1].operands[0] and readers <= {"ws.matmul"}
+    return chain if is_chain and _can_move(matmul, chain) else []
+
+
+def _can_move(matmul: Matmul, chain: list[Node]) -> bool:
+    x, function, last = matmul.node.operands[0], matmul.launch.function, chain[-1]
+    if not last.launch or last.type.has_tensors or (last.type.format and last.type.format.block != MAX_GROUP):
+        return False
+    sources, placed, written = chain[0].operands, placements(function), list(map(argument_written, function.stores))
+    is_plain = all(each not in placed or ((place := placed[each]) is not None and place.is_plain) for each in sources)
+    is_stable = not any(each.source in written for each in sources)
+    others = [each for each in last.launch.nodes if each not in chain and each != x.producer]
+    return (chain == matmul.launch.prologue or not others) and is_plain and is_stable and x not in placed
+
+
+def may_be_fixed_point(matmul: Matmul) -> bool:
+    return matmul.target.stages_fixed_point and matmul.activations in ("f16", "bf16") and not matmul.x.format
 
 
 def _obstacle(matmul: Matmul) -> str | None:
-    if not matmul.target.fuses_stages:
+    if not (matmul.target.fuses_stages or may_be_fixed_point(matmul)):
         return f"{matmul.target.name} overlaps a launch that stages them with the next"
-    if choice_sum(matmul.launch.nodes):
+    if choice_sum(matmul.launch.nodes) and not may_be_fixed_point(matmul):
         return "its workgroups sum over experts, which have different activations"
     if matmul.node.is_batch_invariant:
         return "it could not do so for every count of tokens"
@@ -93,6 +119,8 @@ def _unpacked_obstacle(unpacked: Unpacked) -> str | None:
         return "only the decode regime can"
     if unpacked.program is None or (plan.operand == "f32" and not unpacked.matmul.x.format):
         return "its weights do not become operands of a packed dot product"
+    if unpacked.is_fixed_point and unpacked.problem.cost.rows_per_word > 1:
+        return "integer dot products are slower for weights whose rows share their words"
     if plan.quads and not target.dot(plan.operand, quads=True):
         return f"{target.name} has no small MMA of {plan.operand}"
     return None

@@ -18,6 +18,7 @@ _ANY = {
     "swizzle": "the bits of a row's number that are XORed into its LDS addresses, in place of padding; 0 is none",
     "direct": "whether loads go straight into LDS, and not through registers",
     "quantizes": "whether the matmul quantizes its own activations as it stages them",
+    "normalizes": "whether the matmul does the rms_norm of its activations as it stages them",
     "codes_in_place": "whether the activations' codes are read where they lie, and scales wait for their group's end",
     "quads": "whether decode multiplies on small MMAs, in which four lanes with a row each share four tokens",
     "interleaved": "whether loads, LDS accesses and unpacking lie between the matrix instructions",

@@ -38,7 +38,8 @@ class Elementwise:
         """If `only` is given, a matmul or a sum over its results, this takes just the ops that have its shape."""
         self.kernel, self.buffers = kernel, buffers
         nodes = [node for node in launch.nodes if only is None or node.type.shape in ((), only.type.shape)]
-        nodes = [node for node in nodes if node != launch.prologue and not node.has(Trait.BY_PRODUCT)]
+        prologue = launch.prologue
+        nodes = [node for node in nodes if node not in prologue and not node.has(Trait.BY_PRODUCT)]
         self.sums = [node.result for node in nodes if node.is_contraction or node == only]
         self.nodes = [(node, node.operands) for node in nodes if node.result not in self.sums]
         self.definitions = {node: node.definition for node, _ in self.nodes}

@@ -6,11 +6,13 @@ import functools
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from wavesmith.formats.unpack.operands import FIXED_POINT
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
-from wavesmith.lowering.to_lane import numbers, subnormals
+from wavesmith.lowering.to_lane import fixed_point, numbers, subnormals
 from wavesmith.lowering.to_lane.emitter import Emitter, Iteration, Registers, Segment, Stage
 from wavesmith.lowering.to_lane.matmul.expert_sum import ChoiceSum
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
@@ -43,9 +45,9 @@ class _Loaded:
 class DotEmitter(Emitter):
     """What both kinds of decode share. Each `lanes_per_row` lanes take a few rows, which share their activations."""
 
-    def __init__(self, work: MatmulWork, plan: DecodePlan, apart: int = 1) -> None:
+    def __init__(self, work: MatmulWork, plan: DecodePlan, choices: ChoiceSum | None, apart: int = 1) -> None:
         """The lanes of a row lie `apart` from one another, and those between them have other rows."""
-        self._work, self._plan, self._lane = work, plan, work.lane
+        self._work, self._plan, self._lane, self._choices = work, plan, work.lane, choices
         lane, lanes = work.lane, plan.lanes_per_row
         rows_per_lane = plan.rows_per_lane(lane.wave_size)
         group = work.wave if lanes == lane.wave_size else work.thread // (lanes * apart) * apart + lane.thread % apart
@@ -64,8 +66,18 @@ class DotEmitter(Emitter):
     def reduce(self, op: TileOp, sums: Registers) -> Registers:
         return Registers(sums.name, [self._lane.group_sum(total, self._plan.lanes_per_row) for total in sums.values])
 
-    def store(self, op: TileOp, value: Registers, item: object) -> None:
-        self._finish(value)
+    def write(self, op: TileOp, totals: Any, to: Stage) -> None:
+        """Writes one expert's results to LDS, for the sum over a token's experts."""
+        assert self._choices is not None
+        self._choices.lds = to.address
+        self._finish(totals)
+
+    def store(self, op: TileOp, value: Registers | Stage, item: object) -> None:
+        if isinstance(value, Stage):
+            assert self._choices is not None
+            self._choices.add(value.address, self._work.first_row)
+        else:
+            self._finish(value)
 
     def _finish(self, totals: Registers) -> None:
         lane, count = self._lane, len(self._rows)
@@ -78,8 +90,7 @@ class DecodeEmitter(DotEmitter):
     """Lowers decode's tile ops where each lane loads its activations from memory."""
 
     def __init__(self, work: MatmulWork, plan: DecodePlan, choices: ChoiceSum | None) -> None:
-        super().__init__(work, plan)
-        self._choices = choices
+        super().__init__(work, plan, choices)
         self._tokens = [work.token(work.lane.constant(token)) for token in range(plan.tile_m)]
 
     def segments(self, depth: int) -> list[Segment]:
@@ -124,19 +135,6 @@ class DecodeEmitter(DotEmitter):
                 totals = [self._lane.optimization_barrier(total) for total in totals]
         return Registers(sums.name, totals)
 
-    def write(self, op: TileOp, totals: Registers, to: Stage) -> None:
-        """Writes one expert's results to LDS, for the sum over a token's experts."""
-        assert self._choices is not None
-        self._choices.lds = to.address
-        self._finish(totals)
-
-    def store(self, op: TileOp, value: Registers | Stage, item: object) -> None:
-        if isinstance(value, Stage):
-            assert self._choices is not None
-            self._choices.add(value.address, self._work.first_row)
-        else:
-            self._finish(value)
-
 
 def _activation_group(work: MatmulWork, token: Address, place: Place, first: int) -> ActivationGroup:
     lane, x, operand = work.lane, work.activations, work.operand
@@ -164,7 +162,10 @@ def multiply(work: MatmulWork, chunk: Chunk, group: ActivationGroup, total: Valu
     if scale is None and offset is None and group.scale is None and not bias:
         return _dot(lane, operand, words, group.words, total)
     start = group.total * bias if bias else lane.constant(0, I32 if operand == "i8" else F32)
-    dot = _dot(lane, operand, words, group.words, start).to(F32, signed=True).named("dot")
+    own = group.words
+    if work.activations.layout.type == FIXED_POINT:
+        start, own = fixed_point.high_part(lane, words, own) + start, own[1::2]
+    dot = _dot(lane, operand, words, own, start).to(F32, signed=True).named("dot")
     if offset is not None:
         shifted = offset * group.total.to(F32, signed=True)
         dot, scale = dot.fma(scale, shifted) if scale else dot + shifted, None

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wavesmith.formats.unpack.chunks import sums
-from wavesmith.formats.unpack.operands import INTEGERS, PER_WORD, bytes_of
+from wavesmith.formats.unpack.operands import FIXED_POINT, INTEGERS, PER_WORD, bytes_of
 from wavesmith.ir.lane.ops import distances_within
 from wavesmith.ir.lane.value import F32, I32, Value
-from wavesmith.lowering.to_lane import numbers, subnormals
+from wavesmith.lowering.to_lane import fixed_point, numbers, subnormals
 from wavesmith.lowering.to_lane.maps import blocks
+from wavesmith.lowering.to_lane.matmul.row_norm import RowNorm
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.places import Walk
@@ -36,6 +37,7 @@ class DecodeStaging:
     work: MatmulWork
     slice: DecodeSlice
     walk: Walk
+    norm: RowNorm | None
 
     def load(self, iteration: Value) -> list[Piece]:
         lane, slice, walk, piece = self.work.lane, self.slice, self.walk, self.slice.stage.piece
@@ -55,6 +57,7 @@ class DecodeStaging:
             if slice.stage.source is None:
                 entries = row.plus(slice.stage.layout.entries_offset(walk.k))
                 words += entries.at(at // (slice.stage.layout.run // piece), ENTRY_BYTES).read(ENTRY_BYTES)
+            words += self.norm.load_weights(at, piece) if self.norm else []
             pieces.append(Piece(token, number, words, wanted < count if may_overrun else lane.constant(0) < 1))
         return pieces
 
@@ -69,6 +72,11 @@ class DecodeStaging:
         if walk.per_iteration % count == 0:
             return iteration * (walk.per_iteration // count), iteration.like(0)
         return iteration * walk.per_iteration // count, iteration * walk.per_iteration % count
+
+    def own_part(self, stage: Address) -> Address:
+        """Where experts share the workgroup, each has a slice of its own in a stage."""
+        slice = self.slice
+        return stage.at(self.work.lane.wave // slice.plan.waves, slice.own_bytes) if slice.experts > 1 else stage
 
     def write(self, pieces: Sequence[Piece], stage: Address) -> None:
         """Past the end of a row the last piece is staged again, with a scale of zero."""
@@ -100,10 +108,25 @@ class DecodeStaging:
         stage = self.slice.stage
         if stage.source is None:
             return words[:-2], words[-2:]
+        if self.norm:
+            own = stage.piece_bytes // 4
+            words = numbers.narrow(self.work.lane, self.norm.applied(words[:own], words[own:]), stage.source)
+        if stage.layout.type == FIXED_POINT:
+            return self._integers(numbers.widen(words, stage.source))
         if stage.format is None:
             return self._floats(words)
         encoded = blocks.encode(self.work.lane, stage.format, numbers.widen(words, stage.source))
         return blocks.staged_codes(encoded, stage.layout)
+
+    def _integers(self, values: Sequence[Value]) -> tuple[list[Value], list[Value]]:
+        """Returns the elements as fixed point in the layout's order, and each scale group's scale and sum."""
+        layout = self.slice.stage.layout
+        ordered, count = [values[at] for at in sums(layout.order)[: len(values)]], min(len(values), layout.run)
+        groups = [
+            fixed_point.encode(self.work.lane, ordered[first : first + count], distances_within(layout.run // count))
+            for first in range(0, len(values), count)
+        ]
+        return [word for words, _ in groups for word in words], [word for _, entry in groups for word in entry]
 
     def _floats(self, words: Sequence[Value]) -> tuple[list[Value], list[Value]]:
         """Returns 16-bit elements in the layout's order, and each scale group's inverse gain and sum."""

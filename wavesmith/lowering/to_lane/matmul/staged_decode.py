@@ -12,6 +12,8 @@ from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane.emitter import Iteration, Registers, Segment, Stage
 from wavesmith.lowering.to_lane.matmul.decode import ActivationGroup, DotEmitter, multiply
 from wavesmith.lowering.to_lane.matmul.decode_staging import DecodeStaging, Piece
+from wavesmith.lowering.to_lane.matmul.expert_sum import ChoiceSum
+from wavesmith.lowering.to_lane.matmul.row_norm import RowNorm
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
 from wavesmith.lowering.to_lane.memory import Address
 from wavesmith.lowering.to_lane.unpack.places import Place
@@ -24,11 +26,13 @@ _DPP_ROW = 16
 
 
 class StagedDecodeEmitter(DotEmitter):
-    def __init__(self, work: MatmulWork, slice: DecodeSlice) -> None:
-        super().__init__(work, slice.plan, QUAD if slice.stage.quads else 1)
-        self._staging = DecodeStaging(work, slice, self._walk)
+    def __init__(self, work: MatmulWork, slice: DecodeSlice, norm: RowNorm | None, choices: ChoiceSum | None) -> None:
+        super().__init__(work, slice.plan, choices, QUAD if slice.stage.quads else 1)
+        self._staging = DecodeStaging(work, slice, self._walk, norm)
         self._firsts = range(0, self._walk.per_iteration, slice.plan.lanes_per_row)
         self._loaded = Registers("packed", [])
+        for token in range(slice.plan.tile_m):
+            work.read_ahead(work.lane.constant(token), self._first_row, slice.plan.rows_per_lane(work.lane.wave_size))
 
     def segments(self, depth: int) -> list[Segment]:
         """Takes iterations in pairs, so that two sets of registers swap with no copy. The last loads nothing ahead."""
@@ -52,10 +56,15 @@ class StagedDecodeEmitter(DotEmitter):
         self._lane.sched_barrier()
         pairs = itertools.product(self._places(iteration), self._rows)
         self._loaded = Registers("packed", [word for at, (weights, row) in pairs for word in weights.load(row, at)])
+        if self._lane.target.has("sched_barrier_whole"):
+            # The assembler would start on the activations first, and so hold these loads back until those arrive.
+            self._lane.sched_barrier(whole=True)
         return self._loaded
 
-    def write(self, op: TileOp, pieces: Sequence[Piece], to: Stage) -> None:
-        self._staging.write(pieces, to.address)
+    def write(self, op: TileOp, loaded: Sequence[Piece] | Registers, to: Stage) -> None:
+        if isinstance(loaded, Registers):
+            return super().write(op, loaded, to)
+        return self._staging.write(loaded, self._staging.own_part(to.address))
 
     def unpack(self, op: TileOp, stored: Registers, index: Iteration) -> Registers:
         return stored
@@ -64,12 +73,13 @@ class StagedDecodeEmitter(DotEmitter):
         rows, walk, totals, words = self._rows, self._walk, list(sums.values), iter(stored.values)
         size = len(stored.values) // (len(self._firsts) * len(rows))
         left = walk.chunks - (walk.iterations - 1) * walk.per_iteration
+        stage = self._staging.own_part(activations.address)
         for start, place in zip(self._firsts, self._places(index.number), strict=True):
             if index.segment.name == _LAST and walk.splits == 1 and start >= left:
                 break
             chunks = [weights.unpack(list(itertools.islice(words, size)), row, place) for weights, row in rows]
             for first in self._groups:
-                self._multiply(chunks, activations.address, index.number, self._member + start, first, totals)
+                self._multiply(chunks, stage, index.number, self._member + start, first, totals)
         # Otherwise LLVM would put this arithmetic off, past the barrier and the next loads.
         return Registers(sums.name, [self._lane.optimization_barrier(total) for total in totals])
 

@@ -36,6 +36,7 @@ from wavesmith.lowering.to_lane.matmul.ring.codes import CodesEmitter
 from wavesmith.lowering.to_lane.matmul.ring.emitter import RingEmitter, prepare_ring
 from wavesmith.lowering.to_lane.matmul.ring.fixup import Fixup, FixupScheduler, fixup_buffer
 from wavesmith.lowering.to_lane.matmul.ring.producer import prefetch_tma_tiles
+from wavesmith.lowering.to_lane.matmul.row_norm import RowNorm
 from wavesmith.lowering.to_lane.matmul.staged_decode import QuadDecodeEmitter, StagedDecodeEmitter
 from wavesmith.lowering.to_lane.matmul.tail_partials import TailPartials
 from wavesmith.lowering.to_lane.matmul.tile import MatmulWork
@@ -83,7 +84,8 @@ class MatmulWorkgroup(Workgroup):
             self._shared = [fixup_buffer(launch.name, self._ring, self._grid(schedule.workgroups))]
         waves = self._ring.all_waves if self._ring else plan.waves * matmul.experts_per_workgroup
         if self._partials:
-            factors = [matmul.source, *(operand for node in launch.matmuls for operand in node.operands[1:])]
+            sources = launch.prologue[0].operands if launch.prologue else [matmul.source]
+            factors = [*sources, *(operand for node in launch.matmuls for operand in node.operands[1:])]
             self.kernel = self._kernel(launch.name, waves, map(buffers.__getitem__, factors), [self._partials.buffer])
         else:
             read, written = ([buffers[tensor] for tensor in each] for each in (launch.inputs, launch.outputs))
@@ -113,13 +115,10 @@ class MatmulWorkgroup(Workgroup):
         if self._ring:
             ring = self._ring
             return {"activations": ring.stage_bytes, "weights": ring.weight_stage_bytes, "scales": ring.scales_bytes}
-        if self._slice:
-            return {"activations": self._slice.stage_bytes}
-        return (
-            {"activations": self._prefill.stage_bytes, "sums": self._prefill.sums_bytes}
-            if self._prefill
-            else {"terms": 4 * self._matmul.experts_per_workgroup * self._plan.tile_n}
-        )
+        if self._prefill:
+            return {"activations": self._prefill.stage_bytes, "sums": self._prefill.sums_bytes}
+        terms = {"terms": 4 * self._matmul.experts_per_workgroup * self._plan.tile_n}
+        return {**terms, "activations": self._slice.stage_bytes} if self._slice else terms
 
     def _scheduler(self, kernel: Kernel) -> TileScheduler:
         """Makes the tile scheduler. A route gives each expert, and the ids out of range, one more tile of tokens."""
@@ -156,7 +155,11 @@ class MatmulWorkgroup(Workgroup):
         if self._prefill:
             return prefill_emitter(work, self._prefill)
         if self._slice:
-            return (QuadDecodeEmitter if self._slice.stage.quads else StagedDecodeEmitter)(work, self._slice)
+            norm = None
+            if self._slice.stage.norm:
+                norm = RowNorm(self.kernel, self._matmul.norm[0], self._buffers, work.token(work.lane.constant(0)))
+            staged = QuadDecodeEmitter if self._slice.stage.quads else StagedDecodeEmitter
+            return staged(work, self._slice, norm, self._choices)
         assert isinstance(self._plan, DecodePlan)
         return DecodeEmitter(work, self._plan, self._choices)
 
@@ -224,7 +227,8 @@ class MatmulWorkgroup(Workgroup):
             of_results = ResultScales(lane, scaling.unit, scaling.weights, stored, first_row, scales)
         elif unpacked.program and (of_rows := unpacked.row_scales):
             of_results = ResultScales(lane, unpacked.program.operands.unit, of_rows, stored, first_row, None)
-        reads_ahead = not isinstance(plan, DecodePlan) and matmul.launch.epilogue_inputs and not matmul.ids
+        is_early = not isinstance(plan, DecodePlan) or unpacked.is_fixed_point
+        reads_ahead = is_early and matmul.launch.epilogue_inputs and not matmul.ids
         readers: list[Callable[[Value, Value, int], object]] = [of_results.factors] if of_results else []
         readers += [self._epilogue.read_inputs] if self._epilogue and reads_ahead else []
 

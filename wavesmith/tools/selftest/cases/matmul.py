@@ -37,6 +37,7 @@ def cases(target: Target) -> Iterator[Case]:
     yield from _schedules()
     yield from _ways_through_lds(target)
     yield from _edges()
+    yield from _one_token(target)
     yield from _grouped()
     yield from _lossless()
     if target.warpgroup_matrices:
@@ -109,6 +110,18 @@ def _edges() -> Iterator[Case]:
         }}
         schedule biased {{ splits = 3 }}"""
         yield Case(f"splits-epilogue-{name}", source, {"M": tokens, "N": 37, "K": 1696})
+
+
+def _one_token(target: Target) -> Iterator[Case]:
+    for name, operand in {"bf16": "bf16(n)", "q8_1": "quantize(n, q8_1)"}.items():
+        source = f"""kernel normed(x: bf16[M, K], g: bf16[K], w: q4_k[N, K]) -> f32[M, N] {{
+          n = rms_norm(x, g, 1e-5)
+          return matmul({operand}, w)
+        }}"""
+        yield Case(f"normalized-{name}", source, {"M": 1, "N": 37, "K": 2304})
+    for index, name in enumerate(builtin_names() if target.stages_fixed_point else ()):
+        if not has_patterns(builtin(name)):
+            yield linear(f"one-token-{name}", name, ("bf16", "f16")[index % 2], 1)
 
 
 def _grouped() -> Iterator[Case]:
