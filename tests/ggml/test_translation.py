@@ -66,6 +66,19 @@ def test_a_token_count_stays_open_whatever_other_size_it_equals(tokens):
     assert not serves(translate(rotated_heads(1)), rotated_heads(7))
 
 
+def test_a_norm_and_its_weights_move_into_the_matmul_of_one_token():
+    nodes = Nodes()
+    x, g = nodes.add("INPUT", [64, 1]), nodes.add("INPUT", [64], is_weight=True)
+    w = nodes.add("INPUT", [64, 8], type="q8_0", is_weight=True)
+    normed = nodes.add("MUL", [64, 1], nodes.add("RMS_NORM", [64, 1], x, params=[0.5]), g)
+    x, g = np.random.default_rng(0).standard_normal((2, 64), np.float32)
+    np.testing.assert_allclose(evaluated(nodes, x[None], g)[0], x / np.sqrt(np.mean(x * x) + 0.5) * g, rtol=1e-5)
+    nodes.add("MUL_MAT", [8, 1], w, normed)
+    translation = translate(read_run(nodes))
+    kernel = ws.compile(translation.text, "gfx1201", device="emulator").kernels[translation.name]
+    assert kernel.stages()["select-unpack"].count("ws.launch =") == 1
+
+
 def test_a_view_with_any_strides():
     nodes, x = Nodes(), np.arange(72, dtype=np.float32).reshape(3, 24)
     negated = nodes.add("NEG", [24, 3], nodes.add("INPUT", [24, 3]))

@@ -83,7 +83,11 @@ def arithmetic(writer: Writer, node: Tensor) -> Value:
         return total
     a, second = writer.value(node.source(0)), node.source(1)
     b = writer.repeated(writer.value(second, 1 if second.is_weight else None), a.shape, may_broadcast=True)
-    shape = (1,) * (len(b.shape) - len(a.shape)) + a.shape
+    shape, norm = (1,) * (len(b.shape) - len(a.shape)) + a.shape, node.source(0)
+    is_next = all(each.op == "INPUT" for each in writer.run[norm.index + 1 : node.index])
+    if (node.op, norm.op) == ("MUL", "RMS_NORM") and is_next and not norm.is_output and b.shape == a.shape[-1:]:
+        # As one op, the two can move into the matmul that follows.
+        return writer.let("normed", f"rms_norm({writer.value(norm.source(0))}, {b}, {number(norm.real(0))})", shape)
     return writer.let(node.op.lower(), f"{a} {_OPERATORS[node.op]} {b}", shape)
 
 
