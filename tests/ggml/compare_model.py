@@ -71,18 +71,19 @@ def compare(llama, case, folder):
     def results(is_on_cpu):
         # With f32 weights the CPU does not quantize its activations, so what differs is the backend's error.
         path = random_models.write(model, folder / f"{name}.gguf", is_decoded=is_on_cpu)
+        llama.log.clear()
         with contextlib.closing(Session(llama, path, settings, is_on_cpu=is_on_cpu)) as session:
-            return np.array(list(traffic(session, np.random.default_rng(0), settings.sequences, prompt)), np.float64)
+            values = list(traffic(session, np.random.default_rng(0), settings.sequences, prompt))
+        return np.array(values, np.float64), "".join(text for _, text in llama.log)
 
-    expected = results(is_on_cpu=True)
-    llama.log.clear()
-    found = results(is_on_cpu=False)
-    log = "".join(text for _, text in llama.log)
+    (expected, cpu_log), (found, log) = results(is_on_cpu=True), results(is_on_cpu=False)
     errors = np.linalg.norm(found - expected, axis=1) / np.linalg.norm(expected, axis=1)
     splits = max(
         int(count) for line in re.findall(r"graph.*splits.*", log) for count in re.findall(r"splits = (\d+)", line)
     )
     warnings = re.findall(r"wavesmith: the nodes.*|.*not supported, set to disabled|.*fail.*K-shift", log)
+    if log.count("graph reallocation") > cpu_log.count("graph reallocation"):
+        warnings.append("llama.cpp planned its memory again")
     return {"case": case, "error": float(errors.max()), "splits": splits, "warnings": warnings}
 
 

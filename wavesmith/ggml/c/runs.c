@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   run run;
   int nodes;
+  bool ignores_sizes;
   // For each member, how many of its first axes do not count tokens, as far as the ops tell.
   int fixed_axes[MOST_RUN_TENSORS];
 } growing_run;
@@ -135,23 +136,39 @@ static int fixed_axes_of_node(const growing_run *self, const member *node) {
   return MAX(ggml_n_dims(node->tensor) - 1, 1);
 }
 
-// These read and write through strides of their own, merge the axes of tokens and sequences, or have rows whose length
-// is that of the context or the batch.
-static bool stands_alone(const tensor *node) {
+// These read and write through strides of their own, or have rows whose length is that of the context or the batch.
+static bool always_stands_alone(const tensor *node) {
   switch (node->op) {
     case GGML_OP_CONCAT:
     case GGML_OP_PAD:
     case GGML_OP_SSM_CONV:
     case GGML_OP_GATED_DELTA_NET: return true;
-    case GGML_OP_CONT: return node->src[0]->op == GGML_OP_TRANSPOSE || node->src[0]->ne[3] != node->ne[3];
-    case GGML_OP_CPY: return ggml_n_dims(node) > 2 && !ggml_are_same_shape(node->src[0], node);
+    case GGML_OP_CONT: return node->src[0]->op == GGML_OP_TRANSPOSE;
     case GGML_OP_MUL_MAT:
       return ggml_n_dims(node->src[0]) > 2 || (node->src[0]->op != GGML_OP_NONE && !is_weight(node->src[0]));
     case GGML_OP_SOFT_MAX: return node->src[1];
     case GGML_OP_SET_ROWS: return node->ne[0] == 1 || ggml_n_dims(node) > 2;
-    case GGML_OP_GET_ROWS: return node->ne[0] > 1 && ggml_n_dims(node->src[0]) > 2;
     default: return false;
   }
+}
+
+// A copy does too, if it merges or splits the axes of tokens and sequences.
+static bool stands_alone(const growing_run *self, const tensor *node) {
+  switch (self->ignores_sizes ? GGML_OP_NONE : node->op) {
+    case GGML_OP_CONT: return always_stands_alone(node) || node->src[0]->ne[3] != node->ne[3];
+    case GGML_OP_CPY: return ggml_n_dims(node) > 2 && !ggml_are_same_shape(node->src[0], node);
+    case GGML_OP_GET_ROWS: return node->ne[0] > 1 && ggml_n_dims(node->src[0]) > 2;
+    default: return always_stands_alone(node);
+  }
+}
+
+bool may_be_input(const run *self, int index) {
+  int readers = 0;
+  for (const member *each = self->members + index; each < self->members + self->count; each++)
+    for (int source = 0; source < GGML_MAX_SRC; source++) readers += each->sources[source] == index;
+  enum ggml_op op = self->members[index].tensor->op;
+  bool may_stand_alone = op == GGML_OP_CONT || op == GGML_OP_CPY || op == GGML_OP_GET_ROWS;
+  return self->members[index].role <= ROLE_VIEW || readers > 1 || may_stand_alone;
 }
 
 // A layer's blocks start at the norms of the residual stream, and at attention. Cut there, all layers share a few
@@ -175,14 +192,14 @@ static bool rewrites_a_cache(const run *self) {
 static bool can_take(const growing_run *self, const tensor *node) {
   const run *taken = &self->run;
   if (self->nodes == MOST_RUN_NODES || taken->count + GGML_MAX_SRC >= MOST_RUN_TENSORS) return false;
-  if (stands_alone(node) || stands_alone(taken->members[taken->count - 1].tensor) || rewrites_a_cache(taken))
-    return false;
+  if (stands_alone(self, node) || stands_alone(self, taken->members[taken->count - 1].tensor)) return false;
+  if (rewrites_a_cache(taken)) return false;
   if (node->view_src && (computing(taken, node) >= 0 || writes_into(taken, node))) return false;
   for (int index = 0; index < GGML_MAX_SRC; index++) {
     const tensor *source = operand(node, index);
     if (!source) continue;
     if (writes_into(taken, source)) return false;
-    int base = computing(taken, source);
+    int base = self->ignores_sizes ? -1 : computing(taken, source);
     if (base >= 0 && source->view_src && !fixed_axes_of_view(source, self->fixed_axes[base])) return false;
   }
   return true;
@@ -229,7 +246,7 @@ static void close_run(growing_run *self, const liveness_table *table, int end, b
 
 void split_graph(const struct ggml_cgraph *graph, bool is_for_allocation, bytes *runs) {
   liveness_table table = study(graph, is_for_allocation);
-  growing_run current = {0};
+  growing_run current = {.ignores_sizes = is_for_allocation};
   for (int index = 0; index < graph->n_nodes; index++) {
     tensor *node = graph->nodes[index];
     bool is_idle = ggml_is_empty(node) || !(node->flags & GGML_TENSOR_FLAG_COMPUTE) ||

@@ -19,8 +19,12 @@ typedef struct {
   member members[MOST_RUN_TENSORS];  // each after its sources; the last is a node
 } run;
 
-// Appends a graph's runs. Without `is_for_allocation`, the nodes that have nothing to compute are left out.
+// Appends a graph's runs, without the nodes that have nothing to compute. llama.cpp plans its memory once for batches
+// of all sizes, so `is_for_allocation` keeps those nodes, and leaves out the cuts that depend on sizes.
 void split_graph(const struct ggml_cgraph *, bool is_for_allocation, bytes *runs);
+
+// Whether a member of a run for allocation is an input, or is likely to become one by such a cut.
+bool may_be_input(const run *, int index);
 
 // Appends a run for each node.
 void split_run(const run *, bytes *runs);

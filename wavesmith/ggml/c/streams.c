@@ -84,7 +84,7 @@ static void keep_inputs(ggml_backend_t backend, struct ggml_cgraph *graph,
     const run *each = (const run *)(runs.data + at);
     for (int index = 0; index < each->count; index++) {
       tensor *input = each->members[index].tensor;
-      if (each->members[index].role == ROLE_INPUT && !is_permanent(input))
+      if (may_be_input(each, index) && !is_permanent(input))
         to->add_alloc_dep(to->user_data, input->view_src ?: input, each->members[each->count - 1].tensor);
     }
   }
