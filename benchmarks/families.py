@@ -6,7 +6,7 @@
 Each is quantized to q8_0 by `from_pretrained`, saved, and loaded again. The errors are those of the logits against
 transformers in float32 on the same values, for a prompt, a padded batch, and the steps of decoding after each. `theirs`
 is the worst such error of transformers itself in the 16-bit type. It fails at an error over 1e-2, or if a tenth of the
-matrices' bytes are left as floats.
+matrices' bytes are left as floats. In bfloat16, transformers itself is further off than that.
 """
 
 import contextlib

@@ -26,7 +26,7 @@ from wavesmith.torch import replacing, settings, stacks
 from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix
 from wavesmith.torch.formats import parsed
 from wavesmith.torch.stacks import GateAndUp, Matrix
-from wavesmith.torch.states import converted, is_same
+from wavesmith.torch.states import converted, is_same, ties_of
 from wavesmith.torch.weights import LABEL, Weight
 
 Reader = Callable[[], Tensor | Weight]
@@ -77,8 +77,8 @@ def read_checkpoint(
         kept = {name for name, each in sources.items() if not all(map(quantized.isdisjoint, each.readers.values()))}
         if format is None and not kept:
             raise ArgumentError("this checkpoint has only floats; name a format, as in WavesmithConfig('q4_k')")
-        ties = _ties(own)
-        floats = {name: each for name, each in owners.items() if not kept & ties[name]}
+        ties = ties_of(own)
+        floats = {name: each for name, each in owners.items() if kept.isdisjoint(ties[name])}
         chosen = choose_formats(floats, format)
         for target, source in tqdm(sources.items(), desc="Reading and quantizing"):
             for name, value in _read(model, target, source, chosen.get(target), imatrix, target in kept).items():
@@ -86,7 +86,7 @@ def read_checkpoint(
                     raise FileError(f"the model has no place for '{name}' of the checkpoint; is it of another model?")
                 # Of parameters that are tied, a file may have only one.
                 by_format: dict[object, Matrix | Tensor] = {}
-                for tie in (name, *sorted(ties[name] - {name} - sources.keys())):
+                for tie in (name, *(each for each in ties[name] if each != name and each not in sources)):
                     key = (chosen.get(tie), tie in owners and isinstance(value, Matrix))
                     if key not in by_format:
                         found = _finished(tie, value, own[tie], owners.get(tie), chosen.get(tie), imatrix).to(device)
@@ -184,14 +184,6 @@ def _sources(
     if unused:
         _LOG.warning("the model has no place for %d of the checkpoint's tensors, such as %s", len(unused), unused[0])
     return sources
-
-
-def _ties(own: Mapping[str, Tensor]) -> dict[str, set[str]]:
-    """Returns all the names of each tensor."""
-    names: dict[int, set[str]] = defaultdict(set)
-    for name, like in own.items():
-        names[id(like)].add(name)
-    return {name: names[id(like)] for name, like in own.items()}
 
 
 def _read(

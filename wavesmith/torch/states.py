@@ -38,16 +38,14 @@ def read_state(
     def is_saved(name: str) -> bool:
         return name in state or bool(parts[name].keys() - {LABEL})
 
-    ties: dict[int, list[str]] = defaultdict(list)
-    for name, like in own.items():
-        ties[id(like)].append(name)
+    ties = ties_of(own)
     # transformers keeps some tensors of a 16-bit model in float32, such as the biases that choose experts.
     keeps_float32 = any(each.dtype in (torch.float16, torch.bfloat16) for key, each in state.items() if key in own)
 
     made: dict[str, Matrix | torch.Tensor] = {}
     for name, like in own.items():
         # Of parameters that are tied, a file has only one.
-        source = next(filter(is_saved, (name, *ties[id(like)])), None)
+        source = next(filter(is_saved, (name, *ties[name])), None)
         if source is None:
             raise ArgumentError(f"the state has nothing for '{name}'; is it of another model?")
         if source not in made:
@@ -55,11 +53,19 @@ def read_state(
             made[source] = (
                 _weight(parts[source], source, like) if value is None else _floats(value, source, like, keeps_float32)
             )
-        made[name] = next(made[tie] for tie in ties[id(like)] if tie in made and is_same(made[tie], made[source]))
+        made[name] = next(made[tie] for tie in ties[name] if tie in made and is_same(made[tie], made[source]))
         shape = (by_rows(swappable[name], like) if isinstance(made[name], Matrix) else like).shape
         if made[name].shape != shape:
             raise ArgumentError(f"'{source}' of the state is {list(made[name].shape)}, not {list(shape)}")
     return made
+
+
+def ties_of(own: Mapping[str, torch.Tensor]) -> dict[str, list[str]]:
+    """Returns all the names of each tensor."""
+    names: dict[int, list[str]] = defaultdict(list)
+    for name, like in own.items():
+        names[id(like)].append(name)
+    return {name: names[id(like)] for name, like in own.items()}
 
 
 def converted(value: torch.Tensor, dtype: torch.dtype, name: str) -> torch.Tensor:
