@@ -3,8 +3,7 @@
     python -m benchmarks.latent_attention [CONTEXT ...]
 
 The layers are the dense ones, in q4_k and bfloat16, with random weights and a small vocabulary. Up to 4,096 tokens of
-context, the same weights also run with `attention=False`, so with transformers' attention, cache and loop. The
-difference is that between the logits of the two after the first step.
+context, it also compares the logits after the first step with those of transformers' attention on the same weights.
 """
 
 import itertools
@@ -69,5 +68,5 @@ if __name__ == "__main__":
             line = f"{family:13} {context:6} tokens: {step_time(ours, ids) * 1e3:.2f} ms"
             if context <= MOST_COMPARED:
                 difference = error(second_logits(ours, ids), second_logits(theirs, ids))
-                line += f"; transformers' attention {step_time(theirs, ids) * 1e3:.2f} ms; difference {difference:.1e}"
+                line += f"; the logits differ by {difference:.1e}"
             print(line, flush=True)

@@ -183,7 +183,12 @@ def test_a_module_on_another_device_takes_its_inputs_along():
             placing.place(model, places)
     with pytest.raises(ws.ArgumentError, match="cannot be offloaded"):
         placing.planned({"": "meta", "lm_head": "cpu"})
-    placing.place(model, {"": cpu, "model.layers.1": meta, "model.norm": meta})
+    size = sum(each.nbytes for each in (*model.parameters(), *model.buffers()))
+    with pytest.raises(ws.DeviceError, match="choose a smaller format"):
+        placing.fitted(model, {cpu: size, meta: 100})
+    assert set(placing.fitted(model, {cpu: 2 * size, meta: size}).values()) == {cpu}
+    placing.place(model, placing.fitted(model, {cpu: size, meta: size}) | {"model.norm": meta})
+    assert model.model.layers[1].mlp.up_proj.weight.device == meta
     assert model.model.layers[0].mlp.up_proj.weight.device == cpu
     assert model.model(IDS).last_hidden_state.is_meta
 

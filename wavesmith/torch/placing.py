@@ -35,24 +35,27 @@ def first_stop(device_map: DeviceMap | None) -> torch.device:
     return devices.pop() if len(devices) == 1 else torch.device("cpu")
 
 
-def _automatic(model: Any) -> DeviceMap:
-    """Returns the current GPU if the model fits there, and else shares its layers among all by their free memory."""
-    from accelerate import infer_auto_device_map
-
-    gpus, size = range(torch.cuda.device_count()), sum(each.nbytes for each in _tensors(model))
-    room = {gpu: int(torch.cuda.mem_get_info(gpu)[0] * (1 - _SPARE_SHARE)) for gpu in gpus}
-    if size <= room[torch.cuda.current_device()]:
-        return {"": torch.device("cuda", torch.cuda.current_device())}
-    found = infer_auto_device_map(model, room, no_split_module_classes=list(model._no_split_modules or ()))
-    if not set(found.values()) <= set(gpus):
-        sizes = f"takes {size / 1e9:.1f} GB, and the GPUs have room for {sum(room.values()) / 1e9:.1f} GB"
-        raise DeviceError(f"the quantized model {sizes}; choose a smaller format")
-    return {name: torch.device("cuda", gpu) for name, gpu in found.items()}
+def fitted(model: Any, free: Mapping[torch.device, int]) -> DeviceMap:
+    """Fills devices in order with the model's layers, by their free bytes. All the rest stays on the first."""
+    kinds = model._no_split_modules or ()
+    found = {name: _size(each) for name, each in model.named_modules() if type(each).__name__ in kinds}
+    layers = {name: size for name, size in found.items() if not any(name.startswith(f"{each}.") for each in found)}
+    rooms = iter((device, size * (1 - _SPARE_SHARE)) for device, size in free.items())
+    device, room = next(rooms)
+    device_map, room = {"": device}, room - (_size(model) - sum(layers.values()))
+    for name, size in layers.items():
+        while size > room:
+            if (following := next(rooms, None)) is None:
+                sizes = f"takes {_size(model) / 1e9:.1f} GB, and the GPUs have {sum(free.values()) / 1e9:.1f} GB free"
+                raise DeviceError(f"the quantized model {sizes}, which is too little; choose a smaller format")
+            device, room = following
+        device_map[name], room = device, room - size
+    return device_map
 
 
 def place(model: Any, device_map: DeviceMap | None) -> None:
     """Moves each module to its device. On several devices, a module also moves its inputs there when it is called."""
-    device_map = device_map or _automatic(model)
+    device_map = device_map or fitted(model, _free_memory())
     if len(devices := set(device_map.values())) == 1:
         model.to(devices.pop())
         return
@@ -96,3 +99,13 @@ def _parts(
 
 def _tensors(module: torch.nn.Module, *, recurse: bool = True) -> Iterator[torch.Tensor]:
     return itertools.chain(module.parameters(recurse), module.buffers(recurse))
+
+
+def _size(module: torch.nn.Module) -> int:
+    return sum(each.nbytes for each in _tensors(module))
+
+
+def _free_memory() -> dict[torch.device, int]:
+    """Returns the free bytes of each GPU, starting with the current one."""
+    gpus = dict.fromkeys([torch.cuda.current_device(), *range(torch.cuda.device_count())])
+    return {torch.device("cuda", gpu): torch.cuda.mem_get_info(gpu)[0] for gpu in gpus}
