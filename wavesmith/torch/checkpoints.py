@@ -27,7 +27,7 @@ from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix
 from wavesmith.torch.formats import parsed
 from wavesmith.torch.stacks import GateAndUp, Matrix
 from wavesmith.torch.states import converted, is_same, ties_of
-from wavesmith.torch.weights import LABEL, Weight
+from wavesmith.torch.weights import LABEL, Weight, release_freed_memory
 
 Reader = Callable[[], Tensor | Weight]
 _ORDER = "column_order"
@@ -95,6 +95,7 @@ def read_checkpoint(
                         twins = (made[each] for each in ties[name] if each in made and is_same(made[each], found))
                         by_format[key] = next(twins, found)
                     made[tie] = by_format[key]
+            release_freed_memory()
     if missing := [name for name, _ in model.named_parameters(remove_duplicate=False) if name not in made]:
         raise FileError(f"the checkpoint has nothing for '{missing[0]}'; is it of another model?")
     return made

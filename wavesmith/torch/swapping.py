@@ -16,7 +16,7 @@ from wavesmith.torch.modules import Linear
 from wavesmith.torch.rollback import configs_of, rolled_back_on_error
 from wavesmith.torch.stacks import Matrix
 from wavesmith.torch.states import read_state
-from wavesmith.torch.weights import LABEL, Weight
+from wavesmith.torch.weights import LABEL, Weight, release_freed_memory
 
 if TYPE_CHECKING:
     from wavesmith.formats.format import Format
@@ -92,6 +92,7 @@ def assemble(
 
             for module in list(filter(layers.is_known, model.modules())):
                 layers.fuse(module)
+                release_freed_memory()
         replacing.keep_a_parameter(model)
         if configs_of(model):
             from wavesmith.torch import pretrained

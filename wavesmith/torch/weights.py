@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import itertools
 import json
 import mmap
@@ -268,6 +269,12 @@ def _drop_mapped_pages(array: Any) -> None:
         is_read_only, array = getattr(array, "mode", None) == "r", array.base
     if is_read_only and isinstance(array, mmap.mmap):
         array.madvise(mmap.MADV_DONTNEED)
+
+
+def release_freed_memory() -> None:
+    """Returns the heap's gaps to the system. glibc would keep one for each matrix that was freed between two others."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _as_stored(tensor: torch.Tensor) -> torch.Tensor:
