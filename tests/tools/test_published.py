@@ -103,7 +103,7 @@ def test_a_layer_is_multiplied_on_a_fast_path(name, chip, activations, tokens, s
     check_matmul(f"{source} schedule linear {{ unpack = {strategy} }}", chip, activations, tokens, w, values)
 
 
-@pytest.mark.parametrize(("x", "shape"), [("x", (3, 128)), ("quantize(x, q8_1)", (3, 2, 128))])
+@pytest.mark.parametrize(("x", "shape"), [("x", (3, 2, 128)), ("quantize(x, int8_step32)", (3, 128))])
 def test_each_expert_has_its_own_act_order(x, shape):
     rng, format = np.random.default_rng(0), "gptq_group32_sorted1"
     w = ws.quantize(rng.normal(size=(3, 32, 128)), format)

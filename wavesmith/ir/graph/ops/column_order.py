@@ -61,8 +61,9 @@ class ReorderOp(Op):
 def as_stored(builder: Builder, x: Value, w: Value, ids: Value | None = None) -> Value:
     """Reorders activations to suit the weights. Those that the kernel quantizes are reordered before that."""
     if x.kind == "quantize" and w.type.has_column_order:
-        ordered = as_stored(builder, x.operands[0], w, ids)
-        return builder.op(OPS[x.kind], ordered, result=replace(x.type, shape=ordered.type.shape))
+        from wavesmith.ir.graph.ops.conversions import converted
+
+        return converted(builder, as_stored(builder, x.operands[0], w, ids), x.type)
     if x.type.has_column_order or (x.type.format and w.type.has_column_order):
         x = as_meant(builder, builder.op(OPS["dequantize"], x), x)
     if not w.type.has_column_order:
