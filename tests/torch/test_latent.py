@@ -49,7 +49,8 @@ def test_the_decoded_halves_follow_the_weights(format):
     model(WHOLE)
     linear = plain.model.layers[0].self_attn.kv_b_proj
     linear.weight.copy_(wt.Weight.quantize(linear.weight.flip(0), format or "q8_0").dequantize())
-    model.load_state_dict(swapped(plain, format).state_dict())
+    for own, new in zip(model.state_dict().values(), swapped(plain, format).state_dict().values(), strict=True):
+        own.data.copy_(new)
     assert error(model(WHOLE).logits, plain(WHOLE).logits) < 1e-2
     for each in (model, plain):
         each.model.layers[0].self_attn.kv_b_proj.register_forward_hook(lambda module, given, result: 2 * result)

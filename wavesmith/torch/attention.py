@@ -77,7 +77,7 @@ def attend(
     wants_probabilities = bool(output_attentions) or _are_probabilities_recorded()
     may_use_kernel = not wants_probabilities and _fits_mask(mask, k)
     if isinstance(module, LatentAttention):
-        if may_use_kernel and module.prepare_to_absorb(q.dtype):
+        if may_use_kernel and module.prepare_to_absorb(q.dtype, is_prompt=q.shape[2] > 1 or k.shape[2] == 1):
             if library.is_recording():
                 # A model that is precompiled must also serve other counts of queries and keys.
                 functional.attention(q, *module.expanded(k, v), *settings)

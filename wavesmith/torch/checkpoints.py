@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from safetensors import safe_open
@@ -19,8 +19,6 @@ from transformers import core_model_loading as loading
 from transformers.modeling_utils import load_state_dict
 from transformers.utils.logging import tqdm
 
-from wavesmith.api.importance import Importance
-from wavesmith.api.safetensors_weights import read_safetensors
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.torch import replacing, settings, stacks
 from wavesmith.torch.choosing import Chooser, choose_formats, quantize_matrix
@@ -28,6 +26,9 @@ from wavesmith.torch.formats import parsed
 from wavesmith.torch.stacks import GateAndUp, Matrix
 from wavesmith.torch.states import converted, is_same, ties_of
 from wavesmith.torch.weights import LABEL, Weight, release_freed_memory
+
+if TYPE_CHECKING:
+    from wavesmith.api.importance import Importance
 
 Reader = Callable[[], Tensor | Weight]
 _ORDER = "column_order"
@@ -148,6 +149,9 @@ def _readers(files: Sequence[str], is_plain: bool) -> Iterator[tuple[dict[str, R
             shard = opened.enter_context(safe_open(file, "pt", backend="pread"))
             readers |= {key: functools.partial(shard.get_tensor, key) for key in shard.keys()}  # noqa: SIM118
         if not is_plain and files[0].endswith(".safetensors"):
+            # This needs the compiler, which a saved model does not.
+            from wavesmith.api.safetensors_weights import read_safetensors
+
             weights = read_safetensors(files[0])
             # `wavesmith convert` stores the tensors of a weight under its name.
             for name in [each for each in weights if each not in readers and each.endswith(".weight")]:

@@ -22,7 +22,6 @@ def install(model: torch.nn.Module) -> None:
     for module in model.modules():
         if families.class_name(module) in families.LATENT_ATTENTION and not isinstance(module, LatentAttention):
             classes.extend(module, LatentAttention)
-            module._decoded_from = None
             for name in ("k_b", "v_b"):
                 module.register_buffer(name, None, persistent=False)
 
@@ -39,8 +38,11 @@ class LatentAttention:
     def expanded(self: Any, latents: Tensor, rotary: Tensor) -> tuple[Tensor, Tensor]:
         return classes.original_of(self).expand_kv(self, latents, rotary)  # type: ignore[attr-defined,no-any-return]
 
-    def prepare_to_absorb(self: Any, dtype: torch.dtype) -> bool:
-        """Brings the decoded halves up to date. Returns False if `kv_b_proj` has to be called, as for a hook."""
+    def prepare_to_absorb(self: Any, dtype: torch.dtype, *, is_prompt: bool) -> bool:
+        """Returns False if `kv_b_proj` has to be called, as for a hook.
+
+        Every prompt decodes the halves again, also in a captured graph, so they follow any change to the weights.
+        """
         linear, rank = self.kv_b_proj, self.kv_lora_rank
         is_plain = type(linear) in (Linear, torch.nn.Linear) and linear.bias is None and "forward" not in vars(linear)
         if not is_plain or linear._forward_hooks or linear._forward_pre_hooks:
@@ -49,14 +51,12 @@ class LatentAttention:
             return False
         if torch.compiler.is_compiling():
             return self.k_b is not None
-        weight = linear.weight
-        tensors = weight.tensors if isinstance(weight, Weight) else [weight]
-        source = (dtype, *((each.data_ptr(), each.is_inference() or each._version) for each in tensors))
-        if source != self._decoded_from or library.is_recording():
+        if is_prompt or self.k_b is None or library.is_recording():
+            weight = linear.weight
             heads = weight[:].detach().to(dtype).unflatten(0, (self.num_heads, -1))
             keys, values = heads.split([self.qk_nope_head_dim, self.v_head_dim], 1)
-            self.v_b = values.contiguous() if isinstance(weight, Weight) and weight.declared.parts else None
-            self.k_b, self._decoded_from = keys.mT.contiguous(), source
+            self.k_b = _written_into(self.k_b, keys.mT)
+            self.v_b = _written_into(self.v_b, values) if isinstance(weight, Weight) and weight.declared.parts else None
         return True
 
     def is_absorbing_faster(self: Any, queries: int, keys: int) -> bool:
@@ -86,9 +86,17 @@ class LatentAttention:
         return y.unflatten(0, (batch, queries))
 
     def _load_from_state_dict(self: Any, *arguments: Any) -> None:
-        # Tensors that were made in inference mode do not count their changes.
-        self._decoded_from = self.k_b = self.v_b = None
+        self.k_b = self.v_b = None
         torch.nn.Module._load_from_state_dict(self, *arguments)
+
+
+def _written_into(kept: Tensor | None, values: Tensor) -> Tensor:
+    """Keeps a buffer's address, which a captured step has baked in."""
+    if kept is None or (kept.dtype, kept.device) != (values.dtype, values.device):
+        # A later call outside inference mode must be able to write it.
+        with torch.inference_mode(False):
+            kept = torch.empty(values.shape, dtype=values.dtype, device=values.device)
+    return kept.copy_(values)
 
 
 def side_by_side(left: Tensor, right: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ from transformers.utils.quantization_config import QuantizationConfigMixin
 from wavesmith.errors import ArgumentError, FileError
 from wavesmith.torch import placing, stacks
 from wavesmith.torch.choosing import Chooser, candidates, read_importance
-from wavesmith.torch.formats import storage_of, text_of
+from wavesmith.torch.formats import block_of_activations, storage_of, text_of
 from wavesmith.torch.modules import Linear
 from wavesmith.torch.replacing import plain_matrices
 from wavesmith.torch.rollback import configs_of
@@ -67,13 +67,15 @@ class WavesmithConfig(QuantizationConfigMixin):
         attention: bool | None = None,
         fuse: bool = True,
     ) -> None:
-        # A misspelt format must not wait until the whole model has been quantized.
-        for each in (activations, *(() if callable(format) else candidates(format))):
+        for each in () if callable(format) else candidates(format):
             if each is not None:
                 storage_of(text_of(each))
         self.format, self.attention, self.fuse = format, attention, fuse
         self.imatrix = None if imatrix is None else os.fspath(imatrix)
         self.activations = None if activations is None else text_of(activations)
+        if self.activations:
+            # A misspelt name must not wait until the whole model has been quantized.
+            block_of_activations(self.activations)
 
     def to_dict(self) -> dict[str, Any]:
         if callable(self.format):
