@@ -42,6 +42,18 @@ def test_a_module_runs_from_bundles_with_no_compiler(tmp_path):
     assert "needs the compiler" in done.stdout
 
 
+@pytest.mark.sweep
+def test_a_saved_model_loads_with_no_compiler(tmp_path):
+    model = wt.swap(tiny(num_hidden_layers=1).half(), "q8_0", activations="q8_1")
+    model.save_pretrained(tmp_path)
+    with wt.precompile(tmp_path / "kernels", "gfx1201", most_tokens=1):
+        model.model.embed_tokens(IDS)
+    script = SCRIPT[: SCRIPT.index("state, x")].replace('"transformers"', "")
+    script += "import transformers; print(transformers.LlamaForCausalLM.from_pretrained('.').lm_head)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert "q8_0[80, 64]" in done.stdout, done.stderr
+
+
 def test_one_call_of_a_model_notes_the_step_of_generate_too(monkeypatch):
     noted, called = {}, {}
     monkeypatch.setattr(library._LIBRARY, "recorded", noted)
