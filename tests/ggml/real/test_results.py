@@ -31,6 +31,21 @@ def test_a_sample_of_test_backend_ops(backend, seed, chip):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        "CONCAT(type=f32,ne_a=[0,64,1,1],ne_b_d=33,dim=0,v=16)",
+        # These two read nodes in the middle of a run.
+        "MUL_MAT_ID_SHARED(type=q8_0,n=1)",
+        "TOPK_MOE(ne=[32,8,1,1],n_expert_used=4,with_norm=0,norm_bias=0,bias_probs=0,gating_func=0,scale_w=0.000000,"
+        "n_expert_groups=1)",
+    ],
+)
+def test_a_case_of_test_backend_ops(backend, case):
+    done = backend.run(backend.programs / "test-backend-ops", "-b", "Wavesmith0", "-o", case)
+    assert done.returncode == 0 and "1/1 tests passed" in done.stdout, done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("case", ["gpt-oss,is_unified=1,key_type=q8_0,value_type=q8_0", "qwen35,sequences=2"])
 def test_a_model(backend, case):
     assert is_whole_and_right(backend.model(case))

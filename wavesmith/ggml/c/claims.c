@@ -41,6 +41,8 @@ static bool is_copy(const tensor *from, const tensor *to) {
   if (is_scalar(from) && is_scalar(to)) return true;
   bool is_alike = ggml_are_same_shape(from, to);
   if (from->type == to->type) return is_alike || ggml_is_contiguous(to);
+  // Many 16-bit values fall on a tie between two codes, which ggml's CPU and its reference encoder round differently.
+  if (is_float(from) && !is_f32(from)) return false;
   return is_readable(from) && is_writable(to) && (is_alike || is_float(from) || ggml_is_contiguous(from));
 }
 
@@ -66,13 +68,21 @@ static bool pads_one_end(const tensor *node) {
     if (ggml_get_op_params_i32(node, 2 * axis) || node->ne[axis] < node->src[0]->ne[axis]) return false;
     padded += node->ne[axis] > node->src[0]->ne[axis];
   }
-  return is_f32(node) && padded <= 1 && !ggml_is_empty(node->src[0]) && !ggml_get_op_params_i32(node, 8);
+  return is_f32(node) && padded <= 1 && !ggml_get_op_params_i32(node, 8);
+}
+
+// Such as a matmul with a K of 0. The language's dimensions are at least 1.
+static bool makes_something_of_nothing(const tensor *node) {
+  if (ggml_is_empty(node) || node->op == GGML_OP_CONCAT || node->op == GGML_OP_SET_ROWS) return false;
+  for (int index = 0; index < GGML_MAX_SRC; index++)
+    if (node->src[index] && ggml_is_empty(node->src[index])) return true;
+  return false;
 }
 
 bool is_claimed(const tensor *node) {
   const tensor *a = node->src[0], *b = node->src[1];
   if (is_view(node)) return true;
-  if (ggml_nrows(node) > MOST_ROWS) return false;
+  if (ggml_nrows(node) > MOST_ROWS || makes_something_of_nothing(node)) return false;
   switch (node->op) {
     case GGML_OP_UNARY: return ggml_get_unary_op(node) <= GGML_UNARY_OP_TRUNC && has_only_floats(node);
     case GGML_OP_GLU: return ggml_get_glu_op(node) <= GGML_GLU_OP_SWIGLU_CLAMP && has_only_floats(node);

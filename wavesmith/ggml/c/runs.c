@@ -236,9 +236,9 @@ static void close_run(growing_run *self, const liveness_table *table, int end, b
   for (int index = 0; index < self->run.count - 1; index++) {
     member *each = &self->run.members[index];
     const liveness *life = liveness_of(table, each->tensor);
-    if (each->role == ROLE_OUTPUT && !each->tensor->view_src && !life->escapes && life->readers &&
-        life->last_read < end)
-      each->role = ROLE_INTERNAL;
+    // Only ggml's allocator reuses a node's memory. A program that allocates its own may read any node afterwards.
+    bool is_kept = each->tensor->view_src || life->escapes || is_permanent(each->tensor);
+    if (each->role == ROLE_OUTPUT && !is_kept && life->readers && life->last_read < end) each->role = ROLE_INTERNAL;
   }
   if (self->nodes) append(runs, &self->run, sizeof self->run);
   self->run.count = self->nodes = 0;

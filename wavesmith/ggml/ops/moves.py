@@ -103,7 +103,12 @@ def concat(writer: Writer, node: Tensor) -> None:
 
     whole, start = placed(node), expression.add()
     writer.sizes.loosen([node.size_name(node.params[0])])
-    for source in map(placed, map(node.source, range(2))):
+    for part in map(node.source, range(2)):
+        length = part.size_name(node.params[0])
+        if writer.sizes.require(Condition(length, 0)):
+            continue
+        writer.sizes.require(Condition(1, length, is_equation=False))
+        source = placed(part)
         _move(writer, source, whole.part(axis, start, source.shape[axis]))
         start = expression.add(start, source.shape[axis])
 
