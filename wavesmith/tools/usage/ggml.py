@@ -1,6 +1,7 @@
 """Runs llama.cpp's models on Wavesmith's kernels.
 
 `build` writes a backend for the llama.cpp in --source, which a stock build of it loads. Kernels compile on first use.
+llama-server also needs --device Wavesmith0, unless llama.cpp was built with -DGGML_BACKEND_DL=ON.
 `precompile` compiles those of one model into the backend's folder, which then needs no Python. It needs no GPU.
 
 example:
@@ -29,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--target", metavar="T", help="the chip, or one for each GPU, as in gfx942,gfx942 (default: this machine's)")
     add("--partial-offload", action="store_true", help="also cover a model that does not fit in the GPU's memory")
     add = parser.add_argument_group("precompile, as in llama.cpp").add_argument
-    add("--ubatch-size", type=usage.whole_number, default=512, metavar="N", help="the most tokens in a pass")
+    add("--ubatch-size", type=usage.whole_number, default=512, metavar="N", help="tokens a pass (default: 512)")
     add("--parallel", type=usage.whole_number, default=4, metavar="N", help="the most sequences (default: 4)")
     add("--flash-attn", choices=["auto", "on", "off"], default="auto")
     add("--cache-type-k", default="f16", metavar="TYPE")
