@@ -45,7 +45,8 @@ def test_todays_families_call_our_kernels_and_keep_few_floats(family, monkeypatc
     assert float_share(model, plain) < 0.1
     monkeypatch.setattr(library._LIBRARY, "recorded", called)
     model(WHOLE.to("meta"))
-    names = {source.name.replace("mixture", "experts") for source in called} - {"attend_step", "mlp", "norm", "rope"}
+    of_steps = {"append", "attend_step", "mlp", "norm", "rope"}
+    names = {source.name.replace("mixture", "experts") for source in called} - of_steps
     expected = {"embedding", "linear", "attend"} | ({"experts"} if stacks_of(plain) else set())
     mixers = {"qwen3_5": {"convolve", "delta_rule"}, "nemotro": {"convolve", "scan"}}
     latent = {"deepseek_v3": {"absorb", "unabsorb"}, "deepseek_v32": {"absorb", "unabsorb", "choose_keys"}}

@@ -171,14 +171,19 @@ def test_a_prompt_is_not_padded_if_its_tokens_see_later_ones(tapes):
 
 @pytest.mark.parametrize(
     ("family", "fused"),
-    [("gemma3_text", "mlp norm rope"), ("qwen3_5_text", "mlp norm rope"), ("gpt_oss", "norm rope"), ("glm4", "norm")],
+    [
+        ("gemma3_text", "mlp norm rope"),
+        ("qwen3_5_text", "mlp norm rope"),
+        ("gpt_oss", "mixture norm rope"),
+        ("glm4", "norm"),
+    ],
 )
 def test_a_step_fuses_just_the_modules_whose_code_it_knows(family, fused, monkeypatch):
     """GLM rotates neighbouring elements, and has its gate in one matrix with the up projection."""
     (model, plain), names, run = pair(family), set(), library.run
     monkeypatch.setattr(library, "run", lambda source, tensors: names.add(source.name) or run(source, tensors))
     assert error(decoded(model, WHOLE, 1), decoded(plain, WHOLE, 1)) < 1e-5
-    assert names & {"mlp", "norm", "rope"} == set(fused.split())
+    assert names & {"mixture", "mlp", "norm", "rope"} == set(fused.split())
 
 
 def test_a_fused_step_with_biases_scaled_positions_and_values_of_another_format():

@@ -52,6 +52,18 @@ def route_and_mix(block: Any, x: Tensor, norm: Any) -> Tensor:
     return call.run(f"x + {_sum(call, experts)}", f"M, {int(x.shape[-1])}").view(x.shape)
 
 
+def mix_by_top_logits(block: Any, x: Tensor) -> Tensor:
+    """Runs one kernel for the router and the experts of a block of gpt-oss, whose softmax is over the chosen logits."""
+    experts, router, gate = block.experts, block.router, families.gate_of(block.experts)
+    assert gate is not None
+    call = Call("mixture", x.dtype, experts.activations)
+    call.take("x", x.flatten(0, -2), "M")
+    logits = f"matmul(x, {call.take('router', router.weight)}) + {call.take('router_bias', router.bias)}"
+    call.add(f"top, ids = top_k({call.type}({logits}), {router.top_k})", "shares = softmax(top)")
+    _gate(call, experts, call.operand("x"), gate)
+    return call.run(_sum(call, experts), f"M, {int(x.shape[-1])}").view(x.shape)
+
+
 def take_over_llama4(block: Any) -> None:
     """Llama 4 has no interface for experts. Its block would give every token to every expert."""
     classes.extend(block, _Llama4Block)

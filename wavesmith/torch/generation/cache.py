@@ -23,6 +23,9 @@ from transformers.cache_utils import (
     get_layer_types_and_kwargs,
 )
 
+from wavesmith.torch import functional
+from wavesmith.torch.calls import Call
+
 
 class UnservedError(Exception):
     """A model needs more of a step than this cache gives. It then goes on with its own."""
@@ -95,6 +98,15 @@ class FixedLayer(CacheLayerMixin):
         self.is_initialized = True
 
     def update(self, keys: Tensor, values: Tensor, *_: object, **__: object) -> tuple[Tensor, Tensor]:
+        if hasattr(self, "keys_and_values") and keys.dtype == values.dtype == self.keys.dtype in functional.TYPES:
+            # This is one short launch, where torch's `scatter` is two long ones.
+            call = Call("append", keys.dtype)
+            call.take_state("cache", self.keys_and_values, "B", None, "T")
+            for name, each in {"keys": keys, "values": values, "slots": self.ring.slots}.items():
+                call.take(name, each, "B")
+            call.add("rows = concat([keys, values], 1)", "store(cache, slots, rows)")
+            call.run("rows", f"B, {2 * keys.shape[1]}, 1, {keys.shape[3]}")
+            return self.keys, self.values
         slots = self.ring.long_slots.view(-1, 1, 1, 1)
         for kept, new in ((self.keys, keys), (self.values, values)):
             kept.scatter_(2, slots.expand_as(new), new.to(kept.dtype))

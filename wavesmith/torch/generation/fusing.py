@@ -17,7 +17,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from wavesmith.torch import classes, families, functional
+from wavesmith.torch import classes, experts, families, functional, stacks
 from wavesmith.torch.calls import Call
 from wavesmith.torch.modules import Linear
 
@@ -64,7 +64,7 @@ def run_step(model: Any, **inputs: Any) -> Any:
 def _forward_for(module: Any) -> Forward | None:
     kind: type = type(module)
     if kind.__name__.endswith("MLP"):
-        return _gated_mlp if _is_gated_mlp(module) else None
+        return _gated_mlp if _is_gated_mlp(module) else _mixture if _is_mixture(module) else None
     if kind.__name__.endswith("RotaryEmbedding"):
         is_llamas = getattr(getattr(module, "config", None), "model_type", None) in families.LLAMA_LIKE
         return _Angles if is_llamas and not any(word in module.rope_type for word in ("dynamic", "longrope")) else None
@@ -134,6 +134,20 @@ def _gated_mlp(module: Any, x: Tensor) -> Tensor:
     gated = call.operand(f"{families.activation_of(module.act_fn)} * up".format("gate"))
     y = call.run(f"matmul({gated}, {call.take('down', module.down_proj.weight)})", f"M, {size}")
     return y.view(*x.shape[:-1], size)
+
+
+def _is_mixture(module: Any) -> bool:
+    """Whether it is gpt-oss's MoE block, with whole experts on our kernels, and nothing records its router."""
+    router, stack = module._modules.get("router"), module._modules.get("experts")
+    if router is None or stack is None or router._forward_hooks or not stacks.is_quantized(stack):
+        return False
+    is_known = _is_like(type(module), "gpt_oss.GptOssMLP") and _is_like(type(router), "gpt_oss.GptOssTopKRouter")
+    return is_known and stack.share is None and families.gate_of(stack) is not None
+
+
+def _mixture(module: Any, x: Tensor) -> tuple[Tensor, None]:
+    """The block also returns its router's scores, which its layer drops."""
+    return experts.mix_by_top_logits(module, x), None
 
 
 def _rope(theirs: Any, repeats: int, *arguments: Any, **options: Any) -> Any:
