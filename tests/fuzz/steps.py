@@ -41,6 +41,12 @@ def matmul(graph, x):
     return graph.let(f"matmul({graph.operand(x).text}, {w.text})", (*x.shape[:-1], w.shape[0]))
 
 
+def normed(graph, x):
+    """For one token, the norm may move into the matmul."""
+    weight = graph.parameter(graph.pick(FLOATS), x.shape[-1])
+    return matmul(graph, graph.let(f"rms_norm({graph.floats(x).text}, {weight.text}, 1e-5)", x.shape))
+
+
 def any_size(graph, x):
     type = graph.pick(FLOATS) if graph.chance(0.2) else graph.format(x.shape[-1])
     w = graph.parameter(type, graph.width(), x.shape[-1])
@@ -119,7 +125,20 @@ def narrowed(graph, x):
 
 
 STARTS = [floats] * 7 + [blocks, gather] + [attention] * 3
-STEPS = [matmul] * 11 + [any_size, grouped, grouped, batched, batched, adapted, gated, unary, binary, binary, narrowed]
+STEPS = [matmul] * 10 + [
+    normed,
+    any_size,
+    grouped,
+    grouped,
+    batched,
+    batched,
+    adapted,
+    gated,
+    unary,
+    binary,
+    binary,
+    narrowed,
+]
 STEPS += [layers.transposed, layers.reshaped, layers.sliced, layers.store] * 2
 STEPS += [layers.rms_norm, layers.softmax, layers.summed, layers.top_k, layers.rope]
 STEPS += [axes.function, axes.chosen, axes.reduced] * 2

@@ -228,7 +228,8 @@ def _label(group: list[Node]) -> str:
 
 
 def reasons_of(launch: Launch) -> list[str]:
-    nodes = [node for node in launch.nodes if not node.is_scalar and not node.has(Trait.BY_PRODUCT)]
+    prologue = launch.prologue
+    nodes = [node for node in launch.nodes if not (node.is_scalar or node.has(Trait.BY_PRODUCT) or node in prologue)]
     steps = ", ".join(node.definition.describe() for node in nodes if not node.is_contraction)
     if not launch.contractions:
         return [f"one pass over {shape_text(extent(nodes))}: {steps}", *_through_views(launch)]

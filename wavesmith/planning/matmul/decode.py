@@ -59,7 +59,7 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.experts_per_workgroup or 1)) + 1)[-2])
     fills_codebook = problem.cost.codebook_bytes >= _LARGE_CODEBOOK and not problem.experts_per_workgroup
     usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage or fills_codebook else [most_waves]
-    usual_waves += [most_waves // 2] * (_together(problem) > 1)
+    usual_waves += [most_waves // 2] * (_together(problem) > 1 and most_waves > 1)
     longest = (_LONGEST_FIXED_POINT if _is_fixed_point(problem) else _LONGEST_ITERATION) * problem.loop_allowance
     for waves, tile_m, lanes, unroll in itertools.product(
         options(pins, "waves", [4, 2, 1] if "tile_n" in pins else usual_waves),

@@ -31,9 +31,9 @@ def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
     target, chunking, cost, plan, stage = problem.target, problem.chunking, problem.cost, slice.plan, slice.stage
     rates, own_rows = target.rates, plan.rows_per_lane(target.wave_size)
     rows, lds_bytes = own_rows * problem.weights, STAGES * slice.stage_bytes + cost.codebook_bytes
-    iterations = math.ceil(problem.chunks / (slice.per_iteration * plan.splits))
+    iterations, waves = math.ceil(problem.chunks / (slice.per_iteration * plan.splits)), plan.waves * slice.experts
     loaded = min(STAGES, iterations) * plan.unroll * problem.weights * cost.registers_for(own_rows)
-    if refusal := refuse_registers(target, plan.waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
+    if refusal := refuse_registers(target, waves, {"sums": rows * plan.tile_m, "weights in flight": loaded}):
         return refusal
     pieces, passes = slice.steps * stage.loaded_bytes // 4, math.ceil(plan.tile_m / (QUAD if stage.quads else 1))
     # LLVM reads the activations of several tokens from LDS well ahead.
@@ -74,7 +74,7 @@ def staged_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
         "first-level cache": max(lines, fetched / (1024 * rates.first_cache_kib) * rates.memory_latency_cycles),
         "latency": max(1, per_cu / resident) * alone,
     }
-    may_spill, combining = registers > register_limit(target, plan.waves), problem.combining_cycles(plan.splits)
+    may_spill, combining = registers > register_limit(target, waves), problem.combining_cycles(plan.splits)
     return Estimate(plan, registers, lds_bytes, resident, may_spill, False, limits, afterwards=combining)
 
 

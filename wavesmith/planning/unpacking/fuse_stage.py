@@ -10,7 +10,7 @@ from wavesmith.formats.unpack.search import Ranking
 from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.ir.graph.module import Node, error_at
 from wavesmith.ir.graph.placement import placements
-from wavesmith.ir.graph.sharing import argument_written, choice_sum
+from wavesmith.ir.graph.sharing import argument_written
 from wavesmith.planning import launch_costs
 from wavesmith.planning.matmul.decode import least_cycles
 from wavesmith.planning.matmul.unpacked import Unpacked
@@ -106,8 +106,6 @@ def may_be_fixed_point(matmul: Matmul) -> bool:
 def _obstacle(matmul: Matmul) -> str | None:
     if not (matmul.target.fuses_stages or may_be_fixed_point(matmul)):
         return f"{matmul.target.name} overlaps a launch that stages them with the next"
-    if choice_sum(matmul.launch.nodes) and not may_be_fixed_point(matmul):
-        return "its workgroups sum over experts, which have different activations"
     if matmul.node.is_batch_invariant:
         return "it could not do so for every count of tokens"
     return "they are multiplied as f32, which needs no staging" if matmul.activations == "f32" else None
