@@ -88,7 +88,7 @@ def test_stored_codes_are_staged_by_a_launch_and_then_copied(chip, name, tokens)
     ("chip", "activations", "schedule", "why"),
     [
         ("gfx942", "f32", "", "needs no staging"),
-        ("sm_90", "q8_1", ", regime = decode", "overlaps a launch"),
+        ("sm_90", "bf16", ", regime = decode", "overlaps a launch"),
         ("gfx942", "f16", ", lanes_per_row = 64, unroll = 16", "has room for them"),
     ],
 )

@@ -36,10 +36,12 @@ def planned(*arguments, **options):
 @pytest.mark.parametrize(
     ("weights", "m", "options", "regime"),
     [
-        ("q4_0", 1, {}, "decode"),
-        ("f8e4m3", 1, {}, "ring"),
-        ("q4_0", 1, {"n": 8192, "k": 8192}, "ring"),
-        ("q4_0", 1, {"x": "bf16[M, K]", "schedule": "fuse_stage = false"}, "ring"),
+        ("q4_0", 1, {}, "ring"),
+        ("q4_0", 1, {"x": "bf16[M, K]"}, "ring"),
+        ("q4_0", 1, {"schedule": "fixed_point = true"}, "decode"),
+        ("q4_0", 2, {"schedule": "fixed_point = true"}, "ring"),
+        ("f8e4m3", 1, {"schedule": "fixed_point = true"}, "ring"),
+        ("q4_0", 1, {"schedule": "fixed_point = true", "n": 8192, "k": 8192}, "ring"),
         ("q8_0", 1, {"x": "bf16[M, K]"}, "decode"),
         ("q4_0", 1, {"result": "matmul(quantize(x, q8_1), w)"}, "decode"),
         ("q4_0", 2, {"result": "matmul(quantize(x, q8_1), w)"}, "ring"),

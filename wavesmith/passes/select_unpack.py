@@ -181,7 +181,7 @@ def _outgrows_decode(matmul: Matmul) -> bool:
 
 def _choose_fixed_point(matmul: Matmul) -> tuple[Unpacked, list[str]] | None:
     """One token is quicker on integer dot products than in a ring. Any other pin may be meant for a ring."""
-    if matmul.tokens > 1 or not fuse_stage.may_be_fixed_point(matmul) or matmul.pins.keys() - {fuse_stage.FIELD}:
+    if matmul.tokens > 1 or not matmul.may_be_fixed_point or matmul.pins.keys() - {fuse_stage.FIELD}:
         return None
     fused = fuse_stage.choose(matmul, functools.partial(_rank, matmul, "decode"))
     if not fused:

@@ -199,7 +199,7 @@ class Target:
     fuses_stages: bool = False
     """Whether a launch costs so much that a decode matmul should stage and quantize its own activations."""
     stages_fixed_point: bool = False
-    """Whether decode turns 16-bit activations into integers, which pays if only those have a packed dot product."""
+    """Whether decode makes use of `fixed_point = true`, which pays if only integers have a packed dot product."""
     main_loop: MainLoop | None = None
     """Without it, no matmul's main loop is interleaved."""
     packs_bf16: bool = False

@@ -37,6 +37,11 @@ class Source(NamedTuple):
     text: str
 
     @property
+    def program(self) -> str:
+        """The text with its schedule. On a model's activations, fixed point is more exact than rounded weights."""
+        return self.text + f"\nschedule {self.name} {{ fixed_point = true }}" * ("matmul(" in self.text)
+
+    @property
     def folder(self) -> str:
         return f"{self.name}-{hashlib.sha256(self.text.encode()).hexdigest()[:16]}"
 
@@ -91,7 +96,7 @@ def precompile(
     if not recorded:
         raise ArgumentError("there is nothing to precompile: call the model, once swapped, inside the `with` block")
     for source in recorded:
-        program, options = frontend.parse(source.text), compiler.Options.of(tuning)
+        program, options = frontend.parse(source.program), compiler.Options.of(tuning)
         counts = [name for name in program.kernel(source.name).dims if name in _TOKEN_COUNTS]
         bindings = dict.fromkeys(counts, (1, most_tokens)) if most_tokens else {}
         with MLIR_LOCK:
@@ -99,7 +104,7 @@ def precompile(
                 program, source.name, target, bindings, override=schedule_override(), options=options
             )
             bundle = compiler.build(graph).bundle
-        files = {**bundle.files, f"{source.name}.ws": f"{source.text}\n".encode()}
+        files = {**bundle.files, f"{source.name}.ws": f"{source.program}\n".encode()}
         Bundle(bundle.manifest, files).save(Path(folder, target, source.folder))
 
 
@@ -168,4 +173,4 @@ def _function(source: Source, place: torch.device, emulated: str | None) -> Func
         raise CompileError(f"{missing}:\n{source.text}")
     from wavesmith.api import modules
 
-    return cast(Function, modules.compile(source.text, target or None, device=device).kernels[source.name])
+    return cast(Function, modules.compile(source.program, target or None, device=device).kernels[source.name])

@@ -64,6 +64,8 @@ class Use:
     fuse_stage: bool = False
     """Whether decode stages the activations in LDS, where any order is free and bf16 can become f16 with a gain."""
     quads: bool = False
+    fixed_point: bool = False
+    """Whether a fused stage may turn the activations into integers."""
     exponent_types: frozenset[str] = frozenset()
     """The types in which the activations' codes have scales that E8M0 holds."""
 
@@ -108,7 +110,7 @@ def operand_for(operands: Operands, use: Use, target: Target) -> str | None:
     if operands.picks:
         matrices = matrices_for(target, activations, None) if target.mixes_f16 and use.regime == "prefill" else []
         return activations if matrices and not any(matrix.flushes for matrix in matrices) else None
-    if held == "i8" and activations in ("f16", "bf16") and use.fuse_stage and target.stages_fixed_point:
+    if held == "i8" and activations in ("f16", "bf16") and use.fuse_stage and use.fixed_point:
         return held
     if held in ("i8", *LOW_BIT) and (activations != CODES or held not in use.code_types):
         return None

@@ -17,6 +17,7 @@ from wavesmith.ir.graph.definition import Op, Trait
 from wavesmith.ir.graph.mlir_types import from_mlir, to_mlir
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.ops.matmul import Matmul
+from wavesmith.ir.graph.schedule import PERMISSIONS
 from wavesmith.ir.graph.types import Guard, Range, Shape, TensorType, product_range
 from wavesmith.ir.locations import error_at, part_of
 from wavesmith.runtime.records import MismatchError, conform
@@ -230,8 +231,15 @@ class Node(Attributed):
 
     @property
     def pins(self) -> dict[str, Pin]:
+        pinned = (self.get("pinned", dict[str, int | str]) or {}).items()
+        own = ((name, value) for name, value in pinned if value != "auto" and name not in PERMISSIONS)
+        return {name: Pin(value, part_of(self.location, name)) for name, value in own}
+
+    @property
+    def permissions(self) -> list[str]:
+        """What its schedule allows, without asking for it."""
         pinned = self.get("pinned", dict[str, int | str]) or {}
-        return {name: Pin(value, part_of(self.location, name)) for name, value in pinned.items() if value != "auto"}
+        return [name for name in PERMISSIONS if pinned.get(name) == "true"]
 
     @property
     def accumulate(self) -> str:

@@ -128,6 +128,12 @@ _shared(
     _general(TRUTH, "whether a token's result has the same bits whatever the batch", is_tunable=False),
 )
 define("accumulate", matmul=_general(one_of(*ACCUMULATORS), "the narrowest type of the sums", is_tunable=False))
+define(
+    "fixed_point",
+    matmul=_general(TRUTH, "whether decode may round 16-bit activations to 16-bit integers", is_tunable=False),
+)
+PERMISSIONS = ("fixed_point",)
+"""These only allow a choice. They are not among an op's pins, which keep it out of some fusions and regimes."""
 
 # The fields of a tile, from the last to be blamed to the first.
 define(

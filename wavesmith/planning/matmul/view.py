@@ -198,7 +198,15 @@ class Matmul:
         """The activations' float type, or CODES. Blocks that are not codes with a scale for each 32 count as f32."""
         return CODES if self.code_types else self.x.element
 
+    @property
+    def may_be_fixed_point(self) -> bool:
+        """Whether the source lets its activations become integers, and the target has a use for that."""
+        is_allowed = all("fixed_point" in node.permissions for node in self.launch.matmuls)
+        are_floats = self.activations in ("f16", "bf16") and not self.x.format
+        return is_allowed and are_floats and self.target.stages_fixed_point
+
     def use(self, regime: str, tokens: int, matrix: str | None = None, **staging: bool) -> Use:
+        staging["fixed_point"] = bool(staging.get("fuse_stage")) and self.may_be_fixed_point
         return Use(
             regime, self.activations, tokens, matrix, self.code_types, exponent_types=self.exponent_types, **staging
         )

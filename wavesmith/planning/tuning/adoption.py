@@ -129,4 +129,4 @@ def _regime(launch: Launch, target: Target, unpacker: Unpacker, pins: Pins) -> s
 
 def _pin(launch: Launch, pins: Pins) -> None:
     for contraction in launch.contractions:
-        contraction.set("pinned", dict(pins) or None)
+        contraction.set("pinned", {**pins, **dict.fromkeys(contraction.permissions, "true")} or None)

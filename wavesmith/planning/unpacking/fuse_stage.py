@@ -99,12 +99,8 @@ def _can_move(matmul: Matmul, chain: list[Node]) -> bool:
     return (chain == matmul.launch.prologue or not others) and is_plain and is_stable and x not in placed
 
 
-def may_be_fixed_point(matmul: Matmul) -> bool:
-    return matmul.target.stages_fixed_point and matmul.activations in ("f16", "bf16") and not matmul.x.format
-
-
 def _obstacle(matmul: Matmul) -> str | None:
-    if not (matmul.target.fuses_stages or may_be_fixed_point(matmul)):
+    if not (matmul.target.fuses_stages or matmul.may_be_fixed_point):
         return f"{matmul.target.name} overlaps a launch that stages them with the next"
     if matmul.node.is_batch_invariant:
         return "it could not do so for every count of tokens"

@@ -117,11 +117,12 @@ def _one_token(target: Target) -> Iterator[Case]:
         source = f"""kernel normed(x: bf16[M, K], g: bf16[K], w: q4_k[N, K]) -> f32[M, N] {{
           n = rms_norm(x, g, 1e-5)
           return matmul({operand}, w)
-        }}"""
+        }}
+        schedule normed {{ fixed_point = true }}"""
         yield Case(f"normalized-{name}", source, {"M": 1, "N": 37, "K": 2304})
     for index, name in enumerate(builtin_names() if target.stages_fixed_point else ()):
         if not has_patterns(builtin(name)):
-            yield linear(f"one-token-{name}", name, ("bf16", "f16")[index % 2], 1)
+            yield linear(f"fixed-point-{name}", name, ("bf16", "f16")[index % 2], 1, "fixed_point = true")
 
 
 def _grouped() -> Iterator[Case]:
