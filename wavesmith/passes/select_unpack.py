@@ -48,8 +48,8 @@ from wavesmith.targets.target import Target
 _MOST_SHARING_TOKENS = 128
 # Up to this many bytes a weight, one token's dot products cannot keep up with memory, and a ring is quicker.
 _HEAVY_BYTES = 1.25
-# Decode loads blocks that are not whole words in small pieces. From so many weights, that costs more than a ring's
-# second launch.
+# Decode loads blocks that are not whole words in small pieces. From this many weights, that costs more than a
+# ring's second launch.
 _MOST_UNALIGNED_WEIGHTS = 1 << 25
 
 
