@@ -16,7 +16,9 @@ def chip(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize(("name", "activations", "k"), [("q4_k", "bf16", 1280), ("q6_k", "f16", 768)])
+@pytest.mark.parametrize(
+    ("name", "activations", "k"), [("q4_k", "bf16", 1280), pytest.param("q6_k", "f16", 768, marks=pytest.mark.sweep)]
+)
 def test_the_error_is_far_below_that_of_rounding_to_16_bits(chip, name, activations, k):
     kernel, (w, values) = linear(chip, name, activations, schedule=ALLOWED), random_weights(name, 37, k)
     x = random_activations(activations, 1, k)

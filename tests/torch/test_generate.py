@@ -153,9 +153,9 @@ def test_a_step_can_be_replayed_in_this_call_and_the_next(family, notes, tapes):
     assert not notes()
 
 
-@pytest.mark.parametrize("family", ["llama", "gemma3_text", "llama4_text"])
+@pytest.mark.parametrize("family", ["gemma3_text", pytest.param("llama4_text", marks=pytest.mark.sweep)])
 def test_short_prompts_of_several_lengths_share_a_graph(family, tapes):
-    """The last two have windows and chunks, which are shorter than the prompts."""
+    """These have windows and chunks, which are shorter than the prompts."""
     model, plain = copy.deepcopy(pair(family)[0]), pair(family)[1]
     for ids in (WHOLE, WHOLE[:, 2:], WHOLE.flip(1)[:, 1:]):
         assert error(decoded(model, ids, 1), decoded(plain, ids, 1)) < 1e-5

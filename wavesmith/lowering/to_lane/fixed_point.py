@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from wavesmith.formats.unpack.words import EVERY_BYTE
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import I32, Value
-from wavesmith.lowering.to_lane import subnormals
+from wavesmith.lowering.to_lane import numbers, subnormals
 
 _MAGNITUDE, _INFINITY, _SIGNS = 0x7FFFFFFF, 0x7F800000, 0x80808080
 # Two signed bytes reach 2^15 - 129. Added to a magnitude's bits, this halves the gain of one that would pass that.
@@ -37,20 +37,15 @@ def encode(lane: Lane, values: Sequence[Value], sharers: Sequence[int]) -> tuple
         high, low = (lane.permute(a, b, lane.selectors([at, at + 1, at + 4, at + 5])) for at in (0, 2))
         words += [high, low ^ _SIGNS]
     ones = [lane.constant(EVERY_BYTE)] * (len(words) // 2)
-    total = lane.combine(_dot(lane, ones, words[1::2], high_part(lane, ones, words)), sharers, Value.__add__)
+    total = numbers.dot(lane, "i8", ones, words[1::2], high_part(lane, ones, words))
+    total = lane.combine(total, sharers, Value.__add__)
     scale = (peak < _INFINITY).select(subnormals.inverse(gain), gain.like(math.nan))
     return words, [scale.bitcast(I32), total.named("sum")]
 
 
 def high_part(lane: Lane, codes: Sequence[Value], words: Sequence[Value]) -> Value:
     """Returns what the high bytes of `words` add to their dot product with int8 codes."""
-    return _dot(lane, codes, words[::2], lane.constant(0)) << 8
-
-
-def _dot(lane: Lane, left: Sequence[Value], right: Sequence[Value], total: Value) -> Value:
-    for a, b in zip(left, right, strict=True):
-        total = lane.dot("i8", a, b, total)
-    return total
+    return numbers.dot(lane, "i8", codes, words[::2], lane.constant(0)) << 8
 
 
 def _larger(a: Value, b: Value) -> Value:

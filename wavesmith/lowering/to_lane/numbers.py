@@ -37,6 +37,13 @@ def widen(words: Sequence[Value], type: str) -> list[Value]:
     return [half.to(F32) for word in words for half in word.bitcast(F16.times(2)).entries()]
 
 
+def dot(lane: Lane, operand: str, left: Sequence[Value], right: Sequence[Value], total: Value) -> Value:
+    """Adds the dot product of two runs of packed words to `total`."""
+    for a, b in zip(left, right, strict=True):
+        total = lane.dot(operand, a, b, total)
+    return total
+
+
 def raised(lane: Lane, words: Sequence[Value]) -> list[Value]:
     """Returns signed bytes plus RAISED_BY as f32, with no conversion: each goes into the mantissa of a power of two."""
     power, choices = lane.constant(0x47000000), [lane.selectors([4, byte, 4, 7]) for byte in range(4)]

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from wavesmith.formats.unpack.operands import FIXED_POINT
-from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import F32, I32, Value
 from wavesmith.ir.tile.program import TileOp
 from wavesmith.lowering.to_lane import fixed_point, numbers, subnormals
@@ -151,7 +150,7 @@ def _activation_group(work: MatmulWork, token: Address, place: Place, first: int
         words, inverse_gain = subnormals.times(lane, words, gain), subnormals.inverse(gain)
     (ones,) = numbers.narrow(lane, [lane.constant(1, F32)] * (1 if operand == "f32" else 2), operand)
     return ActivationGroup(
-        first, words, _dot(lane, operand, words, [ones] * len(words), lane.constant(0, F32)), inverse_gain
+        first, words, numbers.dot(lane, operand, words, [ones] * len(words), lane.constant(0, F32)), inverse_gain
     )
 
 
@@ -160,20 +159,14 @@ def multiply(work: MatmulWork, chunk: Chunk, group: ActivationGroup, total: Valu
     words = chunk.operands(group.first, work.activations.chunking.lane_group_size, operand)
     scale, offset = chunk.scale(group.first), chunk.offset(group.first)
     if scale is None and offset is None and group.scale is None and not bias:
-        return _dot(lane, operand, words, group.words, total)
+        return numbers.dot(lane, operand, words, group.words, total)
     start = group.total * bias if bias else lane.constant(0, I32 if operand == "i8" else F32)
     own = group.words
     if work.activations.layout.type == FIXED_POINT:
         start, own = fixed_point.high_part(lane, words, own) + start, own[1::2]
-    dot = _dot(lane, operand, words, own, start).to(F32, signed=True).named("dot")
+    dot = numbers.dot(lane, operand, words, own, start).to(F32, signed=True).named("dot")
     if offset is not None:
         shifted = offset * group.total.to(F32, signed=True)
         dot, scale = dot.fma(scale, shifted) if scale else dot + shifted, None
     factors = [factor for factor in (scale, group.scale) if factor]
     return dot.fma(functools.reduce(Value.__mul__, factors), total) if factors else total + dot
-
-
-def _dot(lane: Lane, operand: str, left: Sequence[Value], right: Sequence[Value], total: Value) -> Value:
-    for a, b in zip(left, right, strict=True):
-        total = lane.dot(operand, a, b, total)
-    return total
