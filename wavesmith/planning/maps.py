@@ -16,7 +16,8 @@ from wavesmith.ir.graph.sharing import extent, sorts, walker
 from wavesmith.planning import any_size, sorting
 from wavesmith.planning.plans import MapPlan, StageLayout
 from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
-from wavesmith.targets.target import LEAST_WAVE_SIZE, Target
+from wavesmith.targets.target import Target
+from wavesmith.waves import LEAST_WAVE_SIZE
 
 _WIDE = 8
 # The most lanes that share a row. Lanes that quantize need many registers, so they get the lower limit.

@@ -11,9 +11,6 @@ from typing import Any
 
 from wavesmith.targets.instruction import Instruction, Matrix
 
-LEAST_WAVE_SIZE = 32
-"""No target's wave has fewer lanes. Code that must not depend on the target may count on this many."""
-
 
 @dataclass(frozen=True)
 class Registers:

@@ -58,7 +58,8 @@ def test_a_norm_shares_its_launch_with_the_quantizing_for_a_matmul(m, place):
     )
     x, gain, w = normal(m, 2112, dtype=np.float16), normal(2112), q8_0(normal(8, 2112))
     assert error(k(x, gain, w), from_q8_0(q8_0(rms_norm(x, gain, 1e-6))) @ from_q8_0(w).T) < (4e-3 if m > 8 else 1e-3)
-    assert has_launches(k, 2)
+    # Decode of one token does both in the matmul's own launch.
+    assert has_launches(k, 1 if m == 1 else 2)
 
 
 @in_both_wave_sizes

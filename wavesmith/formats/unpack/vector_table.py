@@ -20,7 +20,7 @@ from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.formats.unpack.vector_indices import addresses
 from wavesmith.formats.unpack.vector_signs import Signs, in_nibbles
 from wavesmith.formats.unpack.words import EVERY_BYTE, Entries, Word, apply
-from wavesmith.targets.target import LEAST_WAVE_SIZE
+from wavesmith.waves import LEAST_WAVE_SIZE
 
 IN_ORDER, INTERLEAVED = (1, 2, 4), (4, 1, 2)
 """The strides in which an octet can come. The second is the order of its nibbles, for a permute that takes those."""

@@ -9,7 +9,7 @@ from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.sizes import Size
 from wavesmith.ir.graph.types import Shape, TensorType, float_rows
 from wavesmith.lazy import np
-from wavesmith.targets.target import LEAST_WAVE_SIZE
+from wavesmith.waves import LEAST_WAVE_SIZE
 
 LARGEST = 32768
 # The longest block that one wave holds in registers, with 32 elements in each lane.

@@ -16,7 +16,7 @@ from wavesmith.ir.graph.ops.views import reshaped, swapped
 from wavesmith.ir.graph.rules import Array, RuleError
 from wavesmith.ir.graph.types import IDS, TensorType, check_type, float_rows
 from wavesmith.lazy import np
-from wavesmith.targets.target import LEAST_WAVE_SIZE
+from wavesmith.waves import LEAST_WAVE_SIZE
 
 if TYPE_CHECKING:
     from wavesmith.formats.encoding.shared_entries import SharedEntry
