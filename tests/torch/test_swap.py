@@ -174,3 +174,21 @@ def test_an_interrupt_at_the_last_step_leaves_the_model_as_it_was():
         wt.swap(model, "q8_0")
     assert "quantization_config" not in model.config.to_dict()
     assert model.state_dict().keys() == tiny().state_dict().keys()
+
+
+def test_quantized_embeddings_stay_tied_and_keep_their_size():
+    model = wt.swap(tiny(tie_word_embeddings=True), "q8_0")
+    table, rows = model.get_input_embeddings(), model.config.vocab_size
+    model.tie_weights()
+    assert model.lm_head.weight is table.weight
+    assert model.resize_token_embeddings() is model.resize_token_embeddings(rows) is table
+    for arguments in ((rows + 1,), (None, rows + 1)):
+        with pytest.raises(ws.Error, match=f"from {rows} to {rows + 1} tokens; resize them before `swap`"):
+            model.resize_token_embeddings(*arguments)
+
+
+def test_embeddings_that_stay_floats_can_be_resized():
+    model = wt.swap(tiny(tie_word_embeddings=True), lambda name: "q8_0" if "layers" in name else None)
+    model.resize_token_embeddings(rows := model.config.vocab_size + 3, mean_resizing=False)
+    assert model(IDS).logits.shape[-1] == rows
+    assert model.lm_head.weight is model.get_input_embeddings().weight

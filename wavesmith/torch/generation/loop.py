@@ -17,6 +17,7 @@ from transformers.cache_utils import DynamicCache
 from transformers.generation.utils import GenerateDecoderOnlyOutput
 
 from wavesmith.torch import classes, library
+from wavesmith.torch.embeddings import QuantizedEmbeddings
 from wavesmith.torch.generation import capture, prompts
 from wavesmith.torch.generation import steps as stepping
 
@@ -30,7 +31,7 @@ def install(model: Any) -> None:
         classes.extend(model, _Generating)
 
 
-class _Generating:
+class _Generating(QuantizedEmbeddings):
     def _sample(
         self: Any,
         input_ids: Tensor,
