@@ -45,7 +45,7 @@ def drawn(rows):
         add(svg, "text", title, x=AXIS - 8, y=y, text_anchor="end", font_weight="bold", fill=colour)
         for label, _, figures in (row for row in rows if row[1] == wanted):
             y += ROW
-            add(svg, "text", label, x=AXIS - 8, y=y, text_anchor="end")
+            add(svg, "text", label.replace("`", ""), x=AXIS - 8, y=y, text_anchor="end")
             for figure, opacity in zip(figures, (1, 0.35), strict=False):
                 add(svg, "rect", x=AXIS, y=y - 11, width=length(figure), height=BAR, fill=colour, opacity=opacity)
             add(svg, "text", "\N{EN DASH}".join(figures), x=AXIS + length(figures[-1]) + 6, y=y)
