@@ -29,16 +29,17 @@ module attributes {ws.sizes = {}, ws.target = "gfx1151"} {
       scf.yield %5 : tensor<?x512xf32, {dims = ["M"]}>
     } {
       tile = {
-        lanes_per_row = 32 : i64,
+        lanes_per_row = 8 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
         tile_n = 32 : i64,
-        unroll = 1 : i64,
+        unroll = 4 : i64,
         waves = 4 : i64
       },
       unpack = {
-        alternative = 0 : i64,
+        alternative = 2 : i64,
+        fuse_stage = true,
         operand = "f16",
         regime = "decode",
         strategy = "mantissa",

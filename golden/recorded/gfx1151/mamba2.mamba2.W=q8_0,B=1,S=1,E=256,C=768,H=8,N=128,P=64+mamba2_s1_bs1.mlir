@@ -47,27 +47,25 @@ module attributes {ws.sizes = {C = 768 : i64, E = 256 : i64, H = 8 : i64, N = 12
 // ----- legalize-tiles
 module attributes {ws.sizes = {C = 768 : i64, E = 256 : i64, H = 8 : i64, N = 128 : i64, P = 64 : i64}, ws.target = "gfx1151", ws.types = [["W", "q8_0"]]} {
   func.func @mamba2_s1_bs1(%arg0: tensor<?x?x256xf32, {dims = ["B", "S"]}> {ws.name = "x"}, %arg1: tensor<?x3x768xf32, {dims = ["B"]}> {ws.name = "conv_state"}, %arg2: tensor<?x8x128x64xf32, {dims = ["B"]}> {ws.name = "state"}, %arg3: tensor<256xf32> {ws.name = "input_norm"}, %arg4: tensor<1288x256xf32, {format = "q8_0"}> {ws.name = "in_proj"}, %arg5: tensor<768x1x4xf32> {ws.name = "conv"}, %arg6: tensor<768xf32> {ws.name = "conv_bias"}, %arg7: tensor<8xf32> {ws.name = "a_log"}, %arg8: tensor<8xf32> {ws.name = "dt_bias"}, %arg9: tensor<8xf32> {ws.name = "d"}, %arg10: tensor<512xf32> {ws.name = "norm"}, %arg11: tensor<256x512xf32, {format = "q8_0"}> {ws.name = "out_proj"}) -> tensor<?x?x256xf32, {dims = ["B", "S"]}> attributes {ws.guards = [{dims = ["S"], max = 1 : i64, min = 1 : i64}, {dims = ["B", "S"], max = 1 : i64, min = 1 : i64}], ws.kernel = "mamba2"} {
-    %0 = scf.execute_region -> tensor<?x?x256xf16, {dims = ["B", "S"]}> {
-      %26 = "ws.rms_norm"(%arg0, %arg3) {eps = 9.99999974E-6 : f32} : (tensor<?x?x256xf32, {dims = ["B", "S"]}>, tensor<256xf32>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
-      %27 = "ws.cast"(%26) : (tensor<?x?x256xf32, {dims = ["B", "S"]}>) -> tensor<?x?x256xf16, {dims = ["B", "S"]}>
-      scf.yield %27 : tensor<?x?x256xf16, {dims = ["B", "S"]}>
-    } {tile = {lanes_per_row = 32 : i64, waves = 4 : i64, width = 8 : i64}, ws.launch = "mamba2_s1_bs1_rms_norm"}
-    %1 = scf.execute_region -> tensor<?x?x1288xf32, {dims = ["B", "S"]}> {
-      %26 = "ws.matmul"(%0, %arg4) {name = "projected"} : (tensor<?x?x256xf16, {dims = ["B", "S"]}>, tensor<1288x256xf32, {format = "q8_0"}>) -> tensor<?x?x1288xf32, {dims = ["B", "S"]}>
-      scf.yield %26 : tensor<?x?x1288xf32, {dims = ["B", "S"]}>
+    %0 = scf.execute_region -> tensor<?x?x1288xf32, {dims = ["B", "S"]}> {
+      %25 = "ws.rms_norm"(%arg0, %arg3) {eps = 9.99999974E-6 : f32} : (tensor<?x?x256xf32, {dims = ["B", "S"]}>, tensor<256xf32>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
+      %26 = "ws.cast"(%25) : (tensor<?x?x256xf32, {dims = ["B", "S"]}>) -> tensor<?x?x256xf16, {dims = ["B", "S"]}>
+      %27 = "ws.matmul"(%26, %arg4) {name = "projected"} : (tensor<?x?x256xf16, {dims = ["B", "S"]}>, tensor<1288x256xf32, {format = "q8_0"}>) -> tensor<?x?x1288xf32, {dims = ["B", "S"]}>
+      scf.yield %27 : tensor<?x?x1288xf32, {dims = ["B", "S"]}>
     } {
       tile = {
         lanes_per_row = 2 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 64 : i64,
+        tile_n = 128 : i64,
         unroll = 4 : i64,
         waves = 4 : i64
       },
       unpack = {
         alternative = 1 : i64,
         fuse_stage = true,
+        normalizes = true,
         operand = "f16",
         regime = "decode",
         strategy = "mantissa",
@@ -75,41 +73,41 @@ module attributes {ws.sizes = {C = 768 : i64, E = 256 : i64, H = 8 : i64, N = 12
       },
       ws.launch = "mamba2_s1_bs1_projected"
     }
-    %2 = "ws.slice"(%1) {axis = 2 : i64, start = 512 : i64, step = 1 : i64} : (tensor<?x?x1288xf32, {dims = ["B", "S"]}>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
-    %3 = "ws.reshape"(%arg5) : (tensor<768x1x4xf32>) -> tensor<768x4xf32>
-    %4 = scf.execute_region -> tensor<?x?x768xf16, {dims = ["B", "S"]}> {
-      %26 = "ws.causal_conv"(%2, %3, %arg1) {operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>, tensor<768x4xf32>, tensor<?x3x768xf32, {dims = ["B"]}>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
-      %27 = "ws.binary"(%26, %arg6) {fn = "add"} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>, tensor<768xf32>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
-      %28 = "ws.unary"(%27) {fn = "silu"} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
-      %29 = "ws.cast"(%28) {name = "mixed"} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>) -> tensor<?x?x768xf16, {dims = ["B", "S"]}>
-      scf.yield %29 : tensor<?x?x768xf16, {dims = ["B", "S"]}>
+    %1 = "ws.slice"(%0) {axis = 2 : i64, start = 512 : i64, step = 1 : i64} : (tensor<?x?x1288xf32, {dims = ["B", "S"]}>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
+    %2 = "ws.reshape"(%arg5) : (tensor<768x1x4xf32>) -> tensor<768x4xf32>
+    %3 = scf.execute_region -> tensor<?x?x768xf16, {dims = ["B", "S"]}> {
+      %25 = "ws.causal_conv"(%1, %2, %arg1) {operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>, tensor<768x4xf32>, tensor<?x3x768xf32, {dims = ["B"]}>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
+      %26 = "ws.binary"(%25, %arg6) {fn = "add"} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>, tensor<768xf32>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
+      %27 = "ws.unary"(%26) {fn = "silu"} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>) -> tensor<?x?x768xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) {name = "mixed"} : (tensor<?x?x768xf32, {dims = ["B", "S"]}>) -> tensor<?x?x768xf16, {dims = ["B", "S"]}>
+      scf.yield %28 : tensor<?x?x768xf16, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "mamba2_s1_bs1_mixed"}
-    %5 = "ws.slice"(%4) {axis = 2 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x?x768xf16, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
-    %6 = "ws.reshape"(%5) {name = "values"} : (tensor<?x?x512xf16, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf16, {dims = ["B", "S"]}>
-    %7 = "ws.slice"(%4) {axis = 2 : i64, start = 512 : i64, step = 1 : i64} : (tensor<?x?x768xf16, {dims = ["B", "S"]}>) -> tensor<?x?x256xf16, {dims = ["B", "S"]}>
-    %8 = "ws.reshape"(%7) : (tensor<?x?x256xf16, {dims = ["B", "S"]}>) -> tensor<?x?x2x128xf16, {dims = ["B", "S"]}>
-    %9 = "ws.transpose"(%8) {axes = [0, 2, 1, 3], name = "bc"} : (tensor<?x?x2x128xf16, {dims = ["B", "S"]}>) -> tensor<?x2x?x128xf16, {dims = ["B", "S"]}>
-    %10 = "ws.slice"(%1) {axis = 2 : i64, start = 1280 : i64, step = 1 : i64} : (tensor<?x?x1288xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
-    %11:2 = scf.execute_region -> (tensor<?x?x8xf32, {dims = ["B", "S"]}>, tensor<?x?x8xf32, {dims = ["B", "S"]}>) {
-      %26 = "ws.binary"(%10, %arg8) {fn = "add"} : (tensor<?x?x8xf32, {dims = ["B", "S"]}>, tensor<8xf32>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
-      %27 = "ws.unary"(%26) {fn = "softplus", name = "dt"} : (tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
-      %28 = "ws.unary"(%arg7) {fn = "exp"} : (tensor<8xf32>) -> tensor<8xf32>
-      %29 = "ws.unary"(%28) {fn = "neg"} : (tensor<8xf32>) -> tensor<8xf32>
-      %30 = "ws.binary"(%29, %27) {fn = "mul"} : (tensor<8xf32>, tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
-      scf.yield %27, %30 : tensor<?x?x8xf32, {dims = ["B", "S"]}>, tensor<?x?x8xf32, {dims = ["B", "S"]}>
+    %4 = "ws.slice"(%3) {axis = 2 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x?x768xf16, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+    %5 = "ws.reshape"(%4) {name = "values"} : (tensor<?x?x512xf16, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf16, {dims = ["B", "S"]}>
+    %6 = "ws.slice"(%3) {axis = 2 : i64, start = 512 : i64, step = 1 : i64} : (tensor<?x?x768xf16, {dims = ["B", "S"]}>) -> tensor<?x?x256xf16, {dims = ["B", "S"]}>
+    %7 = "ws.reshape"(%6) : (tensor<?x?x256xf16, {dims = ["B", "S"]}>) -> tensor<?x?x2x128xf16, {dims = ["B", "S"]}>
+    %8 = "ws.transpose"(%7) {axes = [0, 2, 1, 3], name = "bc"} : (tensor<?x?x2x128xf16, {dims = ["B", "S"]}>) -> tensor<?x2x?x128xf16, {dims = ["B", "S"]}>
+    %9 = "ws.slice"(%0) {axis = 2 : i64, start = 1280 : i64, step = 1 : i64} : (tensor<?x?x1288xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
+    %10:2 = scf.execute_region -> (tensor<?x?x8xf32, {dims = ["B", "S"]}>, tensor<?x?x8xf32, {dims = ["B", "S"]}>) {
+      %25 = "ws.binary"(%9, %arg8) {fn = "add"} : (tensor<?x?x8xf32, {dims = ["B", "S"]}>, tensor<8xf32>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
+      %26 = "ws.unary"(%25) {fn = "softplus", name = "dt"} : (tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
+      %27 = "ws.unary"(%arg7) {fn = "exp"} : (tensor<8xf32>) -> tensor<8xf32>
+      %28 = "ws.unary"(%27) {fn = "neg"} : (tensor<8xf32>) -> tensor<8xf32>
+      %29 = "ws.binary"(%28, %26) {fn = "mul"} : (tensor<8xf32>, tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8xf32, {dims = ["B", "S"]}>
+      scf.yield %26, %29 : tensor<?x?x8xf32, {dims = ["B", "S"]}>, tensor<?x?x8xf32, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "mamba2_s1_bs1_dt"}
-    %12 = "ws.slice"(%9) {axis = 1 : i64, start = 1 : i64, step = 1 : i64} : (tensor<?x2x?x128xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x128xf16, {dims = ["B", "S"]}>
-    %13 = "ws.slice"(%9) {axis = 1 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x2x?x128xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x128xf16, {dims = ["B", "S"]}>
-    %14 = "ws.reshape"(%11#0) : (tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x1xf32, {dims = ["B", "S"]}>
-    %15 = scf.execute_region -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}> {
-      %26 = "ws.binary"(%6, %14) {fn = "mul"} : (tensor<?x?x8x64xf16, {dims = ["B", "S"]}>, tensor<?x?x8x1xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
-      scf.yield %26 : tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
+    %11 = "ws.slice"(%8) {axis = 1 : i64, start = 1 : i64, step = 1 : i64} : (tensor<?x2x?x128xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x128xf16, {dims = ["B", "S"]}>
+    %12 = "ws.slice"(%8) {axis = 1 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x2x?x128xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x128xf16, {dims = ["B", "S"]}>
+    %13 = "ws.reshape"(%10#0) : (tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x1xf32, {dims = ["B", "S"]}>
+    %14 = scf.execute_region -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}> {
+      %25 = "ws.binary"(%5, %13) {fn = "mul"} : (tensor<?x?x8x64xf16, {dims = ["B", "S"]}>, tensor<?x?x8x1xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
+      scf.yield %25 : tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "mamba2_s1_bs1_map"}
-    %16 = "ws.transpose"(%15) {axes = [0, 2, 1, 3]} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
-    %17 = "ws.transpose"(%11#1) {axes = [0, 2, 1]} : (tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?xf32, {dims = ["B", "S"]}>
-    %18 = scf.execute_region -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}> {
-      %26 = "ws.linear_attention"(%12, %13, %16, %arg2, %17) {name = "scanned", operandSegmentSizes = array<i32: 1, 1, 1, 1, 1, 0, 0, 0>} : (tensor<?x1x?x128xf16, {dims = ["B", "S"]}>, tensor<?x1x?x128xf16, {dims = ["B", "S"]}>, tensor<?x8x?x64xf32, {dims = ["B", "S"]}>, tensor<?x8x128x64xf32, {dims = ["B"]}>, tensor<?x8x?xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
-      scf.yield %26 : tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
+    %15 = "ws.transpose"(%14) {axes = [0, 2, 1, 3]} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
+    %16 = "ws.transpose"(%10#1) {axes = [0, 2, 1]} : (tensor<?x?x8xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?xf32, {dims = ["B", "S"]}>
+    %17 = scf.execute_region -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}> {
+      %25 = "ws.linear_attention"(%11, %12, %15, %arg2, %16) {name = "scanned", operandSegmentSizes = array<i32: 1, 1, 1, 1, 1, 0, 0, 0>} : (tensor<?x1x?x128xf16, {dims = ["B", "S"]}>, tensor<?x1x?x128xf16, {dims = ["B", "S"]}>, tensor<?x8x?x64xf32, {dims = ["B", "S"]}>, tensor<?x8x128x64xf32, {dims = ["B"]}>, tensor<?x8x?xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
+      scf.yield %25 : tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
     } {
       tile = {
         column_lanes = 8 : i64,
@@ -126,26 +124,26 @@ module attributes {ws.sizes = {C = 768 : i64, E = 256 : i64, H = 8 : i64, N = 12
       },
       ws.launch = "mamba2_s1_bs1_scanned"
     }
-    %19 = "ws.transpose"(%18) {axes = [0, 2, 1, 3]} : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
-    %20 = "ws.reshape"(%arg9) : (tensor<8xf32>) -> tensor<8x1xf32>
-    %21 = scf.execute_region -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}> {
-      %26 = "ws.binary"(%20, %6) {fn = "mul"} : (tensor<8x1xf32>, tensor<?x?x8x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
-      %27 = "ws.binary"(%19, %26) {fn = "add"} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>, tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
-      scf.yield %27 : tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
+    %18 = "ws.transpose"(%17) {axes = [0, 2, 1, 3]} : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
+    %19 = "ws.reshape"(%arg9) : (tensor<8xf32>) -> tensor<8x1xf32>
+    %20 = scf.execute_region -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}> {
+      %25 = "ws.binary"(%19, %5) {fn = "mul"} : (tensor<8x1xf32>, tensor<?x?x8x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
+      %26 = "ws.binary"(%18, %25) {fn = "add"} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>, tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
+      scf.yield %26 : tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "mamba2_s1_bs1_map2"}
-    %22 = "ws.reshape"(%21) {name = "y"} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-    %23 = "ws.slice"(%1) {axis = 2 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x?x1288xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-    %24 = scf.execute_region -> tensor<?x?x512xf16, {dims = ["B", "S"]}> {
-      %26 = "ws.unary"(%23) {fn = "silu"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %27 = "ws.binary"(%22, %26) {fn = "mul"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %28 = "ws.rms_norm"(%27, %arg10) {eps = 9.99999974E-6 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %29 = "ws.cast"(%28) : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
-      scf.yield %29 : tensor<?x?x512xf16, {dims = ["B", "S"]}>
+    %21 = "ws.reshape"(%20) {name = "y"} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    %22 = "ws.slice"(%0) {axis = 2 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x?x1288xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    %23 = scf.execute_region -> tensor<?x?x512xf16, {dims = ["B", "S"]}> {
+      %25 = "ws.unary"(%22) {fn = "silu"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %26 = "ws.binary"(%21, %25) {fn = "mul"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %27 = "ws.rms_norm"(%26, %arg10) {eps = 9.99999974E-6 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+      scf.yield %28 : tensor<?x?x512xf16, {dims = ["B", "S"]}>
     } {tile = {lanes_per_row = 64 : i64, waves = 2 : i64, width = 8 : i64}, ws.launch = "mamba2_s1_bs1_rms_norm2"}
-    %25 = scf.execute_region -> tensor<?x?x256xf32, {dims = ["B", "S"]}> {
-      %26 = "ws.matmul"(%24, %arg11) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<256x512xf32, {format = "q8_0"}>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
-      %27 = "ws.binary"(%arg0, %26) {fn = "add"} : (tensor<?x?x256xf32, {dims = ["B", "S"]}>, tensor<?x?x256xf32, {dims = ["B", "S"]}>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
-      scf.yield %27 : tensor<?x?x256xf32, {dims = ["B", "S"]}>
+    %24 = scf.execute_region -> tensor<?x?x256xf32, {dims = ["B", "S"]}> {
+      %25 = "ws.matmul"(%23, %arg11) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<256x512xf32, {format = "q8_0"}>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
+      %26 = "ws.binary"(%arg0, %25) {fn = "add"} : (tensor<?x?x256xf32, {dims = ["B", "S"]}>, tensor<?x?x256xf32, {dims = ["B", "S"]}>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
+      scf.yield %26 : tensor<?x?x256xf32, {dims = ["B", "S"]}>
     } {
       tile = {
         lanes_per_row = 8 : i64,
@@ -166,6 +164,6 @@ module attributes {ws.sizes = {C = 768 : i64, E = 256 : i64, H = 8 : i64, N = 12
       },
       ws.launch = "mamba2_s1_bs1_matmul"
     }
-    return %25 : tensor<?x?x256xf32, {dims = ["B", "S"]}>
+    return %24 : tensor<?x?x256xf32, {dims = ["B", "S"]}>
   }
 }

@@ -85,13 +85,10 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
 // ----- legalize-tiles
 module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E = 512 : i64, F = 256 : i64, H = 16 : i64, Q = 256 : i64, R = 512 : i64, X = 32 : i64}, ws.target = "gfx942", ws.types = [["W", "f16"]]} {
   func.func @deepseek_v3_s1_t1_up_bs1(%arg0: tensor<?x?x512xf32, {dims = ["B", "S"]}> {ws.name = "x"}, %arg1: tensor<?x?xi32, {dims = ["B", "S"]}> {ws.name = "positions"}, %arg2: tensor<?xi32, {dims = ["B"]}> {ws.name = "lengths"}, %arg3: tensor<?x1x?x576xf16, {dims = ["B", "T"]}> {ws.name = "cache"}, %arg4: tensor<32xf32> {ws.name = "freqs"}, %arg5: tensor<512xf32> {ws.name = "input_norm"}, %arg6: tensor<256x512xf16> {ws.name = "q_a_proj"}, %arg7: tensor<256xf32> {ws.name = "q_norm"}, %arg8: tensor<3072x256xf16> {ws.name = "q_b_proj"}, %arg9: tensor<576x512xf16> {ws.name = "kv_a_proj"}, %arg10: tensor<512xf32> {ws.name = "kv_norm"}, %arg11: tensor<512x2048xf16> {ws.name = "o_proj"}, %arg12: tensor<16x512x128xf16> {ws.name = "k_b_proj"}, %arg13: tensor<16x128x512xf16> {ws.name = "v_b_proj"}, %arg14: tensor<512xf32> {ws.name = "mlp_norm"}, %arg15: tensor<32x512xf32> {ws.name = "router"}, %arg16: tensor<32xf32> {ws.name = "router_bias"}, %arg17: tensor<32x512x512xf16> {ws.name = "gate_up_proj"}, %arg18: tensor<32x512x256xf16> {ws.name = "down_proj"}, %arg19: tensor<256x512xf16> {ws.name = "shared_gate"}, %arg20: tensor<256x512xf16> {ws.name = "shared_up"}, %arg21: tensor<512x256xf16> {ws.name = "shared_down"}) -> tensor<?x?x512xf32, {dims = ["B", "S"]}> attributes {ws.guards = [{dims = ["S"], max = 1 : i64, min = 1 : i64}, {dims = ["T"], min = 1 : i64}, {dims = ["B", "S"], max = 1 : i64, min = 1 : i64}], ws.kernel = "deepseek_v3"} {
-    %0 = scf.execute_region -> tensor<?x?x512xf16, {dims = ["B", "S"]}> {
-      %45 = "ws.rms_norm"(%arg0, %arg5) {eps = 9.99999997E-7 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %46 = "ws.cast"(%45) {name = "a"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
-      scf.yield %46 : tensor<?x?x512xf16, {dims = ["B", "S"]}>
-    } {tile = {lanes_per_row = 64 : i64, waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_a"}
-    %1 = scf.execute_region -> tensor<?x?x576xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.matmul"(%0, %arg9) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<576x512xf16>) -> tensor<?x?x576xf32, {dims = ["B", "S"]}>
+    %0 = scf.execute_region -> tensor<?x?x576xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.rms_norm"(%arg0, %arg5) {eps = 9.99999997E-7 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %44 = "ws.cast"(%43) {name = "a"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+      %45 = "ws.matmul"(%44, %arg9) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<576x512xf16>) -> tensor<?x?x576xf32, {dims = ["B", "S"]}>
       scf.yield %45 : tensor<?x?x576xf32, {dims = ["B", "S"]}>
     } {
       tile = {
@@ -106,6 +103,7 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       unpack = {
         alternative = 0 : i64,
         fuse_stage = true,
+        normalizes = true,
         operand = "f16",
         quads = true,
         regime = "decode",
@@ -114,29 +112,31 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_matmul"
     }
-    %2 = "ws.reshape"(%1) {name = "kv"} : (tensor<?x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf32, {dims = ["B", "S"]}>
-    %3 = "ws.slice"(%2) {axis = 3 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x1x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x512xf32, {dims = ["B", "S"]}>
-    %4 = scf.execute_region -> tensor<?x1x?x512xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.rms_norm"(%3, %arg10) {eps = 9.99999997E-7 : f32} : (tensor<?x1x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x1x?x512xf32, {dims = ["B", "S"]}>
-      scf.yield %45 : tensor<?x1x?x512xf32, {dims = ["B", "S"]}>
+    %1 = "ws.reshape"(%0) {name = "kv"} : (tensor<?x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf32, {dims = ["B", "S"]}>
+    %2 = "ws.slice"(%1) {axis = 3 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x1x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x512xf32, {dims = ["B", "S"]}>
+    %3 = scf.execute_region -> tensor<?x1x?x512xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.rms_norm"(%2, %arg10) {eps = 9.99999997E-7 : f32} : (tensor<?x1x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x1x?x512xf32, {dims = ["B", "S"]}>
+      scf.yield %43 : tensor<?x1x?x512xf32, {dims = ["B", "S"]}>
     } {
       tile = {lanes_per_row = 64 : i64, waves = 4 : i64, width = 8 : i64},
       ws.launch = "deepseek_v3_s1_t1_up_bs1_rms_norm"
     }
-    %5 = "ws.slice"(%2) {axis = 3 : i64, start = 512 : i64, step = 1 : i64} : (tensor<?x1x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
-    %6 = "ws.reshape"(%arg1) : (tensor<?x?xi32, {dims = ["B", "S"]}>) -> tensor<?x1x?xi32, {dims = ["B", "S"]}>
-    %7 = scf.execute_region -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.rescaled_rope"(%5, %6, %arg4) {operandSegmentSizes = array<i32: 1, 1, 1, 0>, pairing = "adjacent"} : (tensor<?x1x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
-      scf.yield %45 : tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
+    %4 = "ws.slice"(%1) {axis = 3 : i64, start = 512 : i64, step = 1 : i64} : (tensor<?x1x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
+    %5 = "ws.reshape"(%arg1) : (tensor<?x?xi32, {dims = ["B", "S"]}>) -> tensor<?x1x?xi32, {dims = ["B", "S"]}>
+    %6 = scf.execute_region -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.rescaled_rope"(%4, %5, %arg4) {operandSegmentSizes = array<i32: 1, 1, 1, 0>, pairing = "adjacent"} : (tensor<?x1x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
+      scf.yield %43 : tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_rescaled_rope"}
     scf.execute_region {
-      %45 = "ws.concat"(%4, %7) {axis = 3 : i64, operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0, 0, 0>} : (tensor<?x1x?x512xf32, {dims = ["B", "S"]}>, tensor<?x1x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf32, {dims = ["B", "S"]}>
-      %46 = "ws.cast"(%45) : (tensor<?x1x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf16, {dims = ["B", "S"]}>
-      %47 = "ws.store"(%arg3, %6, %46) {paged = false} : (tensor<?x1x?x576xf16, {dims = ["B", "T"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<?x1x?x576xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf16, {dims = ["B", "S"]}>
+      %43 = "ws.concat"(%3, %6) {axis = 3 : i64, operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0, 0, 0>} : (tensor<?x1x?x512xf32, {dims = ["B", "S"]}>, tensor<?x1x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf32, {dims = ["B", "S"]}>
+      %44 = "ws.cast"(%43) : (tensor<?x1x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf16, {dims = ["B", "S"]}>
+      %45 = "ws.store"(%arg3, %5, %44) {paged = false} : (tensor<?x1x?x576xf16, {dims = ["B", "T"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<?x1x?x576xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x576xf16, {dims = ["B", "S"]}>
       scf.yield
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_store"}
-    %8 = scf.execute_region -> tensor<?x?x256xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.matmul"(%0, %arg6) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<256x512xf16>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
+    %7 = scf.execute_region -> tensor<?x?x256xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.rms_norm"(%arg0, %arg5) {eps = 9.99999997E-7 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %44 = "ws.cast"(%43) {name = "a"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+      %45 = "ws.matmul"(%44, %arg6) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<256x512xf16>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
       scf.yield %45 : tensor<?x?x256xf32, {dims = ["B", "S"]}>
     } {
       tile = {
@@ -151,6 +151,7 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       unpack = {
         alternative = 0 : i64,
         fuse_stage = true,
+        normalizes = true,
         operand = "f16",
         quads = true,
         regime = "decode",
@@ -159,16 +160,10 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_matmul2"
     }
-    %9 = scf.execute_region -> tensor<?x?x256xf16, {dims = ["B", "S"]}> {
-      %45 = "ws.rms_norm"(%8, %arg7) {eps = 9.99999997E-7 : f32} : (tensor<?x?x256xf32, {dims = ["B", "S"]}>, tensor<256xf32>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
-      %46 = "ws.cast"(%45) : (tensor<?x?x256xf32, {dims = ["B", "S"]}>) -> tensor<?x?x256xf16, {dims = ["B", "S"]}>
-      scf.yield %46 : tensor<?x?x256xf16, {dims = ["B", "S"]}>
-    } {
-      tile = {lanes_per_row = 32 : i64, waves = 4 : i64, width = 8 : i64},
-      ws.launch = "deepseek_v3_s1_t1_up_bs1_rms_norm2"
-    }
-    %10 = scf.execute_region -> tensor<?x?x3072xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.matmul"(%9, %arg8) : (tensor<?x?x256xf16, {dims = ["B", "S"]}>, tensor<3072x256xf16>) -> tensor<?x?x3072xf32, {dims = ["B", "S"]}>
+    %8 = scf.execute_region -> tensor<?x?x3072xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.rms_norm"(%7, %arg7) {eps = 9.99999997E-7 : f32} : (tensor<?x?x256xf32, {dims = ["B", "S"]}>, tensor<256xf32>) -> tensor<?x?x256xf32, {dims = ["B", "S"]}>
+      %44 = "ws.cast"(%43) : (tensor<?x?x256xf32, {dims = ["B", "S"]}>) -> tensor<?x?x256xf16, {dims = ["B", "S"]}>
+      %45 = "ws.matmul"(%44, %arg8) : (tensor<?x?x256xf16, {dims = ["B", "S"]}>, tensor<3072x256xf16>) -> tensor<?x?x3072xf32, {dims = ["B", "S"]}>
       scf.yield %45 : tensor<?x?x3072xf32, {dims = ["B", "S"]}>
     } {
       tile = {
@@ -183,6 +178,7 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       unpack = {
         alternative = 0 : i64,
         fuse_stage = true,
+        normalizes = true,
         operand = "f16",
         quads = true,
         regime = "decode",
@@ -191,16 +187,16 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_matmul3"
     }
-    %11 = "ws.reshape"(%10) : (tensor<?x?x3072xf32, {dims = ["B", "S"]}>) -> tensor<?x?x16x192xf32, {dims = ["B", "S"]}>
-    %12 = "ws.transpose"(%11) {axes = [0, 2, 1, 3], name = "q"} : (tensor<?x?x16x192xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x192xf32, {dims = ["B", "S"]}>
-    %13 = "ws.slice"(%12) {axis = 3 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x16x?x192xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x128xf32, {dims = ["B", "S"]}>
-    %14 = scf.execute_region -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}> {
-      %45 = "ws.cast"(%13) : (tensor<?x16x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
-      scf.yield %45 : tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
+    %9 = "ws.reshape"(%8) : (tensor<?x?x3072xf32, {dims = ["B", "S"]}>) -> tensor<?x?x16x192xf32, {dims = ["B", "S"]}>
+    %10 = "ws.transpose"(%9) {axes = [0, 2, 1, 3], name = "q"} : (tensor<?x?x16x192xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x192xf32, {dims = ["B", "S"]}>
+    %11 = "ws.slice"(%10) {axis = 3 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x16x?x192xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x128xf32, {dims = ["B", "S"]}>
+    %12 = scf.execute_region -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}> {
+      %43 = "ws.cast"(%11) : (tensor<?x16x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
+      scf.yield %43 : tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_map"}
-    %15 = scf.execute_region -> tensor<?x16x?x512xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.batched_matmul"(%14, %arg12) : (tensor<?x16x?x128xf16, {dims = ["B", "S"]}>, tensor<16x512x128xf16>) -> tensor<?x16x?x512xf32, {dims = ["B", "S"]}>
-      scf.yield %45 : tensor<?x16x?x512xf32, {dims = ["B", "S"]}>
+    %13 = scf.execute_region -> tensor<?x16x?x512xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.batched_matmul"(%12, %arg12) : (tensor<?x16x?x128xf16, {dims = ["B", "S"]}>, tensor<16x512x128xf16>) -> tensor<?x16x?x512xf32, {dims = ["B", "S"]}>
+      scf.yield %43 : tensor<?x16x?x512xf32, {dims = ["B", "S"]}>
     } {
       tile = {
         lanes_per_row = 4 : i64,
@@ -222,21 +218,21 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_batched_matmul"
     }
-    %16 = "ws.slice"(%12) {axis = 3 : i64, start = 128 : i64, step = 1 : i64} : (tensor<?x16x?x192xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x64xf32, {dims = ["B", "S"]}>
-    %17 = scf.execute_region -> tensor<?x16x?x64xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.rescaled_rope"(%16, %6, %arg4) {operandSegmentSizes = array<i32: 1, 1, 1, 0>, pairing = "adjacent"} : (tensor<?x16x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>) -> tensor<?x16x?x64xf32, {dims = ["B", "S"]}>
-      scf.yield %45 : tensor<?x16x?x64xf32, {dims = ["B", "S"]}>
+    %14 = "ws.slice"(%10) {axis = 3 : i64, start = 128 : i64, step = 1 : i64} : (tensor<?x16x?x192xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x64xf32, {dims = ["B", "S"]}>
+    %15 = scf.execute_region -> tensor<?x16x?x64xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.rescaled_rope"(%14, %5, %arg4) {operandSegmentSizes = array<i32: 1, 1, 1, 0>, pairing = "adjacent"} : (tensor<?x16x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>) -> tensor<?x16x?x64xf32, {dims = ["B", "S"]}>
+      scf.yield %43 : tensor<?x16x?x64xf32, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_rescaled_rope2"}
-    %18 = scf.execute_region -> tensor<?x16x?x576xf16, {dims = ["B", "S"]}> {
-      %45 = "ws.concat"(%15, %17) {axis = 3 : i64, operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0, 0, 0>} : (tensor<?x16x?x512xf32, {dims = ["B", "S"]}>, tensor<?x16x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x576xf32, {dims = ["B", "S"]}>
-      %46 = "ws.cast"(%45) {name = "absorbed"} : (tensor<?x16x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x576xf16, {dims = ["B", "S"]}>
-      scf.yield %46 : tensor<?x16x?x576xf16, {dims = ["B", "S"]}>
+    %16 = scf.execute_region -> tensor<?x16x?x576xf16, {dims = ["B", "S"]}> {
+      %43 = "ws.concat"(%13, %15) {axis = 3 : i64, operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 0, 0, 0>} : (tensor<?x16x?x512xf32, {dims = ["B", "S"]}>, tensor<?x16x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x576xf32, {dims = ["B", "S"]}>
+      %44 = "ws.cast"(%43) {name = "absorbed"} : (tensor<?x16x?x576xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x576xf16, {dims = ["B", "S"]}>
+      scf.yield %44 : tensor<?x16x?x576xf16, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_absorbed"}
-    %19 = "ws.slice"(%arg3) {axis = 3 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x1x?x576xf16, {dims = ["B", "T"]}>) -> tensor<?x1x?x512xf16, {dims = ["B", "T"]}>
-    %20 = scf.execute_region -> tensor<?x16x?x512xf16, {dims = ["B", "S"]}> {
-      %45 = "ws.attention"(%18, %arg3, %19, %arg2) {causal = true, name = "latent", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0>, scale = 0.13523376 : f32} : (tensor<?x16x?x576xf16, {dims = ["B", "S"]}>, tensor<?x1x?x576xf16, {dims = ["B", "T"]}>, tensor<?x1x?x512xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>) -> tensor<?x16x?x512xf32, {dims = ["B", "S"]}>
-      %46 = "ws.cast"(%45) : (tensor<?x16x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x512xf16, {dims = ["B", "S"]}>
-      scf.yield %46 : tensor<?x16x?x512xf16, {dims = ["B", "S"]}>
+    %17 = "ws.slice"(%arg3) {axis = 3 : i64, start = 0 : i64, step = 1 : i64} : (tensor<?x1x?x576xf16, {dims = ["B", "T"]}>) -> tensor<?x1x?x512xf16, {dims = ["B", "T"]}>
+    %18 = scf.execute_region -> tensor<?x16x?x512xf16, {dims = ["B", "S"]}> {
+      %43 = "ws.attention"(%16, %arg3, %17, %arg2) {causal = true, name = "latent", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0>, scale = 0.13523376 : f32} : (tensor<?x16x?x576xf16, {dims = ["B", "S"]}>, tensor<?x1x?x576xf16, {dims = ["B", "T"]}>, tensor<?x1x?x512xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>) -> tensor<?x16x?x512xf32, {dims = ["B", "S"]}>
+      %44 = "ws.cast"(%43) : (tensor<?x16x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x512xf16, {dims = ["B", "S"]}>
+      scf.yield %44 : tensor<?x16x?x512xf16, {dims = ["B", "S"]}>
     } {
       tile = {
         barriers = true,
@@ -256,10 +252,10 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       unpack = {regime = "decode"},
       ws.launch = "deepseek_v3_s1_t1_up_bs1_latent"
     }
-    %21 = scf.execute_region -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}> {
-      %45 = "ws.batched_matmul"(%20, %arg13) : (tensor<?x16x?x512xf16, {dims = ["B", "S"]}>, tensor<16x128x512xf16>) -> tensor<?x16x?x128xf32, {dims = ["B", "S"]}>
-      %46 = "ws.cast"(%45) : (tensor<?x16x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
-      scf.yield %46 : tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
+    %19 = scf.execute_region -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}> {
+      %43 = "ws.batched_matmul"(%18, %arg13) : (tensor<?x16x?x512xf16, {dims = ["B", "S"]}>, tensor<16x128x512xf16>) -> tensor<?x16x?x128xf32, {dims = ["B", "S"]}>
+      %44 = "ws.cast"(%43) : (tensor<?x16x?x128xf32, {dims = ["B", "S"]}>) -> tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
+      scf.yield %44 : tensor<?x16x?x128xf16, {dims = ["B", "S"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -281,12 +277,12 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_batched_matmul2"
     }
-    %22 = "ws.transpose"(%21) {axes = [0, 2, 1, 3]} : (tensor<?x16x?x128xf16, {dims = ["B", "S"]}>) -> tensor<?x?x16x128xf16, {dims = ["B", "S"]}>
-    %23 = "ws.reshape"(%22) {name = "mixed", owns = true} : (tensor<?x?x16x128xf16, {dims = ["B", "S"]}>) -> tensor<?x?x2048xf16, {dims = ["B", "S"]}>
-    %24 = scf.execute_region -> tensor<?x?x512xf32, {dims = ["B", "S"]}> {
-      %45 = "ws.matmul"(%23, %arg11) : (tensor<?x?x2048xf16, {dims = ["B", "S"]}>, tensor<512x2048xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %46 = "ws.binary"(%arg0, %45) {fn = "add"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      scf.yield %46 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    %20 = "ws.transpose"(%19) {axes = [0, 2, 1, 3]} : (tensor<?x16x?x128xf16, {dims = ["B", "S"]}>) -> tensor<?x?x16x128xf16, {dims = ["B", "S"]}>
+    %21 = "ws.reshape"(%20) {name = "mixed", owns = true} : (tensor<?x?x16x128xf16, {dims = ["B", "S"]}>) -> tensor<?x?x2048xf16, {dims = ["B", "S"]}>
+    %22 = scf.execute_region -> tensor<?x?x512xf32, {dims = ["B", "S"]}> {
+      %43 = "ws.matmul"(%21, %arg11) : (tensor<?x?x2048xf16, {dims = ["B", "S"]}>, tensor<512x2048xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %44 = "ws.binary"(%arg0, %43) {fn = "add"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      scf.yield %44 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -308,17 +304,17 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_matmul4"
     }
-    %25 = "ws.reshape"(%24) {name = "h"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-    %26:2 = scf.execute_region -> (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>) {
-      %45 = "ws.rms_norm"(%25, %arg14) {eps = 9.99999997E-7 : f32, name = "normed"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<512xf32>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      %46 = "ws.cast"(%45) {name = "b"} : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf16, {dims = ["B * S"]}>
-      scf.yield %45, %46 : tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>
+    %23 = "ws.reshape"(%22) {name = "h"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+    %24:2 = scf.execute_region -> (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>) {
+      %43 = "ws.rms_norm"(%23, %arg14) {eps = 9.99999997E-7 : f32, name = "normed"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<512xf32>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      %44 = "ws.cast"(%43) {name = "b"} : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf16, {dims = ["B * S"]}>
+      scf.yield %43, %44 : tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>
     } {tile = {lanes_per_row = 64 : i64, waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_b"}
-    %27:2 = scf.execute_region -> (tensor<?x32xf32, {dims = ["B * S"]}>, tensor<?x32xf32, {dims = ["B * S"]}>) {
-      %45 = "ws.matmul"(%26#0, %arg15) : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<32x512xf32>) -> tensor<?x32xf32, {dims = ["B * S"]}>
-      %46 = "ws.unary"(%45) {fn = "sigmoid"} : (tensor<?x32xf32, {dims = ["B * S"]}>) -> tensor<?x32xf32, {dims = ["B * S"]}>
-      %47 = "ws.binary"(%46, %arg16) {fn = "add"} : (tensor<?x32xf32, {dims = ["B * S"]}>, tensor<32xf32>) -> tensor<?x32xf32, {dims = ["B * S"]}>
-      scf.yield %46, %47 : tensor<?x32xf32, {dims = ["B * S"]}>, tensor<?x32xf32, {dims = ["B * S"]}>
+    %25:2 = scf.execute_region -> (tensor<?x32xf32, {dims = ["B * S"]}>, tensor<?x32xf32, {dims = ["B * S"]}>) {
+      %43 = "ws.matmul"(%24#0, %arg15) : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<32x512xf32>) -> tensor<?x32xf32, {dims = ["B * S"]}>
+      %44 = "ws.unary"(%43) {fn = "sigmoid"} : (tensor<?x32xf32, {dims = ["B * S"]}>) -> tensor<?x32xf32, {dims = ["B * S"]}>
+      %45 = "ws.binary"(%44, %arg16) {fn = "add"} : (tensor<?x32xf32, {dims = ["B * S"]}>, tensor<32xf32>) -> tensor<?x32xf32, {dims = ["B * S"]}>
+      scf.yield %44, %45 : tensor<?x32xf32, {dims = ["B * S"]}>, tensor<?x32xf32, {dims = ["B * S"]}>
     } {
       tile = {
         lanes_per_row = 64 : i64,
@@ -332,60 +328,60 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       unpack = {alternative = 0 : i64, operand = "f32", regime = "decode", strategy = "direct", strides = [1, 2, 4]},
       ws.launch = "deepseek_v3_s1_t1_up_bs1_matmul5"
     }
-    %28 = "ws.reshape"(%27#1) : (tensor<?x32xf32, {dims = ["B * S"]}>) -> tensor<?x8x4xf32, {dims = ["B * S"]}>
-    %29 = scf.execute_region -> tensor<?x8x1xf32, {dims = ["B * S"]}> {
-      %45 = "ws.top_k"(%28) : (tensor<?x8x4xf32, {dims = ["B * S"]}>) -> tensor<?x8x2xf32, {dims = ["B * S"]}>
-      %46 = "ws.row_sum"(%45) : (tensor<?x8x2xf32, {dims = ["B * S"]}>) -> tensor<?x8x1xf32, {dims = ["B * S"]}>
-      scf.yield %46 : tensor<?x8x1xf32, {dims = ["B * S"]}>
+    %26 = "ws.reshape"(%25#1) : (tensor<?x32xf32, {dims = ["B * S"]}>) -> tensor<?x8x4xf32, {dims = ["B * S"]}>
+    %27 = scf.execute_region -> tensor<?x8x1xf32, {dims = ["B * S"]}> {
+      %43 = "ws.top_k"(%26) : (tensor<?x8x4xf32, {dims = ["B * S"]}>) -> tensor<?x8x2xf32, {dims = ["B * S"]}>
+      %44 = "ws.row_sum"(%43) : (tensor<?x8x2xf32, {dims = ["B * S"]}>) -> tensor<?x8x1xf32, {dims = ["B * S"]}>
+      scf.yield %44 : tensor<?x8x1xf32, {dims = ["B * S"]}>
     } {
       tile = {lanes_per_row = 1 : i64, waves = 4 : i64, width = 4 : i64},
       ws.launch = "deepseek_v3_s1_t1_up_bs1_row_sum"
     }
-    %30 = "ws.reshape"(%29) : (tensor<?x8x1xf32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
-    %31 = scf.execute_region -> tensor<?x4xi32, {dims = ["B * S"]}> {
-      %45 = "ws.top_ids"(%30) : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x4xi32, {dims = ["B * S"]}>
-      scf.yield %45 : tensor<?x4xi32, {dims = ["B * S"]}>
+    %28 = "ws.reshape"(%27) : (tensor<?x8x1xf32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
+    %29 = scf.execute_region -> tensor<?x4xi32, {dims = ["B * S"]}> {
+      %43 = "ws.top_ids"(%28) : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x4xi32, {dims = ["B * S"]}>
+      scf.yield %43 : tensor<?x4xi32, {dims = ["B * S"]}>
     } {
       tile = {lanes_per_row = 1 : i64, waves = 4 : i64, width = 8 : i64},
       ws.launch = "deepseek_v3_s1_t1_up_bs1_top_ids"
     }
-    %32 = "ws.reshape"(%31) : (tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x1x4xi32, {dims = ["B * S"]}>
-    %33 = scf.execute_region -> tensor<?x8x4xf32, {dims = ["B * S"]}> {
-      %45 = "ws.constant"() {value = 0xFF800000 : f32} : () -> tensor<f32>
-      %46 = "ws.arange"() : () -> tensor<8x1xi32>
-      %47 = "ws.binary"(%32, %46) {fn = "equal"} : (tensor<?x1x4xi32, {dims = ["B * S"]}>, tensor<8x1xi32>) -> tensor<?x8x4xf32, {dims = ["B * S"]}>
-      %48 = "ws.row_extreme"(%47) {fn = "amax"} : (tensor<?x8x4xf32, {dims = ["B * S"]}>) -> tensor<?x8x1xf32, {dims = ["B * S"]}>
-      %49 = "ws.ternary"(%48, %28, %45) {fn = "select"} : (tensor<?x8x1xf32, {dims = ["B * S"]}>, tensor<?x8x4xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x8x4xf32, {dims = ["B * S"]}>
-      scf.yield %49 : tensor<?x8x4xf32, {dims = ["B * S"]}>
+    %30 = "ws.reshape"(%29) : (tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x1x4xi32, {dims = ["B * S"]}>
+    %31 = scf.execute_region -> tensor<?x8x4xf32, {dims = ["B * S"]}> {
+      %43 = "ws.constant"() {value = 0xFF800000 : f32} : () -> tensor<f32>
+      %44 = "ws.arange"() : () -> tensor<8x1xi32>
+      %45 = "ws.binary"(%30, %44) {fn = "equal"} : (tensor<?x1x4xi32, {dims = ["B * S"]}>, tensor<8x1xi32>) -> tensor<?x8x4xf32, {dims = ["B * S"]}>
+      %46 = "ws.row_extreme"(%45) {fn = "amax"} : (tensor<?x8x4xf32, {dims = ["B * S"]}>) -> tensor<?x8x1xf32, {dims = ["B * S"]}>
+      %47 = "ws.ternary"(%46, %26, %43) {fn = "select"} : (tensor<?x8x1xf32, {dims = ["B * S"]}>, tensor<?x8x4xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x8x4xf32, {dims = ["B * S"]}>
+      scf.yield %47 : tensor<?x8x4xf32, {dims = ["B * S"]}>
     } {
       tile = {lanes_per_row = 1 : i64, waves = 4 : i64, width = 4 : i64},
       ws.launch = "deepseek_v3_s1_t1_up_bs1_row_extreme"
     }
-    %34 = "ws.reshape"(%33) : (tensor<?x8x4xf32, {dims = ["B * S"]}>) -> tensor<?x32xf32, {dims = ["B * S"]}>
-    %35 = scf.execute_region -> tensor<?x8xi32, {dims = ["B * S"]}> {
-      %45 = "ws.top_ids"(%34) {name = "ids"} : (tensor<?x32xf32, {dims = ["B * S"]}>) -> tensor<?x8xi32, {dims = ["B * S"]}>
-      scf.yield %45 : tensor<?x8xi32, {dims = ["B * S"]}>
+    %32 = "ws.reshape"(%31) : (tensor<?x8x4xf32, {dims = ["B * S"]}>) -> tensor<?x32xf32, {dims = ["B * S"]}>
+    %33 = scf.execute_region -> tensor<?x8xi32, {dims = ["B * S"]}> {
+      %43 = "ws.top_ids"(%32) {name = "ids"} : (tensor<?x32xf32, {dims = ["B * S"]}>) -> tensor<?x8xi32, {dims = ["B * S"]}>
+      scf.yield %43 : tensor<?x8xi32, {dims = ["B * S"]}>
     } {tile = {lanes_per_row = 4 : i64, waves = 4 : i64, width = 8 : i64}, ws.launch = "deepseek_v3_s1_t1_up_bs1_ids"}
-    %36 = scf.execute_region -> tensor<?x8xf32, {dims = ["B * S"]}> {
-      %45 = "ws.constant"() {value = 2.500000e+00 : f32} : () -> tensor<f32>
-      %46 = "ws.take_along_axis"(%27#0, %35) {axis = 1 : i64} : (tensor<?x32xf32, {dims = ["B * S"]}>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
-      %47 = "ws.binary"(%45, %46) {fn = "mul"} : (tensor<f32>, tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
-      %48 = "ws.row_sum"(%46) : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x1xf32, {dims = ["B * S"]}>
-      %49 = "ws.binary"(%47, %48) {fn = "div", name = "shares"} : (tensor<?x8xf32, {dims = ["B * S"]}>, tensor<?x1xf32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
-      scf.yield %49 : tensor<?x8xf32, {dims = ["B * S"]}>
+    %34 = scf.execute_region -> tensor<?x8xf32, {dims = ["B * S"]}> {
+      %43 = "ws.constant"() {value = 2.500000e+00 : f32} : () -> tensor<f32>
+      %44 = "ws.take_along_axis"(%25#0, %33) {axis = 1 : i64} : (tensor<?x32xf32, {dims = ["B * S"]}>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
+      %45 = "ws.binary"(%43, %44) {fn = "mul"} : (tensor<f32>, tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
+      %46 = "ws.row_sum"(%44) : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x1xf32, {dims = ["B * S"]}>
+      %47 = "ws.binary"(%45, %46) {fn = "div", name = "shares"} : (tensor<?x8xf32, {dims = ["B * S"]}>, tensor<?x1xf32, {dims = ["B * S"]}>) -> tensor<?x8xf32, {dims = ["B * S"]}>
+      scf.yield %47 : tensor<?x8xf32, {dims = ["B * S"]}>
     } {
       tile = {lanes_per_row = 1 : i64, waves = 4 : i64, width = 8 : i64},
       ws.launch = "deepseek_v3_s1_t1_up_bs1_shares"
     }
-    %37 = "ws.slice"(%arg17) {axis = 1 : i64, start = 0 : i64, step = 1 : i64} : (tensor<32x512x512xf16>) -> tensor<32x256x512xf16>
-    %38 = "ws.slice"(%arg17) {axis = 1 : i64, start = 256 : i64, step = 1 : i64} : (tensor<32x512x512xf16>) -> tensor<32x256x512xf16>
-    %39 = scf.execute_region -> tensor<?x8x256xf16, {dims = ["B * S"]}> {
-      %45 = "ws.grouped_matmul"(%26#1, %37, %35) {name = "gate_up"} : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<32x256x512xf16>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
-      %46 = "ws.grouped_matmul"(%26#1, %38, %35) {name = "gate_up"} : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<32x256x512xf16>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
-      %47 = "ws.unary"(%45) {fn = "silu"} : (tensor<?x8x256xf32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
-      %48 = "ws.binary"(%47, %46) {fn = "mul"} : (tensor<?x8x256xf32, {dims = ["B * S"]}>, tensor<?x8x256xf32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
-      %49 = "ws.cast"(%48) : (tensor<?x8x256xf32, {dims = ["B * S"]}>) -> tensor<?x8x256xf16, {dims = ["B * S"]}>
-      scf.yield %49 : tensor<?x8x256xf16, {dims = ["B * S"]}>
+    %35 = "ws.slice"(%arg17) {axis = 1 : i64, start = 0 : i64, step = 1 : i64} : (tensor<32x512x512xf16>) -> tensor<32x256x512xf16>
+    %36 = "ws.slice"(%arg17) {axis = 1 : i64, start = 256 : i64, step = 1 : i64} : (tensor<32x512x512xf16>) -> tensor<32x256x512xf16>
+    %37 = scf.execute_region -> tensor<?x8x256xf16, {dims = ["B * S"]}> {
+      %43 = "ws.grouped_matmul"(%24#1, %35, %33) {name = "gate_up"} : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<32x256x512xf16>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
+      %44 = "ws.grouped_matmul"(%24#1, %36, %33) {name = "gate_up"} : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<32x256x512xf16>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
+      %45 = "ws.unary"(%43) {fn = "silu"} : (tensor<?x8x256xf32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
+      %46 = "ws.binary"(%45, %44) {fn = "mul"} : (tensor<?x8x256xf32, {dims = ["B * S"]}>, tensor<?x8x256xf32, {dims = ["B * S"]}>) -> tensor<?x8x256xf32, {dims = ["B * S"]}>
+      %47 = "ws.cast"(%46) : (tensor<?x8x256xf32, {dims = ["B * S"]}>) -> tensor<?x8x256xf16, {dims = ["B * S"]}>
+      scf.yield %47 : tensor<?x8x256xf16, {dims = ["B * S"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -407,33 +403,41 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_gate_up"
     }
-    %40 = "ws.reshape"(%36) : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x8x1xf32, {dims = ["B * S"]}>
-    %41 = scf.execute_region -> tensor<?x512xf32, {dims = ["B * S"]}> {
-      %45 = "ws.grouped_matmul"(%39, %arg18, %35) : (tensor<?x8x256xf16, {dims = ["B * S"]}>, tensor<32x512x256xf16>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8x512xf32, {dims = ["B * S"]}>
-      %46 = "ws.binary"(%45, %40) {fn = "mul"} : (tensor<?x8x512xf32, {dims = ["B * S"]}>, tensor<?x8x1xf32, {dims = ["B * S"]}>) -> tensor<?x8x512xf32, {dims = ["B * S"]}>
-      %47 = "ws.sum"(%46) {axis = 1 : i64, name = "routed"} : (tensor<?x8x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      %48 = "ws.binary"(%25, %47) {fn = "add"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      scf.yield %48 : tensor<?x512xf32, {dims = ["B * S"]}>
+    %38 = "ws.reshape"(%34) : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x8x1xf32, {dims = ["B * S"]}>
+    %39 = scf.execute_region -> tensor<?x512xf32, {dims = ["B * S"]}> {
+      %43 = "ws.grouped_matmul"(%37, %arg18, %33) : (tensor<?x8x256xf16, {dims = ["B * S"]}>, tensor<32x512x256xf16>, tensor<?x8xi32, {dims = ["B * S"]}>) -> tensor<?x8x512xf32, {dims = ["B * S"]}>
+      %44 = "ws.binary"(%43, %38) {fn = "mul"} : (tensor<?x8x512xf32, {dims = ["B * S"]}>, tensor<?x8x1xf32, {dims = ["B * S"]}>) -> tensor<?x8x512xf32, {dims = ["B * S"]}>
+      %45 = "ws.sum"(%44) {axis = 1 : i64, name = "routed"} : (tensor<?x8x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      %46 = "ws.binary"(%23, %45) {fn = "add"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      scf.yield %46 : tensor<?x512xf32, {dims = ["B * S"]}>
     } {
       tile = {
-        lanes_per_row = 16 : i64,
+        lanes_per_row = 8 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 4 : i64,
-        unroll = 1 : i64,
+        tile_n = 8 : i64,
+        unroll = 2 : i64,
         waves = 1 : i64
       },
-      unpack = {alternative = 0 : i64, operand = "f32", regime = "decode", strategy = "direct", strides = [1, 2, 4, 8]},
+      unpack = {
+        alternative = 0 : i64,
+        fuse_stage = true,
+        operand = "f16",
+        quads = true,
+        regime = "decode",
+        strategy = "direct",
+        strides = [1, 2, 4, 8]
+      },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_routed"
     }
-    %42 = scf.execute_region -> tensor<?x256xf16, {dims = ["B * S"]}> {
-      %45 = "ws.matmul"(%26#1, %arg19) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<256x512xf16>) -> tensor<?x256xf32, {dims = ["B * S"]}>
-      %46 = "ws.unary"(%45) {fn = "silu"} : (tensor<?x256xf32, {dims = ["B * S"]}>) -> tensor<?x256xf32, {dims = ["B * S"]}>
-      %47 = "ws.matmul"(%26#1, %arg20) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<256x512xf16>) -> tensor<?x256xf32, {dims = ["B * S"]}>
-      %48 = "ws.binary"(%46, %47) {fn = "mul"} : (tensor<?x256xf32, {dims = ["B * S"]}>, tensor<?x256xf32, {dims = ["B * S"]}>) -> tensor<?x256xf32, {dims = ["B * S"]}>
-      %49 = "ws.cast"(%48) : (tensor<?x256xf32, {dims = ["B * S"]}>) -> tensor<?x256xf16, {dims = ["B * S"]}>
-      scf.yield %49 : tensor<?x256xf16, {dims = ["B * S"]}>
+    %40 = scf.execute_region -> tensor<?x256xf16, {dims = ["B * S"]}> {
+      %43 = "ws.matmul"(%24#1, %arg19) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<256x512xf16>) -> tensor<?x256xf32, {dims = ["B * S"]}>
+      %44 = "ws.unary"(%43) {fn = "silu"} : (tensor<?x256xf32, {dims = ["B * S"]}>) -> tensor<?x256xf32, {dims = ["B * S"]}>
+      %45 = "ws.matmul"(%24#1, %arg20) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<256x512xf16>) -> tensor<?x256xf32, {dims = ["B * S"]}>
+      %46 = "ws.binary"(%44, %45) {fn = "mul"} : (tensor<?x256xf32, {dims = ["B * S"]}>, tensor<?x256xf32, {dims = ["B * S"]}>) -> tensor<?x256xf32, {dims = ["B * S"]}>
+      %47 = "ws.cast"(%46) : (tensor<?x256xf32, {dims = ["B * S"]}>) -> tensor<?x256xf16, {dims = ["B * S"]}>
+      scf.yield %47 : tensor<?x256xf16, {dims = ["B * S"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -455,10 +459,10 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_matmul6"
     }
-    %43 = scf.execute_region -> tensor<?x512xf32, {dims = ["B * S"]}> {
-      %45 = "ws.matmul"(%42, %arg21) {name = "shared"} : (tensor<?x256xf16, {dims = ["B * S"]}>, tensor<512x256xf16>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      %46 = "ws.binary"(%41, %45) {fn = "add"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      scf.yield %46 : tensor<?x512xf32, {dims = ["B * S"]}>
+    %41 = scf.execute_region -> tensor<?x512xf32, {dims = ["B * S"]}> {
+      %43 = "ws.matmul"(%40, %arg21) {name = "shared"} : (tensor<?x256xf16, {dims = ["B * S"]}>, tensor<512x256xf16>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      %44 = "ws.binary"(%39, %43) {fn = "add"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      scf.yield %44 : tensor<?x512xf32, {dims = ["B * S"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -480,7 +484,7 @@ module attributes {ws.sizes = {C = 576 : i64, D = 128 : i64, DV = 128 : i64, E =
       },
       ws.launch = "deepseek_v3_s1_t1_up_bs1_shared"
     }
-    %44 = "ws.reshape"(%43) {owns = true} : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-    return %44 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    %42 = "ws.reshape"(%41) {owns = true} : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    return %42 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
   }
 }

@@ -71,13 +71,10 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
 // ----- legalize-tiles
 module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1 : i64, H = 8 : i64, X = 8 : i64}, ws.target = "gfx950", ws.types = [["W", "mxfp4"]]} {
   func.func @gpt_oss_s1_8_t1_up_bs1(%arg0: tensor<?x?x512xf32, {dims = ["B", "S"]}> {ws.name = "x"}, %arg1: tensor<?x?xi32, {dims = ["B", "S"]}> {ws.name = "positions"}, %arg2: tensor<?xi32, {dims = ["B"]}> {ws.name = "lengths"}, %arg3: tensor<?x1x?x64xf16, {dims = ["B", "T"]}> {ws.name = "k_cache"}, %arg4: tensor<?x1x?x64xf16, {dims = ["B", "T"]}> {ws.name = "v_cache"}, %arg5: tensor<32xf32> {ws.name = "freqs"}, %arg6: tensor<f32> {ws.name = "rope_scale"}, %arg7: tensor<512xf32> {ws.name = "input_norm"}, %arg8: tensor<512x512xf16> {ws.name = "q_proj"}, %arg9: tensor<512xf32> {ws.name = "q_bias"}, %arg10: tensor<64x512xf16> {ws.name = "k_proj"}, %arg11: tensor<64xf32> {ws.name = "k_bias"}, %arg12: tensor<64x512xf16> {ws.name = "v_proj"}, %arg13: tensor<64xf32> {ws.name = "v_bias"}, %arg14: tensor<512x512xf16> {ws.name = "o_proj"}, %arg15: tensor<512xf32> {ws.name = "o_bias"}, %arg16: tensor<8xf32> {ws.name = "sinks"}, %arg17: tensor<512xf32> {ws.name = "mlp_norm"}, %arg18: tensor<8x512xf16> {ws.name = "router"}, %arg19: tensor<8xf32> {ws.name = "router_bias"}, %arg20: tensor<8x512x512xf32, {format = "mxfp4"}> {ws.name = "gate_up_proj"}, %arg21: tensor<8x512xf32> {ws.name = "gate_up_bias"}, %arg22: tensor<8x512x256xf32, {format = "mxfp4"}> {ws.name = "down_proj"}, %arg23: tensor<8x512xf32> {ws.name = "down_bias"}) -> tensor<?x?x512xf32, {dims = ["B", "S"]}> attributes {ws.guards = [{dims = ["S"], max = 8 : i64, min = 1 : i64}, {dims = ["T"], min = 1 : i64}, {dims = ["B", "S"], max = 1 : i64, min = 1 : i64}], ws.kernel = "gpt_oss"} {
-    %0 = scf.execute_region -> tensor<?x?x512xf16, {dims = ["B", "S"]}> {
-      %29 = "ws.rms_norm"(%arg0, %arg7) {eps = 9.99999974E-6 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %30 = "ws.cast"(%29) {name = "a"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
-      scf.yield %30 : tensor<?x?x512xf16, {dims = ["B", "S"]}>
-    } {tile = {lanes_per_row = 64 : i64, waves = 4 : i64, width = 8 : i64}, ws.launch = "gpt_oss_s1_8_t1_up_bs1_a"}
-    %1 = scf.execute_region -> tensor<?x?x64xf32, {dims = ["B", "S"]}> {
-      %29 = "ws.matmul"(%0, %arg10) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<64x512xf16>) -> tensor<?x?x64xf32, {dims = ["B", "S"]}>
+    %0 = scf.execute_region -> tensor<?x?x64xf32, {dims = ["B", "S"]}> {
+      %27 = "ws.rms_norm"(%arg0, %arg7) {eps = 9.99999974E-6 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) {name = "a"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+      %29 = "ws.matmul"(%28, %arg10) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<64x512xf16>) -> tensor<?x?x64xf32, {dims = ["B", "S"]}>
       %30 = "ws.binary"(%29, %arg11) {fn = "add"} : (tensor<?x?x64xf32, {dims = ["B", "S"]}>, tensor<64xf32>) -> tensor<?x?x64xf32, {dims = ["B", "S"]}>
       scf.yield %30 : tensor<?x?x64xf32, {dims = ["B", "S"]}>
     } {
@@ -93,6 +90,7 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       unpack = {
         alternative = 0 : i64,
         fuse_stage = true,
+        normalizes = true,
         operand = "f16",
         quads = true,
         regime = "decode",
@@ -101,17 +99,19 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       },
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_matmul"
     }
-    %2 = "ws.reshape"(%1) : (tensor<?x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x1x64xf32, {dims = ["B", "S"]}>
-    %3 = "ws.transpose"(%2) {axes = [0, 2, 1, 3]} : (tensor<?x?x1x64xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
-    %4 = "ws.reshape"(%arg1) : (tensor<?x?xi32, {dims = ["B", "S"]}>) -> tensor<?x1x?xi32, {dims = ["B", "S"]}>
+    %1 = "ws.reshape"(%0) : (tensor<?x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x1x64xf32, {dims = ["B", "S"]}>
+    %2 = "ws.transpose"(%1) {axes = [0, 2, 1, 3]} : (tensor<?x?x1x64xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
+    %3 = "ws.reshape"(%arg1) : (tensor<?x?xi32, {dims = ["B", "S"]}>) -> tensor<?x1x?xi32, {dims = ["B", "S"]}>
     scf.execute_region {
-      %29 = "ws.rescaled_rope"(%3, %4, %arg5, %arg6) {operandSegmentSizes = array<i32: 1, 1, 1, 1>} : (tensor<?x1x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>, tensor<f32>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
-      %30 = "ws.cast"(%29) : (tensor<?x1x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
-      %31 = "ws.store"(%arg3, %4, %30) {paged = false} : (tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<?x1x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
+      %27 = "ws.rescaled_rope"(%2, %3, %arg5, %arg6) {operandSegmentSizes = array<i32: 1, 1, 1, 1>} : (tensor<?x1x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>, tensor<f32>) -> tensor<?x1x?x64xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) : (tensor<?x1x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
+      %29 = "ws.store"(%arg3, %3, %28) {paged = false} : (tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<?x1x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
       scf.yield
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "gpt_oss_s1_8_t1_up_bs1_store"}
-    %5 = scf.execute_region -> tensor<?x?x64xf16, {dims = ["B", "S"]}> {
-      %29 = "ws.matmul"(%0, %arg12) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<64x512xf16>) -> tensor<?x?x64xf32, {dims = ["B", "S"]}>
+    %4 = scf.execute_region -> tensor<?x?x64xf16, {dims = ["B", "S"]}> {
+      %27 = "ws.rms_norm"(%arg0, %arg7) {eps = 9.99999974E-6 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) {name = "a"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+      %29 = "ws.matmul"(%28, %arg12) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<64x512xf16>) -> tensor<?x?x64xf32, {dims = ["B", "S"]}>
       %30 = "ws.binary"(%29, %arg13) {fn = "add"} : (tensor<?x?x64xf32, {dims = ["B", "S"]}>, tensor<64xf32>) -> tensor<?x?x64xf32, {dims = ["B", "S"]}>
       %31 = "ws.cast"(%30) : (tensor<?x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x?x64xf16, {dims = ["B", "S"]}>
       scf.yield %31 : tensor<?x?x64xf16, {dims = ["B", "S"]}>
@@ -128,6 +128,7 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       unpack = {
         alternative = 0 : i64,
         fuse_stage = true,
+        normalizes = true,
         operand = "f16",
         quads = true,
         regime = "decode",
@@ -136,14 +137,16 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       },
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_matmul2"
     }
-    %6 = "ws.reshape"(%5) : (tensor<?x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x1x64xf16, {dims = ["B", "S"]}>
-    %7 = "ws.transpose"(%6) {axes = [0, 2, 1, 3]} : (tensor<?x?x1x64xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
+    %5 = "ws.reshape"(%4) : (tensor<?x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x1x64xf16, {dims = ["B", "S"]}>
+    %6 = "ws.transpose"(%5) {axes = [0, 2, 1, 3]} : (tensor<?x?x1x64xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
     scf.execute_region {
-      %29 = "ws.store"(%arg4, %4, %7) {paged = false} : (tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<?x1x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
+      %27 = "ws.store"(%arg4, %3, %6) {paged = false} : (tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<?x1x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x1x?x64xf16, {dims = ["B", "S"]}>
       scf.yield
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "gpt_oss_s1_8_t1_up_bs1_store2"}
-    %8 = scf.execute_region -> tensor<?x?x512xf32, {dims = ["B", "S"]}> {
-      %29 = "ws.matmul"(%0, %arg8) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<512x512xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    %7 = scf.execute_region -> tensor<?x?x512xf32, {dims = ["B", "S"]}> {
+      %27 = "ws.rms_norm"(%arg0, %arg7) {eps = 9.99999974E-6 : f32} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) {name = "a"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+      %29 = "ws.matmul"(%28, %arg8) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<512x512xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
       %30 = "ws.binary"(%29, %arg9) {fn = "add"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
       scf.yield %30 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
     } {
@@ -159,6 +162,7 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       unpack = {
         alternative = 0 : i64,
         fuse_stage = true,
+        normalizes = true,
         operand = "f16",
         quads = true,
         regime = "decode",
@@ -167,17 +171,17 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       },
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_matmul3"
     }
-    %9 = "ws.reshape"(%8) : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
-    %10 = "ws.transpose"(%9) {axes = [0, 2, 1, 3]} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
-    %11 = scf.execute_region -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}> {
-      %29 = "ws.rescaled_rope"(%10, %4, %arg5, %arg6) {operandSegmentSizes = array<i32: 1, 1, 1, 1>} : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>, tensor<f32>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
-      %30 = "ws.cast"(%29) {name = "q"} : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
-      scf.yield %30 : tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
+    %8 = "ws.reshape"(%7) : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf32, {dims = ["B", "S"]}>
+    %9 = "ws.transpose"(%8) {axes = [0, 2, 1, 3]} : (tensor<?x?x8x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
+    %10 = scf.execute_region -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}> {
+      %27 = "ws.rescaled_rope"(%9, %3, %arg5, %arg6) {operandSegmentSizes = array<i32: 1, 1, 1, 1>} : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>, tensor<?x1x?xi32, {dims = ["B", "S"]}>, tensor<32xf32>, tensor<f32>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) {name = "q"} : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
+      scf.yield %28 : tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
     } {tile = {waves = 4 : i64, width = 8 : i64}, ws.launch = "gpt_oss_s1_8_t1_up_bs1_q"}
-    %12 = scf.execute_region -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}> {
-      %29 = "ws.attention"(%11, %arg3, %arg4, %arg2, %arg16) {causal = true, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0, 1, 0, 0>, window = 128 : i64} : (tensor<?x8x?x64xf16, {dims = ["B", "S"]}>, tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>, tensor<8xf32>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
-      %30 = "ws.cast"(%29) : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
-      scf.yield %30 : tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
+    %11 = scf.execute_region -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}> {
+      %27 = "ws.attention"(%10, %arg3, %arg4, %arg2, %arg16) {causal = true, name = "mixed", operandSegmentSizes = array<i32: 1, 1, 1, 0, 1, 0, 0, 0, 1, 0, 0>, window = 128 : i64} : (tensor<?x8x?x64xf16, {dims = ["B", "S"]}>, tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?x1x?x64xf16, {dims = ["B", "T"]}>, tensor<?xi32, {dims = ["B"]}>, tensor<8xf32>) -> tensor<?x8x?x64xf32, {dims = ["B", "S"]}>
+      %28 = "ws.cast"(%27) : (tensor<?x8x?x64xf32, {dims = ["B", "S"]}>) -> tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
+      scf.yield %28 : tensor<?x8x?x64xf16, {dims = ["B", "S"]}>
     } {
       tile = {
         barriers = true,
@@ -197,13 +201,13 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       unpack = {regime = "decode"},
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_mixed"
     }
-    %13 = "ws.transpose"(%12) {axes = [0, 2, 1, 3]} : (tensor<?x8x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf16, {dims = ["B", "S"]}>
-    %14 = "ws.reshape"(%13) {owns = true} : (tensor<?x?x8x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
-    %15 = scf.execute_region -> tensor<?x?x512xf32, {dims = ["B", "S"]}> {
-      %29 = "ws.matmul"(%14, %arg14) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<512x512xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %30 = "ws.binary"(%arg0, %29) {fn = "add"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      %31 = "ws.binary"(%30, %arg15) {fn = "add"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-      scf.yield %31 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    %12 = "ws.transpose"(%11) {axes = [0, 2, 1, 3]} : (tensor<?x8x?x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x8x64xf16, {dims = ["B", "S"]}>
+    %13 = "ws.reshape"(%12) {owns = true} : (tensor<?x?x8x64xf16, {dims = ["B", "S"]}>) -> tensor<?x?x512xf16, {dims = ["B", "S"]}>
+    %14 = scf.execute_region -> tensor<?x?x512xf32, {dims = ["B", "S"]}> {
+      %27 = "ws.matmul"(%13, %arg14) : (tensor<?x?x512xf16, {dims = ["B", "S"]}>, tensor<512x512xf16>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %28 = "ws.binary"(%arg0, %27) {fn = "add"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      %29 = "ws.binary"(%28, %arg15) {fn = "add"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>, tensor<512xf32>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+      scf.yield %29 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -225,16 +229,16 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       },
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_matmul4"
     }
-    %16 = "ws.reshape"(%15) {name = "h"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-    %17:2 = scf.execute_region -> (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>) {
-      %29 = "ws.rms_norm"(%16, %arg17) {eps = 9.99999974E-6 : f32, name = "b"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<512xf32>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      %30 = "ws.cast"(%29) : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf16, {dims = ["B * S"]}>
-      scf.yield %29, %30 : tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>
+    %15 = "ws.reshape"(%14) {name = "h"} : (tensor<?x?x512xf32, {dims = ["B", "S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+    %16:2 = scf.execute_region -> (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>) {
+      %27 = "ws.rms_norm"(%15, %arg17) {eps = 9.99999974E-6 : f32, name = "b"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<512xf32>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      %28 = "ws.cast"(%27) : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf16, {dims = ["B * S"]}>
+      scf.yield %27, %28 : tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf16, {dims = ["B * S"]}>
     } {tile = {lanes_per_row = 64 : i64, waves = 4 : i64, width = 8 : i64}, ws.launch = "gpt_oss_s1_8_t1_up_bs1_b"}
-    %18 = scf.execute_region -> tensor<?x8xf32, {dims = ["B * S"]}> {
-      %29 = "ws.matmul"(%17#0, %arg18) : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<8x512xf16>) -> tensor<?x8xf32, {dims = ["B * S"]}>
-      %30 = "ws.binary"(%29, %arg19) {fn = "add"} : (tensor<?x8xf32, {dims = ["B * S"]}>, tensor<8xf32>) -> tensor<?x8xf32, {dims = ["B * S"]}>
-      scf.yield %30 : tensor<?x8xf32, {dims = ["B * S"]}>
+    %17 = scf.execute_region -> tensor<?x8xf32, {dims = ["B * S"]}> {
+      %27 = "ws.matmul"(%16#0, %arg18) : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<8x512xf16>) -> tensor<?x8xf32, {dims = ["B * S"]}>
+      %28 = "ws.binary"(%27, %arg19) {fn = "add"} : (tensor<?x8xf32, {dims = ["B * S"]}>, tensor<8xf32>) -> tensor<?x8xf32, {dims = ["B * S"]}>
+      scf.yield %28 : tensor<?x8xf32, {dims = ["B * S"]}>
     } {
       tile = {
         lanes_per_row = 32 : i64,
@@ -248,37 +252,37 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       unpack = {alternative = 0 : i64, operand = "f32", regime = "decode", strategy = "direct", strides = [1, 2, 4, 8]},
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_matmul5"
     }
-    %19:2 = scf.execute_region -> (tensor<?x4xi32, {dims = ["B * S"]}>, tensor<?x4xf32, {dims = ["B * S"]}>) {
-      %29 = "ws.top_k"(%18) {name = "top"} : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x4xf32, {dims = ["B * S"]}>
-      %30 = "ws.top_ids"(%18) {name = "ids"} : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x4xi32, {dims = ["B * S"]}>
-      %31 = "ws.softmax"(%29) : (tensor<?x4xf32, {dims = ["B * S"]}>) -> tensor<?x4xf32, {dims = ["B * S"]}>
-      scf.yield %30, %31 : tensor<?x4xi32, {dims = ["B * S"]}>, tensor<?x4xf32, {dims = ["B * S"]}>
+    %18:2 = scf.execute_region -> (tensor<?x4xi32, {dims = ["B * S"]}>, tensor<?x4xf32, {dims = ["B * S"]}>) {
+      %27 = "ws.top_k"(%17) {name = "top"} : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x4xf32, {dims = ["B * S"]}>
+      %28 = "ws.top_ids"(%17) {name = "ids"} : (tensor<?x8xf32, {dims = ["B * S"]}>) -> tensor<?x4xi32, {dims = ["B * S"]}>
+      %29 = "ws.softmax"(%27) : (tensor<?x4xf32, {dims = ["B * S"]}>) -> tensor<?x4xf32, {dims = ["B * S"]}>
+      scf.yield %28, %29 : tensor<?x4xi32, {dims = ["B * S"]}>, tensor<?x4xf32, {dims = ["B * S"]}>
     } {tile = {lanes_per_row = 1 : i64, waves = 4 : i64, width = 8 : i64}, ws.launch = "gpt_oss_s1_8_t1_up_bs1_ids"}
-    %20 = "ws.slice"(%arg20) {axis = 1 : i64, start = 0 : i64, step = 2 : i64} : (tensor<8x512x512xf32, {format = "mxfp4"}>) -> tensor<8x256x512xf32, {format = "mxfp4"}>
-    %21 = "ws.slice"(%arg20) {axis = 1 : i64, start = 1 : i64, step = 2 : i64} : (tensor<8x512x512xf32, {format = "mxfp4"}>) -> tensor<8x256x512xf32, {format = "mxfp4"}>
-    %22 = "ws.slice"(%arg21) {axis = 1 : i64, start = 0 : i64, step = 2 : i64} : (tensor<8x512xf32>) -> tensor<8x256xf32>
-    %23 = "ws.slice"(%arg21) {axis = 1 : i64, start = 1 : i64, step = 2 : i64} : (tensor<8x512xf32>) -> tensor<8x256xf32>
-    %24 = scf.execute_region -> tensor<?x4x256xf16, {dims = ["B * S"]}> {
-      %29 = "ws.constant"() {value = 7.000000e+00 : f32} : () -> tensor<f32>
-      %30 = "ws.constant"() {value = 1.702000e+00 : f32} : () -> tensor<f32>
-      %31 = "ws.constant"() {value = -7.000000e+00 : f32} : () -> tensor<f32>
-      %32 = "ws.constant"() {value = 1.000000e+00 : f32} : () -> tensor<f32>
-      %33 = "ws.grouped_matmul"(%17#1, %20, %19#0) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<8x256x512xf32, {format = "mxfp4"}>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %34 = "ws.grouped_matmul"(%17#1, %21, %19#0) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<8x256x512xf32, {format = "mxfp4"}>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %35 = "ws.gather"(%22, %19#0) : (tensor<8x256xf32>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %36 = "ws.binary"(%33, %35) {fn = "add", name = "gate_up"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %37 = "ws.gather"(%23, %19#0) : (tensor<8x256xf32>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %38 = "ws.binary"(%34, %37) {fn = "add", name = "gate_up"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %39 = "ws.binary"(%36, %29) {fn = "min"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %40 = "ws.binary"(%30, %39) {fn = "mul"} : (tensor<f32>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %41 = "ws.unary"(%40) {fn = "sigmoid"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %42 = "ws.binary"(%39, %41) {fn = "mul"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %43 = "ws.binary"(%38, %31) {fn = "max"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %44 = "ws.binary"(%43, %29) {fn = "min"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %45 = "ws.binary"(%44, %32) {fn = "add"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %46 = "ws.binary"(%42, %45) {fn = "mul"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
-      %47 = "ws.cast"(%46) {name = "hidden"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf16, {dims = ["B * S"]}>
-      scf.yield %47 : tensor<?x4x256xf16, {dims = ["B * S"]}>
+    %19 = "ws.slice"(%arg20) {axis = 1 : i64, start = 0 : i64, step = 2 : i64} : (tensor<8x512x512xf32, {format = "mxfp4"}>) -> tensor<8x256x512xf32, {format = "mxfp4"}>
+    %20 = "ws.slice"(%arg20) {axis = 1 : i64, start = 1 : i64, step = 2 : i64} : (tensor<8x512x512xf32, {format = "mxfp4"}>) -> tensor<8x256x512xf32, {format = "mxfp4"}>
+    %21 = "ws.slice"(%arg21) {axis = 1 : i64, start = 0 : i64, step = 2 : i64} : (tensor<8x512xf32>) -> tensor<8x256xf32>
+    %22 = "ws.slice"(%arg21) {axis = 1 : i64, start = 1 : i64, step = 2 : i64} : (tensor<8x512xf32>) -> tensor<8x256xf32>
+    %23 = scf.execute_region -> tensor<?x4x256xf16, {dims = ["B * S"]}> {
+      %27 = "ws.constant"() {value = 7.000000e+00 : f32} : () -> tensor<f32>
+      %28 = "ws.constant"() {value = 1.702000e+00 : f32} : () -> tensor<f32>
+      %29 = "ws.constant"() {value = -7.000000e+00 : f32} : () -> tensor<f32>
+      %30 = "ws.constant"() {value = 1.000000e+00 : f32} : () -> tensor<f32>
+      %31 = "ws.grouped_matmul"(%16#1, %19, %18#0) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<8x256x512xf32, {format = "mxfp4"}>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %32 = "ws.grouped_matmul"(%16#1, %20, %18#0) : (tensor<?x512xf16, {dims = ["B * S"]}>, tensor<8x256x512xf32, {format = "mxfp4"}>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %33 = "ws.gather"(%21, %18#0) : (tensor<8x256xf32>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %34 = "ws.binary"(%31, %33) {fn = "add", name = "gate_up"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %35 = "ws.gather"(%22, %18#0) : (tensor<8x256xf32>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %36 = "ws.binary"(%32, %35) {fn = "add", name = "gate_up"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %37 = "ws.binary"(%34, %27) {fn = "min"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %38 = "ws.binary"(%28, %37) {fn = "mul"} : (tensor<f32>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %39 = "ws.unary"(%38) {fn = "sigmoid"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %40 = "ws.binary"(%37, %39) {fn = "mul"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %41 = "ws.binary"(%36, %29) {fn = "max"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %42 = "ws.binary"(%41, %27) {fn = "min"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %43 = "ws.binary"(%42, %30) {fn = "add"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<f32>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %44 = "ws.binary"(%40, %43) {fn = "mul"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>, tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf32, {dims = ["B * S"]}>
+      %45 = "ws.cast"(%44) {name = "hidden"} : (tensor<?x4x256xf32, {dims = ["B * S"]}>) -> tensor<?x4x256xf16, {dims = ["B * S"]}>
+      scf.yield %45 : tensor<?x4x256xf16, {dims = ["B * S"]}>
     } {
       tile = {
         lanes_per_row = 16 : i64,
@@ -299,31 +303,28 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       },
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_hidden"
     }
-    %25 = "ws.reshape"(%19#1) : (tensor<?x4xf32, {dims = ["B * S"]}>) -> tensor<?x4x1xf32, {dims = ["B * S"]}>
-    %26 = scf.execute_region -> tensor<?x4x256xf16, {dims = ["B * S"]}> {
-      %29 = "ws.stage"(%24) {layout = {order = [16, 1, 2, 4, 8], run = 0 : i64, type = "f16"}} : (tensor<?x4x256xf16, {dims = ["B * S"]}>) -> tensor<?x4x256xf16, {dims = ["B * S"]}>
-      scf.yield %29 : tensor<?x4x256xf16, {dims = ["B * S"]}>
-    } {tile = {waves = 1 : i64, width = 32 : i64}, ws.launch = "gpt_oss_s1_8_t1_up_bs1_stage"}
-    %27 = scf.execute_region -> tensor<?x512xf32, {dims = ["B * S"]}> {
-      %29 = "ws.grouped_matmul"(%26, %arg22, %19#0) : (tensor<?x4x256xf16, {dims = ["B * S"]}>, tensor<8x512x256xf32, {format = "mxfp4"}>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
-      %30 = "ws.gather"(%arg23, %19#0) : (tensor<8x512xf32>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
-      %31 = "ws.binary"(%29, %30) {fn = "add", name = "outputs"} : (tensor<?x4x512xf32, {dims = ["B * S"]}>, tensor<?x4x512xf32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
-      %32 = "ws.binary"(%31, %25) {fn = "mul"} : (tensor<?x4x512xf32, {dims = ["B * S"]}>, tensor<?x4x1xf32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
-      %33 = "ws.sum"(%32) {axis = 1 : i64} : (tensor<?x4x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      %34 = "ws.binary"(%16, %33) {fn = "add"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
-      scf.yield %34 : tensor<?x512xf32, {dims = ["B * S"]}>
+    %24 = "ws.reshape"(%18#1) : (tensor<?x4xf32, {dims = ["B * S"]}>) -> tensor<?x4x1xf32, {dims = ["B * S"]}>
+    %25 = scf.execute_region -> tensor<?x512xf32, {dims = ["B * S"]}> {
+      %27 = "ws.grouped_matmul"(%23, %arg22, %18#0) : (tensor<?x4x256xf16, {dims = ["B * S"]}>, tensor<8x512x256xf32, {format = "mxfp4"}>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
+      %28 = "ws.gather"(%arg23, %18#0) : (tensor<8x512xf32>, tensor<?x4xi32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
+      %29 = "ws.binary"(%27, %28) {fn = "add", name = "outputs"} : (tensor<?x4x512xf32, {dims = ["B * S"]}>, tensor<?x4x512xf32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
+      %30 = "ws.binary"(%29, %24) {fn = "mul"} : (tensor<?x4x512xf32, {dims = ["B * S"]}>, tensor<?x4x1xf32, {dims = ["B * S"]}>) -> tensor<?x4x512xf32, {dims = ["B * S"]}>
+      %31 = "ws.sum"(%30) {axis = 1 : i64} : (tensor<?x4x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      %32 = "ws.binary"(%15, %31) {fn = "add"} : (tensor<?x512xf32, {dims = ["B * S"]}>, tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x512xf32, {dims = ["B * S"]}>
+      scf.yield %32 : tensor<?x512xf32, {dims = ["B * S"]}>
     } {
       tile = {
-        lanes_per_row = 16 : i64,
+        lanes_per_row = 8 : i64,
         prefetch = 0 : i64,
         splits = 1 : i64,
         tile_m = 1 : i64,
-        tile_n = 8 : i64,
+        tile_n = 16 : i64,
         unroll = 1 : i64,
         waves = 2 : i64
       },
       unpack = {
         alternative = 0 : i64,
+        fuse_stage = true,
         operand = "f16",
         regime = "decode",
         strategy = "convert",
@@ -331,7 +332,7 @@ module attributes {ws.sizes = {D = 64 : i64, E = 512 : i64, F = 256 : i64, G = 1
       },
       ws.launch = "gpt_oss_s1_8_t1_up_bs1_outputs"
     }
-    %28 = "ws.reshape"(%27) {owns = true} : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
-    return %28 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    %26 = "ws.reshape"(%25) {owns = true} : (tensor<?x512xf32, {dims = ["B * S"]}>) -> tensor<?x?x512xf32, {dims = ["B", "S"]}>
+    return %26 : tensor<?x?x512xf32, {dims = ["B", "S"]}>
   }
 }

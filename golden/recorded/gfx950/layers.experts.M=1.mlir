@@ -38,7 +38,8 @@ module attributes {ws.sizes = {}, ws.target = "gfx950"} {
         waves = 4 : i64
       },
       unpack = {
-        alternative = 0 : i64,
+        alternative = 2 : i64,
+        fuse_stage = true,
         operand = "f16",
         regime = "decode",
         strategy = "mantissa",
