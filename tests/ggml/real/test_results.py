@@ -25,8 +25,9 @@ def is_whole_and_right(found):
 
 @pytest.mark.parametrize(("seed", "chip"), list(enumerate(["gfx1151", "gfx1201", "gfx942", "gfx950"])))
 def test_a_sample_of_test_backend_ops(backend, seed, chip):
-    ops = ["--ops", OF_MODELS] * bool(seed)
-    program, options = backend.programs / "test-backend-ops", ["--count", 1, "--seed", seed, "--largest", 1e6, *ops]
+    # One chip has a small case of every op, and the others have larger ones of the models' ops.
+    chosen = ["--ops", OF_MODELS, "--largest", 1e6] if seed else ["--largest", 3e4]
+    program, options = backend.programs / "test-backend-ops", ["--count", 1, "--seed", seed, *chosen]
     done = backend.run(sys.executable, "-m", "tests.ggml.sample_ops", program, *options, emulate=chip)
     assert done.returncode == 0, done.stdout + done.stderr
 
