@@ -385,6 +385,7 @@ def test_init_refuses(wavesmith, line, message):
     assert contents(".") == before
 
 
+@pytest.mark.sweep
 def test_the_manual(wavesmith, capsys):
     def block(language):
         return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs/inspect/gate.md").read_text(), re.S)[1]
@@ -414,6 +415,7 @@ def test_the_pytest_helper_passes_and_fails_as_the_command_does():
         test("gfx942/k.scale.K=64")
 
 
+@pytest.mark.sweep
 def test_output_is_the_same_in_other_processes_hash_seeds_and_folders(tmp_path):
     text = CASES.replace('["scale"]', '["linear"]') + EXCLUDED.replace("linear", "scale")
     text = text.replace("K=64", "N=40 K=256").replace('["N=', '["M=40 N=')

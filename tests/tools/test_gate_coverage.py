@@ -63,6 +63,7 @@ def called(target, tokens, suffix=".hsaco", *, tuning=True, backend="llvm", **si
     )
 
 
+@pytest.mark.sweep
 def test_by_default_all_counts_are_gated_as_calls_and_export_run_them(wavesmith):
     assert wavesmith("gate --init --target gfx1201 --shape", "N=16 K=32").status == 0
     assert wavesmith("gate --update").status == 0

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 import torch
 import transformers
 from transformers.models.deepseek_v3 import modeling_deepseek_v3 as deepseek
@@ -78,6 +79,7 @@ def test_llama_3_1():
         assert_same_change(ours, module(x, position_embeddings=rotary(x, positions), past_key_values=cache), x)
 
 
+@pytest.mark.sweep
 def test_qwen3_5():
     config = transformers.Qwen3_5TextConfig(
         hidden_size=WIDTH,
@@ -138,6 +140,7 @@ def test_siglip():
     assert_same_change(layer_of("siglip", "gfx950")(x.numpy(), *own), module(x, None), x)
 
 
+@pytest.mark.sweep
 def test_gpt_oss():
     """The sequence outgrows the window, and weights are large enough that the activation's limit is reached."""
     config = transformers.GptOssConfig(
@@ -167,6 +170,7 @@ def test_gpt_oss():
         assert_same_change(ours, module(x, mask, position_embeddings=rotary(x, positions), past_key_values=cache), x)
 
 
+@pytest.mark.sweep
 def test_deepseek_v3():
     yarn = {"rope_type": "yarn", "rope_theta": 1e4, "factor": 40.0, "original_max_position_embeddings": 4096}
     config = transformers.DeepseekV3Config(

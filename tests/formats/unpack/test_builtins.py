@@ -41,6 +41,7 @@ def test_the_oracle_knows_every_format_of_one_tensor():
 
 
 @pytest.mark.parametrize("chip", CHIPS)
+@pytest.mark.sweep
 def test_dequantize_on_random_bytes(chip):
     weights = [random_bytes(name, 67, 768) for name in oracle.FORMATS]
     results = ws.compile(DEQUANTIZE, chip, device="emulator").all(*weights)

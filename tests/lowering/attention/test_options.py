@@ -18,6 +18,7 @@ def attend(case, chip, backend="llvm"):
 
 @pytest.mark.parametrize("number", range(2))
 @pytest.mark.parametrize("chip", CHIPS)
+@pytest.mark.sweep
 def test_a_seeded_sweep(chip, number):
     case = sweep(1, 12)[3 * CHIPS.index(chip) + number]
     (arguments, expected), kernel = case.call(), attend(case, chip)

@@ -64,6 +64,7 @@ def check(k, operands, state, rule, bound, steps, *, transposed=False):
 
 
 @pytest.mark.parametrize("place", [*PLACES[:3], PLACES[4]], ids="-".join)
+@pytest.mark.sweep
 def test_prefill_and_decode_continue_one_another(place):
     k = kernel(source("f16", "delta"), place)
     check(k, drawn("f16", 2, 1, 2, 41, 32, 24), normal(2, 2, 32, 24), "delta", 2e-3, [37, 38, 41])
@@ -179,6 +180,7 @@ def mma_sync(lane, matrix, a, b, sums):
     return lane.vector(entries)
 
 
+@pytest.mark.sweep
 def test_chunks_in_hopper_s_layout(monkeypatch):
     """A lane has two rows there, and a tile takes two instructions. An AMD chip with the same wave size stands in."""
     (matrix,) = (each for each in targets.load("sm_90").matrices if each.name == "f16_16x8x16")
