@@ -34,6 +34,8 @@ bool is_permanent(const tensor *t) {
   return owner(t)->buffer && owner(t)->buffer->usage != GGML_BACKEND_BUFFER_USAGE_COMPUTE;
 }
 
+bool changes_a_cache(const tensor *node) { return node->view_src && is_permanent(node); }
+
 bool is_weight(const tensor *t) {
   return owner(t)->buffer && owner(t)->buffer->usage == GGML_BACKEND_BUFFER_USAGE_WEIGHTS;
 }
@@ -183,7 +185,8 @@ static bool starts_a_block(const liveness_table *table, const tensor *node) {
 // would not all fit there.
 static bool rewrites_a_cache(const run *self) {
   const tensor *last = self->members[self->count - 1].tensor;
-  for (int index = 0; index < self->count && last->view_src && is_permanent(last); index++)
+  if (!changes_a_cache(last)) return false;
+  for (int index = 0; index < self->count; index++)
     if (self->members[index].role == ROLE_INPUT && owner(self->members[index].tensor) == last->view_src) return true;
   return false;
 }

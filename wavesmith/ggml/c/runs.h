@@ -46,3 +46,6 @@ bool is_view(const tensor *);
 // Whether a tensor outlives the graph, as weights and caches do.
 bool is_permanent(const tensor *);
 bool is_weight(const tensor *);
+
+// Whether a node writes in place into such a tensor.
+bool changes_a_cache(const tensor *node);

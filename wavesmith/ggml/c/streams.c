@@ -70,8 +70,7 @@ static enum ggml_status compute_graph(ggml_backend_t backend, struct ggml_cgraph
   queue *self = backend->context;
   if (self->has_stale_cache) LOG(ERROR, "%s could not update the cache that this graph reads", self->gpu->name);
   enum ggml_status status = self->has_stale_cache ? GGML_STATUS_FAILED : compute(self, graph);
-  const tensor *last = graph->n_nodes ? graph->nodes[graph->n_nodes - 1] : NULL;
-  self->has_stale_cache = status && last && last->view_src && is_permanent(last);
+  self->has_stale_cache = status && graph->n_nodes && changes_a_cache(graph->nodes[graph->n_nodes - 1]);
   return status;
 }
 
