@@ -14,11 +14,13 @@ class QuantizedEmbeddings:
         if not _has_quantized_ends(self):
             super().tie_weights(*arguments, **options)  # type: ignore[misc]
 
-    def resize_token_embeddings(self: Any, new_num_tokens: int | None = None, *rest: Any, **options: Any) -> Any:
+    def resize_token_embeddings(
+        self: Any, new_num_tokens: int | None = None, pad_to_multiple_of: int | None = None, *rest: Any, **options: Any
+    ) -> Any:
         if not _has_quantized_ends(self):
-            return super().resize_token_embeddings(new_num_tokens, *rest, **options)  # type: ignore[misc]
+            return super().resize_token_embeddings(new_num_tokens, pad_to_multiple_of, *rest, **options)  # type: ignore[misc]
         table = self.get_input_embeddings()
-        rows, step = table.weight.shape[0], (rest[0] if rest else options.get("pad_to_multiple_of")) or 1
+        rows, step = table.weight.shape[0], pad_to_multiple_of or 1
         wanted = rows if new_num_tokens is None else new_num_tokens
         if (wanted := wanted + -wanted % step) != rows:
             raise ArgumentError(
