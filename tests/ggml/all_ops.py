@@ -92,9 +92,10 @@ def main():
         done = {part["pattern"]: part for part in map(json.loads, record) if part["pattern"] in parts}
         left = [each for each in parts if each not in done or done[each]["failed"]]
         for job in as_completed(pool.submit(run_part, given.program, each) for each in left):
-            done[job.result()["pattern"]] = job.result()
-            print(json.dumps(job.result()), file=record, flush=True)
-            for line in job.result()["failed"]:
+            part = job.result()
+            done[part["pattern"]] = part
+            print(json.dumps(part), file=record, flush=True)
+            for line in part["failed"]:
                 print("FAILED", line, flush=True)
     passed = sum(sum(each["passed"].values()) for each in done.values())
     failed = sum(len(each["failed"]) for each in done.values())
