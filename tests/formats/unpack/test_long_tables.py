@@ -6,6 +6,9 @@ import pytest
 import wavesmith as ws
 from tests.formats.unpack.toolkit import CHIPS
 from wavesmith import compiler, frontend
+from wavesmith.api.codec import resolve_format
+from wavesmith.formats.unpack.structure import structure_of
+from wavesmith.formats.unpack.symbolic import IrregularError
 from wavesmith.runtime.accuracy import relative_error
 
 RNG = np.random.default_rng(0)
@@ -39,3 +42,8 @@ def test_the_code_does_not_grow_with_the_table():
     ).bundle
     (ptx,) = (text for name, text in bundle.files.items() if name.endswith(".ptx"))
     assert ptx.count(b"selp") < 100
+
+
+def test_tabulating_every_bit_pattern_of_a_float_gives_no_warning():
+    with pytest.raises(IrregularError):
+        structure_of(resolve_format("bf16t"))

@@ -138,7 +138,9 @@ def tabulate(shape: Expr, places: tuple[Bits, ...]) -> NDArray[np.float64]:
     data = np.zeros((len(code), sum(field.size for field in fields)), np.uint8)
     for field, own in zip(fields, places, strict=True):
         arithmetic.entries(data, field)[:, 0] = sum((code >> place & 1) << bit for bit, place in enumerate(own))
-    return np.asarray(evaluate(shape, Blocks(data, {})), np.float64)
+    # Some codes of a float are signalling NaNs, of which NumPy would warn the user.
+    with np.errstate(invalid="ignore"):
+        return np.asarray(evaluate(shape, Blocks(data, {})), np.float64)
 
 
 def _integers(codes: tuple[Bits, ...], table: NDArray[np.float64]) -> Classified | None:
