@@ -154,23 +154,25 @@ static bool always_stands_alone(const tensor *node) {
   }
 }
 
-// A copy does too, if it merges or splits the axes of tokens and sequences.
-static bool stands_alone(const growing_run *self, const tensor *node) {
-  switch (self->ignores_sizes ? GGML_OP_NONE : node->op) {
-    case GGML_OP_CONT: return always_stands_alone(node) || node->src[0]->ne[3] != node->ne[3];
-    case GGML_OP_CPY: return ggml_n_dims(node) > 2 && !ggml_are_same_shape(node->src[0], node);
-    case GGML_OP_GET_ROWS: return node->ne[0] > 1 && ggml_n_dims(node->src[0]) > 2;
-    default: return always_stands_alone(node);
+// A copy does too, if it merges or splits the axes of tokens and sequences. With `at_any_size`, tells whether it might.
+static bool regroups_tokens(const tensor *node, bool at_any_size) {
+  switch (node->op) {
+    case GGML_OP_CONT: return at_any_size || node->src[0]->ne[3] != node->ne[3];
+    case GGML_OP_CPY: return at_any_size || (ggml_n_dims(node) > 2 && !ggml_are_same_shape(node->src[0], node));
+    case GGML_OP_GET_ROWS: return at_any_size || (node->ne[0] > 1 && ggml_n_dims(node->src[0]) > 2);
+    default: return false;
   }
+}
+
+static bool stands_alone(const growing_run *self, const tensor *node) {
+  return always_stands_alone(node) || (!self->ignores_sizes && regroups_tokens(node, false));
 }
 
 bool may_be_input(const run *self, int index) {
   int readers = 0;
   for (const member *each = self->members + index; each < self->members + self->count; each++)
     for (int source = 0; source < GGML_MAX_SRC; source++) readers += each->sources[source] == index;
-  enum ggml_op op = self->members[index].tensor->op;
-  bool may_stand_alone = op == GGML_OP_CONT || op == GGML_OP_CPY || op == GGML_OP_GET_ROWS;
-  return self->members[index].role <= ROLE_VIEW || readers > 1 || may_stand_alone;
+  return self->members[index].role <= ROLE_VIEW || readers > 1 || regroups_tokens(self->members[index].tensor, true);
 }
 
 // A layer's blocks start at the norms of the residual stream, and at attention. Cut there, all layers share a few
