@@ -240,7 +240,7 @@ def _all_ordered(experts: Sequence[Any]) -> Sequence[Any]:
     if ordered is None:
         return experts
     identity = {_ORDER: torch.arange(ordered.columns).repeat(2, 1).to(ordered.data[_ORDER])}
-    plain = parsed(ordered.format.replace("_sorted1", "")).parameters
+    plain = {**parsed(ordered.format).parameters, "sorted": 0}
     return [
         Weight(each.data | identity, ordered.format)
         if isinstance(each, Weight) and parsed(each.format).parameters == plain
