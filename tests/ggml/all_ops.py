@@ -43,12 +43,14 @@ def any_of(texts):
 
 
 def parts_of(parameters):
-    """The cases that test fusions are not listed. They fall to the shortest prefixes, which are cut by length too."""
-    for pattern in sorted(patterns(parameters), key=lambda each: each.partition("(")[0].count(",")):
-        if pattern.startswith(("^(?!", "^(?:type=", "^type=")):
-            yield from (f"^(?=(?:.{{{CUTS}}})*.{{{rest}}}$){pattern[1:]}" for rest in range(CUTS))
-        else:
-            yield pattern
+    """The cases that test fusions are not listed. They fall to the shortest prefixes, which are cut by length too.
+
+    Those parts take longest, and so come first. Then come the long prefixes, which are of attention and matmuls.
+    """
+    shortest_first = sorted(patterns(parameters), key=lambda each: each.partition("(")[0].count(","))
+    cut = [each for each in shortest_first if each.startswith(("^(?!", "^(?:type=", "^type="))]
+    yield from (f"^(?=(?:.{{{CUTS}}})*.{{{rest}}}$){each[1:]}" for each in cut for rest in range(CUTS))
+    yield from (each for each in reversed(shortest_first) if each not in cut)
 
 
 def run_part(program, pattern):
