@@ -12,14 +12,14 @@ from wavesmith.tools.cli import main
 
 # Of the logits, after two layers whose activations have 8 bits. A shift of the context quantizes q8_0 keys again, which
 # gives 0.044. A wrong op gives 0.3 or more.
-ERROR = 0.06
+ERROR, ERROR_WITH_QUANTIZED_KEYS = 0.04, 0.06
 OF_MODELS = "MUL_MAT,MUL_MAT_ID,FLASH_ATTN_EXT,ROPE,SET_ROWS,GET_ROWS,SOFT_MAX,RMS_NORM,CPY,CONCAT,GATED_DELTA_NET"
 
 
 def is_whole_and_right(found):
     """llama.cpp always looks up the embeddings on the CPU, which makes one split."""
     assert (found["splits"], found["warnings"]) == (2, [])
-    assert found["error"] < ERROR
+    assert found["error"] < (ERROR_WITH_QUANTIZED_KEYS if "key_type=q8_0" in found["case"] else ERROR)
     return True
 
 
