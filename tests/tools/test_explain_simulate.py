@@ -41,6 +41,15 @@ def test_each_launch_has_its_time_and_its_stalls_by_cause_instruction_and_line(w
     assert launches[1]["simulated"]["dram_bytes"] == pytest.approx(256 * 1024 * 34 / 32, rel=0.2)
 
 
+def test_a_launch_that_the_call_skips_has_no_time(wavesmith):
+    """So few keys are not split, and then there is nothing to combine."""
+    Path("k.ws").write_text(
+        "kernel k(q: f16[1, 1, 1, 32], k: f16[1, 1, T, 32]) -> f32[1, 1, 1, 32] { return attention(q, k, k) }"
+    )
+    launches = explained(wavesmith, "k.ws --target gfx942 T=16 --simulate")
+    assert [(each["workgroups"] > 0, "simulated" in each) for each in launches] == [(True, True), (False, False)]
+
+
 def test_a_trace_has_the_launches_one_after_another_and_replaces_only_a_trace(wavesmith):
     Path("k.ws").write_text(TWO_LAUNCHES)
     line = "explain k.ws --target gfx942 M=1 --trace"

@@ -43,13 +43,13 @@ def steering_of(module: ir.Module) -> list[dict[str, Array]]:
 def simulate_variants(
     asked: Asked, bundle: Bundle, steering: Sequence[Mapping[str, Array]]
 ) -> list[dict[str, Simulation]]:
-    """For the call of each variant, by symbol. The asked module is the one that was built."""
+    """For the call of each variant, by symbol, without the launches that it skips. The asked module was built."""
     lanes, target = LaneModule(asked.module), targets.of_bundle(bundle)
     variants = [(kernel, variant) for kernel in bundle.manifest.kernels for variant in kernel.variants]
     calls = []
     for (kernel, variant), values in zip(variants, steering, strict=True):
         calls.append(found := simulate_call(bundle, kernel, asked.call(guards_of(variant)) or {}, values))
-        for launch in variant.launches:
+        for launch in (each for each in variant.launches if each.symbol in found):
             function, assembly = lanes.function(launch), bundle.files[f"{launch.symbol}.s"].decode()
             listing = of_machine_code(to_llvm(function.op, target, lines=True), target, assembly)
             found[launch.symbol] = traced(found[launch.symbol], function, listing)
