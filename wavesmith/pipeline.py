@@ -20,6 +20,7 @@ from wavesmith.passes.fuse import Fuse
 from wavesmith.passes.interleave import Interleave
 from wavesmith.passes.legalize_tiles import TILE_PASSES, LegalizeTiles
 from wavesmith.passes.lower import Lower
+from wavesmith.passes.merge_launches import MergeLaunches
 from wavesmith.passes.order import CLEANUPS, INPUT, PASS_NAMES
 from wavesmith.passes.select_unpack import SelectUnpack
 from wavesmith.passes.tile_to_lane import TileToLane
@@ -33,7 +34,16 @@ class _Step(Protocol):
     def run(self, module: ir.Module) -> None: ...
 
 
-PIPELINE: Sequence[_Step] = (Fuse(), SelectUnpack(), LegalizeTiles(), Lower(), *TILE_PASSES, TileToLane(), Interleave())
+PIPELINE: Sequence[_Step] = (
+    Fuse(),
+    SelectUnpack(),
+    LegalizeTiles(),
+    Lower(),
+    *TILE_PASSES,
+    TileToLane(),
+    Interleave(),
+    MergeLaunches(),
+)
 HAD, PLUGINS = "ws.passes", "ws.plugins"
 """A module's attributes: the passes that have run on it, and the users' passes that it is compiled with."""
 

@@ -8,6 +8,7 @@ import wavesmith as ws
 from benchmarks.harness.cases import Matmul
 from benchmarks.simulated import ours
 from tests.lowering.toolkit import BOUNDS, FLOATS, check, error, linear, random_activations, random_weights
+from wavesmith import compiler, frontend
 
 Q8_0 = gguf.GGMLQuantizationType.Q8_0
 
@@ -46,7 +47,7 @@ def test_two_matmuls_each_quantize_to_the_codes_of_gguf():
     rounded = gguf.dequantize(gguf.quantize(x, Q8_0), Q8_0).astype(np.float64)
     first, second = kernel(x, a, b, r.astype(np.float32))
     assert max(error(first, rounded @ a_values.T), error(second, rounded @ b_values.T + r)) < BOUNDS["f32"]
-    assert len(kernel.last_launches) == 2
+    assert len(kernel.last_launches) == 1
 
 
 @pytest.mark.parametrize(
@@ -106,3 +107,14 @@ def test_one_token_keeps_memory_busy_whatever_its_type():
 
 def test_four_tokens_take_hardly_longer_than_one():
     assert ours("gfx942", Matmul("q4_k", "f16", 4, 28672, 4096)).memory_busy > 0.58
+
+
+@pytest.mark.parametrize(("n", "is_fused"), [(1024, True), (4096, False)])
+def test_where_launches_overlap_only_short_matmuls_stage_a_quantized_token(n, is_fused):
+    """Either matmul alone is short, so it is their sum that counts."""
+    source = f"""kernel k(x: f32[1, 4096], a: q4_0[{n}, 4096], b: q4_0[512, 4096]) -> (f32[1, {n}], f32[1, 512]) {{
+      q = quantize(x, q8_0)
+      return matmul(q, a), matmul(q, b)
+    }}"""
+    compiler.run_passes(module := compiler.graph(frontend.parse(source), "k", "sm_90", {}), through="select-unpack")
+    assert str(module).count("quantizes = true") == 2 * is_fused

@@ -69,7 +69,7 @@ def test_a_residual_a_norm_and_three_matmuls_that_stage_differently():
     assert error(total, h) < 1e-3
     for y, (_, values), bias in zip(products, weights, (np.exp(b / 2), 0, 0), strict=True):
         assert error(y, a @ values.T + bias) < 2e-3
-    assert len(kernel.last_launches) == 4
+    assert len(kernel.last_launches) == 2
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ import gguf
 import numpy as np
 import pytest
 
+from benchmarks.harness.cases import Matmul
+from benchmarks.simulated import ours
 from tests import oracle
 from tests.lowering.toolkit import (
     CHIPS,
@@ -101,3 +103,9 @@ def test_hip_gives_the_bits_of_llvm(name, activations, chip):
 )
 def test_pinned_schedules(chip, activations, m, schedule):
     check(linear(chip, "q4_k", activations, schedule=schedule), activations, *random_weights("q4_k", 37, 768), [m])
+
+
+def test_a_router_of_many_f32_tokens_is_right_and_coalesced():
+    """With 128 bytes for each lane in a load, the simulated time is 67 us."""
+    check(linear("gfx1201", "f32", "f32"), "f32", *random_weights("f32", 37, 288), [70])
+    assert ours("gfx1201", Matmul("f32", "f32", 512, 128, 2048)).microseconds < 30

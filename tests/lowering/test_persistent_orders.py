@@ -28,8 +28,8 @@ class Number(int):
     def at_most(self, limit):
         return Number(min(self, limit, key=int))
 
-    def apply(self, op, other):
-        return Number({"maxsi": max}[op](self, other, key=int))
+    def at_least(self, limit):
+        return Number(max(self, limit, key=int))
 
     def compare(self, relation, other):
         return Number({"==": operator.eq}[relation](int(self), other))

@@ -25,9 +25,9 @@ def test_matmul(chip, weights, activations):
 
 
 def test_decode_differs_unless_it_is_asked_not_to():
-    (w, _), x = toolkit.random_weights("f32", 2048, 256), toolkit.random_activations("f32", 9, 256)
-    assert differs_with_the_batch(toolkit.linear("gfx1201", "f32", "f32"), x, w, [1])
-    assert not differs_with_the_batch(toolkit.linear("gfx1201", "f32", "f32", schedule=INVARIANT), x, w, [1])
+    (w, _), x = toolkit.random_weights("f16", 2048, 256), toolkit.random_activations("f32", 9, 256)
+    assert differs_with_the_batch(toolkit.linear("gfx942", "f16", "f32"), x, w, [1])
+    assert not differs_with_the_batch(toolkit.linear("gfx942", "f16", "f32", schedule=INVARIANT), x, w, [1])
 
 
 def test_experts():

@@ -36,7 +36,7 @@ def test_a_dump_is_right_after_canonicalize_and_cse(wavesmith, source, last, bac
 
 
 def test_the_passes_on_tile_ir_run_when_a_later_one_is_named(wavesmith):
-    short = dumped(wavesmith, f"linear.ws {SMALL} --passes fuse,select-unpack,legalize-tiles,lower,interleave")
+    short = dumped(wavesmith, f"linear.ws {SMALL} --passes fuse,select-unpack,legalize-tiles,lower,merge-launches")
     assert short == dumped(wavesmith, f"linear.ws {SMALL}")
     assert short.count("arith.") > dumped(wavesmith, "dump.mlir --passes canonicalize,cse").count("arith.")
 

@@ -15,11 +15,8 @@ from mlir import ir
 
 from wavesmith.ir.graph.module import LAUNCH, Launch, operations
 from wavesmith.ir.tile.program import Program
+from wavesmith.lowering.records import RECORDS, REPORTS, copy_records
 from wavesmith.lowering.to_lane.kernel import Lowered
-
-# These attributes are for reports, and no lowering reads them.
-_REPORTS = ("ws.reasons", "ws.checksum")
-_PLANS = ("unpack", "tile")
 
 LOWERED: dict[Hashable, list[Lowered]] = {}
 """By `launch_key`: a launch in lane IR."""
@@ -38,12 +35,12 @@ def launch_key(launch: Launch, program: Program, target: str) -> Hashable:
     """Leaves out the tiles of later launches, which have none yet at the trial."""
     place, function = launch.function.launches.index(launch), launch.function.op.clone(False)
     for number, op in enumerate(op for op in operations(function) if op.name == LAUNCH):
-        _remove(op, [*_REPORTS, *["tile"] * (number > place)])
+        _remove(op, [*REPORTS, *["tile"] * (number > place)])
     return target, *launch.function.graph.formats.values(), _bytes(function), _bytes(program.op.clone(False))
 
 
 def function_key(function: Any, target: str) -> Hashable:
-    _remove(copy := function.clone(False), _REPORTS + _PLANS)
+    _remove(copy := function.clone(False), RECORDS)
     return target, _bytes(copy)
 
 
@@ -55,8 +52,7 @@ def copied(pieces: Iterable[Lowered], *, detached: bool = False) -> list[Lowered
 def replace_function(old: Any, new: Any) -> Any:
     """Puts a copy of a function in another's place, with that one's reports and plans, and returns the copy."""
     copy = new.clone(ir.InsertionPoint(old)).operation
-    for key in (key for key in _REPORTS + _PLANS if key in old.attributes):
-        copy.attributes[key] = old.attributes[key]
+    copy_records(old, copy)
     old.erase()
     return copy
 

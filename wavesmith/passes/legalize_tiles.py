@@ -25,12 +25,13 @@ from wavesmith.passes.schedule_tiles import ScheduleTiles
 from wavesmith.planning import maps
 from wavesmith.planning.calls import sizes_of
 from wavesmith.planning.plans import MapPlan, RecurrencePlan
-from wavesmith.planning.problem import GRID, Estimate, Pins, Plan, Refusal, edit_of, ranked, setting
+from wavesmith.planning.problem import Pins
 from wavesmith.planning.reasons import cost, footprint, runners_up
 from wavesmith.planning.recurrence import choice as recurrences
 from wavesmith.planning.recurrence.view import Recurrence
 from wavesmith.planning.spaces import Space, space_of
 from wavesmith.planning.trials import Trial, repaired
+from wavesmith.planning.verdicts import GRID, Estimate, Plan, Refusal, edit_of, ranked, setting
 from wavesmith.targets import toolchain
 from wavesmith.targets.resources import registers_in, spills_in
 from wavesmith.targets.target import Target

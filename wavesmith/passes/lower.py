@@ -11,13 +11,9 @@ from mlir import ir
 from wavesmith import targets
 from wavesmith.ir.graph.module import Attributed, Graph
 from wavesmith.ir.tile.program import CONTAINER
+from wavesmith.lowering.records import CHECKSUM, DECISIONS
 from wavesmith.lowering.to_tile import to_tile
 from wavesmith.targets.target import Target
-
-DECISIONS = {"select-unpack": "unpack", "legalize-tiles": "tile"}
-"""The attribute in which each pass leaves its choice. Lane IR keeps them, with the reasons, for reports."""
-CHECKSUM = "ws.checksum"
-"""Holds a checksum of those attributes and the target, as they were lowered. A later edit to them changes no code."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ PASS_NAMES = (
     "insert-barriers",
     "tile-to-lane",
     "interleave",
+    "merge-launches",
 )
 CLEANUPS = ("cse", "canonicalize")
 """MLIR's own passes, which run at any point and only when they are named."""

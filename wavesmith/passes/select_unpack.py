@@ -27,7 +27,7 @@ from wavesmith.planning.matmul import ring
 from wavesmith.planning.matmul.ring_operands import ring_matrix, ring_weights
 from wavesmith.planning.matmul.unpacked import Unpacked, pattern_operand
 from wavesmith.planning.matmul.view import MOST_DECODE_TOKENS, Matmul
-from wavesmith.planning.problem import Pins, edit_of
+from wavesmith.planning.problem import Pins
 from wavesmith.planning.tuning import adoption
 from wavesmith.planning.unpacking import codes_in_place, fuse_stage
 from wavesmith.planning.unpacking.caches import choose_for_caches
@@ -42,6 +42,7 @@ from wavesmith.planning.unpacking.choice import (
 )
 from wavesmith.planning.unpacking.decode_first import decode_first
 from wavesmith.planning.unpacking.expand_first import expand_first
+from wavesmith.planning.verdicts import edit_of
 from wavesmith.targets.target import Target
 
 # Beyond the largest tile, more tokens do not share an unpacked weight.

@@ -17,11 +17,12 @@ from wavesmith.ir.graph.module import Function, Graph, Launch, Tensor, error_at,
 from wavesmith.ir.graph.sizes import is_formula
 from wavesmith.ir.tile.program import Program, all_programs, parts_of, programs
 from wavesmith.lowering import reuse
+from wavesmith.lowering.records import copy_records
 from wavesmith.lowering.to_lane.formulas import expanded
 from wavesmith.lowering.to_lane.kernel import Buffer, chief
 from wavesmith.lowering.to_lane.launches import lower_launch
 from wavesmith.lowering.to_lane.storage import buffers_of, plan_scratch
-from wavesmith.passes.lower import CHECKSUM, DECISIONS, has_true_record
+from wavesmith.passes.lower import has_true_record
 from wavesmith.runtime import manifest
 from wavesmith.targets.target import Target
 
@@ -69,9 +70,7 @@ def _lower_variant(function: Function, own: Mapping[Launch, Program], target: Ta
         tried = program and reuse.LOWERED.pop(reuse.launch_key(launch, program, target.name), None)
         with launch.location:
             pieces = reuse.copied(tried) if tried else lower_launch(launch, program, target, buffers)
-        for key in ("ws.reasons", CHECKSUM, *DECISIONS.values()):
-            if key in launch.op.attributes:
-                chief(pieces).function.attributes[key] = launch.op.attributes[key]
+        copy_records(launch.op, chief(pieces).function)
         for lowered in pieces:
             launches.append(lowered.launch)
             touched.append(lowered.buffers)

@@ -15,7 +15,8 @@ from wavesmith.ir.graph.ops.convolution import CausalConvOp
 from wavesmith.ir.graph.sharing import extent, sorts, walker
 from wavesmith.planning import any_size, sorting
 from wavesmith.planning.plans import MapPlan, StageLayout
-from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
+from wavesmith.planning.problem import powers_of_two, refuse_shape
+from wavesmith.planning.verdicts import Refusal
 from wavesmith.targets.target import Target
 from wavesmith.waves import LEAST_WAVE_SIZE
 

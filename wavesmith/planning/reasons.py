@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from wavesmith.planning.problem import Estimate, differences
 from wavesmith.planning.spaces import Space
+from wavesmith.planning.verdicts import Estimate, differences
 
 _RUNNERS_UP = 2
 _FOOTPRINT = re.compile(r"(?<= CUs that hold )\d+ each: [\d,]+ registers as compiled, [\d,]+ bytes of LDS$")

@@ -23,7 +23,8 @@ from wavesmith.planning.matmul.ring_tile import RingTile
 from wavesmith.planning.matmul.unpacked import Unpacked
 from wavesmith.planning.matmul.view import Matmul
 from wavesmith.planning.plans import DecodePlan, PrefillPlan, RingPlan
-from wavesmith.planning.problem import Estimate, Pins, Plan, Problem, Refusal, ranked, resident_workgroups
+from wavesmith.planning.problem import Pins, Problem, resident_workgroups
+from wavesmith.planning.verdicts import Estimate, Plan, Refusal, ranked
 from wavesmith.runtime.expression import evaluate
 from wavesmith.targets.target import Target
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wavesmith.planning.problem import Estimate, differences, ranked
 from wavesmith.planning.spaces import Space
+from wavesmith.planning.verdicts import Estimate, differences, ranked
 
 _LEANER, _MOST_TRIALS = 0.9, 8
 # After a loss of occupancy, up to _MOST_RIVALS other tiles are compiled, if they promise to save this share of time.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from wavesmith.errors import ArgumentError
 from wavesmith.runtime.expression import dims_in
-from wavesmith.runtime.manifest import Kernel, Pointer, Variant
+from wavesmith.runtime.manifest import Kernel, Variant
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def launch_extents(kernel: Kernel, variant: Variant) -> list[Extents]:
     dims = {name: frozenset(dim for size in shape for dim in dims_in(size)) for name, shape in shapes.items()}
     unwritten, extents = {*kernel.result_arrays, *(buffer.name for buffer in variant.scratch)}, []
     for launch in variant.launches:
-        taken = {parameter.buffer for parameter in launch.parameters if isinstance(parameter, Pointer)}
+        taken = set(launch.arrays)
         outputs = [dims[name] for name in taken & unwritten]
         in_grid = frozenset(dim for size in launch.grid for dim in dims_in(size))
         written = frozenset.intersection(*outputs) if outputs else in_grid

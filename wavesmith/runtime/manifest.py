@@ -243,6 +243,11 @@ class Launch:
         _require(len(self.grid) == len(self.block) == 3, "grid and block have three axes")
         _require(0 < math.prod(self.block) <= 1024, "a workgroup has from 1 to 1024 lanes")
 
+    @property
+    def arrays(self) -> list[str]:
+        """The names of the arrays whose addresses it takes."""
+        return [each.buffer for each in self.parameters if isinstance(each, Pointer)]
+
 
 @dataclass(frozen=True)
 class Variant:

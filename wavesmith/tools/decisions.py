@@ -7,7 +7,8 @@ from dataclasses import replace
 from wavesmith import targets
 from wavesmith.compiler import Build, Decision
 from wavesmith.ir.lane.module import LaneModule
-from wavesmith.passes.lower import DECISIONS, Lower, has_true_record
+from wavesmith.lowering.records import DECISIONS
+from wavesmith.passes.lower import Lower, has_true_record
 from wavesmith.planning.reasons import with_footprint
 from wavesmith.runtime.manifest import Launch
 from wavesmith.targets.occupancy import Occupancy
@@ -25,7 +26,8 @@ def true_decisions(build: Build, lanes: LaneModule, launch: Launch, *, was_lower
     With `was_lowered`, the input was tile or lane IR and may differ from its plan.
     """
     target, decisions = targets.load(lanes.target), build.decisions[launch.symbol]
-    if not has_true_record(lanes.function(launch), target):
+    function = lanes.function(launch)
+    if not all(has_true_record(each, target) for each in (function, *function.members.values())):
         kept = [each for each in decisions if each.pass_name not in DECISIONS]
         return [*kept, Decision(Lower.name, {}, list(_EDITED_RECORD))]
     if launch.resources:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import math
 import textwrap
@@ -81,6 +82,7 @@ def _report(
             **_main_loop(build.bundle, launch),
             "decisions": [
                 {"pass": decision.pass_name, "choice": decision.choice, "reasons": decision.reasons}
+                | ({"member": decision.member} if decision.member else {})
                 for decision in true_decisions(build, lanes, launch, was_lowered=was_lowered)
             ],
         }
@@ -141,6 +143,16 @@ def _totals(timed: Sequence[Mapping[str, Simulation]]) -> Iterator[str]:
     yield terminal.table(["launch", "cycles", "microseconds", "matrix busy", "memory busy"], rows)
 
 
+def _decision_lines(decisions: Sequence[Report]) -> Iterator[str]:
+    for member, own in itertools.groupby(decisions, key=lambda each: each.get("member", "")):
+        indent = "    " if member else "  "
+        yield from [f"  {terminal.styled(member, 'bold')}:"] * bool(member)
+        for decision in own:
+            choice = ", ".join(f"{field} = {value}" for field, value in decision["choice"].items())
+            yield f"{indent}{terminal.styled(decision['pass'], 'cyan')}: {choice}".rstrip()
+            yield from (f"{indent}  - {reason}" for reason in decision["reasons"])
+
+
 def _lines(report: Report, simulations: Mapping[str, Simulation]) -> Iterator[str]:
     entries = report["launches"]
     for entry in entries:
@@ -150,10 +162,7 @@ def _lines(report: Report, simulations: Mapping[str, Simulation]) -> Iterator[st
         if entry["sizes"]:
             workgroups = f"{entry['workgroups']:,} workgroup{'s' * (entry['workgroups'] != 1)}"
             yield f"  at {calls.described(entry['sizes'], entry['assumed_sizes'])}: {workgroups}"
-        for decision in entry["decisions"]:
-            choice = ", ".join(f"{field} = {value}" for field, value in decision["choice"].items())
-            yield f"  {terminal.styled(decision['pass'], 'cyan')}: {choice}".rstrip()
-            yield from (f"    - {reason}" for reason in decision["reasons"])
+        yield from _decision_lines(entry["decisions"])
         if "occupancy" in entry:
             yield f"  {terminal.styled('occupancy', 'cyan')}: {entry['occupancy']['summary']}"
         if (loop := entry.get("main_loop")) and loop["overlap"] is not None:

@@ -50,7 +50,7 @@ def test_take_along_axis(place):
     exact = 2 * x[:, order], padded[rows[:, 0]], np.take_along_axis(padded, ids - 1, 0), ids[:, ::-1]
     for result, wanted in zip((k := kernel(source, place))(x, order, rows, ids), exact, strict=True):
         np.testing.assert_array_equal(result, wanted)
-    assert has_launches(k, 4) and open_dims(source) == "MP"
+    assert has_launches(k, 2) and open_dims(source) == "MP"
 
 
 @in_both_wave_sizes

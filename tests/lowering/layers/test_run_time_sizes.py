@@ -66,7 +66,7 @@ def test_token_axes_merge_and_split_with_no_copy(place):
         y, (swapped, shifted) = np.float64(x) @ w.T, k(x, w)
         close(swapped, 2 * y.swapaxes(0, 1), 2e-3)
         close(shifted, y[:, 1:].reshape(-1, 10) + 1, 2e-3)
-    assert has_launches(k, 3) and open_dims(source) == "BS"
+    assert has_launches(k, 2) and open_dims(source) == "BS"
 
 
 def random_views(rng):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from wavesmith.formats.format import Format
 from wavesmith.formats.unpack.chunks import NATURAL_ORDER, Chunking
 from wavesmith.formats.unpack.codes import Codes, Operands
-from wavesmith.formats.unpack.costs import Cost, cost_of, multiply_cost, quad_cost
+from wavesmith.formats.unpack.costs import QUAD, Cost, cost_of, multiply_cost, quad_cost
 from wavesmith.formats.unpack.gather import Gatherer
 from wavesmith.formats.unpack.levels import Vectors
 from wavesmith.formats.unpack.operands import LOW_BIT, bytes_of
@@ -296,6 +296,9 @@ class _Search:
             converting = _CONVERTING * self.use.tokens * (operand not in ("i8", self.use.activations))
             scaling = quad_cost(operand, chunking.lane_group_size, self.use.tokens, self.target)
             return scaling + converting + self._excluded(program) if is_suited else math.inf
+        if self.use.activations == "f32" and self.use.tokens > QUAD and not (program.scale or has_offset):
+            # With nothing to scale, a long chunk would only spread each token's loads over more cache lines.
+            return 0.0
         if self.use.regime == "decode":
             return self.use.tokens * multiply_cost(operand, chunking.lane_group_size, has_offset=has_offset)
         if self.use.activations != CODES:

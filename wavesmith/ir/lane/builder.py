@@ -25,7 +25,27 @@ UNVECTORIZED = "lane.unvectorized"
 """The attribute of a function whose scalar arithmetic LLVM must not pair up, since that would lose fused forms."""
 TENSOR_MAP = "lane.tensor_map"
 """The attribute of an argument that points at a tensor map, which is passed by value."""
+MERGES_WITH = "lane.merges_with"
+"""The attribute of a function that may share a launch with others whose attribute is the same."""
+MEMBER = "lane.member"
+"""The attribute of a branch whose first arm was the function of this name, until `merge-launches`."""
 _WITHOUT_PHASE = ("scf.for", "scf.yield", "gpu.return")
+
+
+def new_function(symbol: str, threads: int, arguments: Sequence[tuple[Any, Any]]) -> Any:
+    """Returns a `gpu.func` with an empty block. Each argument is a type and its attributes."""
+    types = [type for type, _ in arguments]
+    attributes = {
+        "sym_name": ir.StringAttr.get(symbol),
+        "function_type": ir.TypeAttr.get(ir.FunctionType.get(types, [])),
+        "arg_attrs": ir.ArrayAttr.get([own for _, own in arguments]),
+        "known_block_size": ir.DenseI32ArrayAttr.get([threads, 1, 1]),
+        "workgroup_attributions": ir.Attribute.parse("0 : i64"),
+        "gpu.kernel": ir.UnitAttr.get(),
+    }
+    function = ir.Operation.create("gpu.func", attributes=attributes, regions=1)
+    ir.Block.create_at_start(function.regions[0], types)
+    return function
 
 
 @dataclass
@@ -102,6 +122,17 @@ class Builder:
             self._removable.append(op)
             self._known.maps[-1][key] = Value(self, op.result, type, known if type.length == 1 else None)
         return self._known.maps[-1][key]
+
+    def position(self, op: str) -> Value:
+        """Returns the result of `gpu.thread_id` or `gpu.block_id`."""
+        index = self.pure(op, Type("index"), dimension=ir.Attribute.parse("#gpu<dim x>"))
+        return self.pure("arith.index_castui", I32, index)
+
+    def take(self, ops: Sequence[Any]) -> Any:
+        """Moves ops to here, and returns the op that now holds them."""
+        for op in ops:
+            self._point.insert(op.detach_from_parent())
+        return self._point.block.owner.operation
 
     def name(self, value: Value, name: str) -> None:
         if value.constant is None and isinstance(value.handle, ir.OpResult):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from mlir import ir
 
 from wavesmith.ir.graph.module import Graph, Reasoned, error_at, operations
+from wavesmith.ir.lane.builder import MEMBER
 from wavesmith.runtime.manifest import Launch, Manifest
 
 
@@ -15,16 +16,25 @@ class LaneFunction(Reasoned):
     op: ir.Operation
 
     @property
+    def members(self) -> dict[str, LaneFunction]:
+        """The functions that `merge-launches` made this one of, by symbol. Each is a branch, with the next inside."""
+        for branch in (op for op in operations(self.op) if MEMBER in op.attributes):
+            return {branch.attributes[MEMBER].value: LaneFunction(branch)} | LaneFunction(branch).members
+        return {}
+
+    @property
     def lds_bytes(self) -> int:
         return _lds_bytes(self.op)
 
     @property
     def starts_early(self) -> bool:
         """Whether the kernel waits for earlier launches itself, so that it can be started as a dependent launch."""
-        first = next(
-            (op for op in operations(self.op) if op.name == "lane.grid_dependency_wait" or _moves_data(op)), None
-        )
-        return first is not None and first.name == "lane.grid_dependency_wait"
+        return all(_waits_first(each.op) for each in self.members.values() or [self])
+
+
+def _waits_first(body: ir.Operation) -> bool:
+    first = next((op for op in operations(body) if op.name == "lane.grid_dependency_wait" or _moves_data(op)), None)
+    return first is not None and first.name == "lane.grid_dependency_wait"
 
 
 def _moves_data(op: ir.Operation) -> bool:

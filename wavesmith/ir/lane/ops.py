@@ -30,8 +30,8 @@ class Lane(Builder):
         super().__init__(block)
         self.target = target
         self.wave_size = target.wave_size
-        self.thread = self._position("gpu.thread_id").named("thread")
-        self.workgroup = self._position("gpu.block_id").named("workgroup")
+        self.thread = self.position("gpu.thread_id").named("thread")
+        self.workgroup = self.position("gpu.block_id").named("workgroup")
         self.id = (self.thread % self.wave_size).named("lane")
         self.wave = self.uniform(self.thread // self.wave_size).named("wave")
         self._waits: list[Any] = []
@@ -53,10 +53,6 @@ class Lane(Builder):
         """Keeps the next launch back until this one ends. Its workgroups would pile up on the first CUs to be free."""
         if self._waits:
             self._waits.pop().erase()
-
-    def _position(self, op: str) -> Value:
-        index = self.pure(op, Type("index"), dimension=ir.Attribute.parse("#gpu<dim x>"))
-        return self.pure("arith.index_castui", I32, index)
 
     def value(self, operand: Operand) -> Value:
         return operand if isinstance(operand, Value) else self.constant(operand)

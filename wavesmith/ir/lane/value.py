@@ -125,9 +125,13 @@ class Value:
         """Returns the smaller of two integers that are not negative."""
         return self.apply("minui", limit)
 
+    def at_least(self, limit: Operand) -> Value:
+        """Returns the larger of two signed integers."""
+        return self.apply("maxsi", limit)
+
     def clamp(self, low: Operand, high: Operand) -> Value:
         """Clamps a signed integer. If the bounds cross, `high` wins."""
-        return self.apply("maxsi", low).apply("minsi", high)
+        return self.at_least(low).apply("minsi", high)
 
     def fma(self, factor: Value, addend: Operand) -> Value:
         return self.builder.pure("math.fma", self.type, self, factor, self.like(addend))

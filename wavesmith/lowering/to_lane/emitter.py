@@ -52,8 +52,8 @@ class Segment:
 
     def starting(self, least: Value) -> Segment:
         """Returns the segment without the iterations before `least`."""
-        first = least.apply("maxsi", self.first)
-        return replace(self, first=first, count=(least.like(self.first) + self.count - first).apply("maxsi", 0))
+        first = least.at_least(self.first)
+        return replace(self, first=first, count=(least.like(self.first) + self.count - first).at_least(0))
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,8 @@ def encode(lane: Lane, values: Sequence[Value], sharers: Sequence[int]) -> tuple
 
     `sharers` are the distances to the lanes with the other parts. A NaN or an infinity makes the scale NaN.
     """
-    peak = functools.reduce(_larger, (value.bitcast(I32) & _MAGNITUDE for value in values))
-    peak = lane.combine(peak, sharers, _larger)
+    peak = functools.reduce(Value.at_least, (value.bitcast(I32) & _MAGNITUDE for value in values))
+    peak = lane.combine(peak, sharers, Value.at_least)
     gain = subnormals.gain_into_f16(peak + _HEADROOM)
     rounded, words = [value.fma(gain, _ROUNDING).bitcast(I32) for value in values], []
     for first in range(0, len(values), 4):
@@ -46,7 +46,3 @@ def encode(lane: Lane, values: Sequence[Value], sharers: Sequence[int]) -> tuple
 def high_part(lane: Lane, codes: Sequence[Value], words: Sequence[Value]) -> Value:
     """Returns what the high bytes of `words` add to their dot product with int8 codes."""
     return numbers.dot(lane, "i8", codes, words[::2], lane.constant(0)) << 8
-
-
-def _larger(a: Value, b: Value) -> Value:
-    return a.apply("maxsi", b)

@@ -13,7 +13,7 @@ from mlir import ir
 from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.placement import Step
 from wavesmith.ir.graph.types import Guard, Shape
-from wavesmith.ir.lane.builder import NAME, TENSOR_MAP
+from wavesmith.ir.lane.builder import MERGES_WITH, NAME, TENSOR_MAP, new_function
 from wavesmith.ir.lane.ops import Lane
 from wavesmith.ir.lane.value import GENERIC, GLOBAL, I32, I64, Type, Value
 from wavesmith.lowering.to_lane.anchors import anchor_mmas
@@ -22,6 +22,9 @@ from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 from wavesmith.runtime.manifest import BatchedTensorMap, Launch, Number, Parameter, Pointer, Scalar, Stride, TensorMap
 from wavesmith.targets.target import Target
+
+DECODE_MATMULS, MAPS = "decode matmuls", "map launches"
+"""The kinds of launch that are short, and light enough in registers and LDS to be merged."""
 
 
 @dataclass(frozen=True)
@@ -119,18 +122,12 @@ class Kernel:
             if name not in fixed:
                 described[Scalar(name)] = name, I32, {}
 
-        types = [ir.Type.parse(str(type)) for _, type, _ in described.values()]
-        arguments = [ir.DictAttr.get({NAME: ir.StringAttr.get(name), **rest}) for name, _, rest in described.values()]
-        attributes = {
-            "sym_name": ir.StringAttr.get(symbol),
-            "function_type": ir.TypeAttr.get(ir.FunctionType.get(types, [])),
-            "arg_attrs": ir.ArrayAttr.get(arguments),
-            "known_block_size": ir.DenseI32ArrayAttr.get([self.threads, 1, 1]),
-            "workgroup_attributions": ir.Attribute.parse("0 : i64"),
-            "gpu.kernel": ir.UnitAttr.get(),
-        }
-        self.function = ir.Operation.create("gpu.func", attributes=attributes, regions=1)
-        block = ir.Block.create_at_start(self.function.regions[0], types)
+        arguments = [
+            (ir.Type.parse(str(type)), ir.DictAttr.get({NAME: ir.StringAttr.get(name), **rest}))
+            for name, type, rest in described.values()
+        ]
+        self.function = new_function(symbol, self.threads, arguments)
+        block = self.function.regions[0].blocks[0]
         self.lane = Lane(block, target)
         self.parameters = {
             parameter: Value(self.lane, argument, type)
@@ -148,6 +145,9 @@ class Kernel:
         parameters = tuple(limits.get(parameter, parameter) for parameter in self.parameters)
         launch = Launch(self.symbol, (workgroups, 1, 1), (self.threads, 1, 1), parameters)
         return Lowered(self.function, launch, self._buffers)
+
+    def may_merge_with(self, kind: str) -> None:
+        self.function.attributes[MERGES_WITH] = ir.StringAttr.get(kind)
 
     def tensor_map(
         self, buffer: Buffer, box_rows: int, box_bytes: int, row_step: int = 1, *, swizzled: bool = False

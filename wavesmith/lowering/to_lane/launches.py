@@ -12,7 +12,7 @@ from wavesmith.ir.tile.program import Program, schedule_of
 from wavesmith.lowering.to_lane.attention.launch import AttentionWorkgroup
 from wavesmith.lowering.to_lane.emitter import Workgroup
 from wavesmith.lowering.to_lane.interpreter import Interpreter
-from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered, chief
+from wavesmith.lowering.to_lane.kernel import MAPS, Buffer, Kernel, Lowered, chief
 from wavesmith.lowering.to_lane.maps.any_size import AnySizeMatmul
 from wavesmith.lowering.to_lane.maps.convolution import lower_convolution
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
@@ -97,6 +97,7 @@ def _lower_map(launch: Launch, target: Target, buffers: Mapping[Tensor, Buffer])
     if any(node.kind == "expand" for node in launch.nodes):
         # The matmul that follows can then prefetch its weights.
         lane.launch_dependents_early()
+    kernel.may_merge_with(MAPS)
     per_row = plan.lanes_per_row or (shape[-1] // plan.width if isinstance(shape[-1], int) else shape[-1])
     if lanes := plan.lanes_per_row:
         row = lane.workgroup * (kernel.threads // lanes) + lane.thread // lanes

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-import networkx as nx
-
 from wavesmith.ir.graph import sizes
 from wavesmith.ir.graph.module import Function, Tensor, TensorType
 from wavesmith.ir.graph.ops.store import stored_rows
 from wavesmith.ir.graph.placement import Placement, Step, placements
 from wavesmith.ir.graph.sharing import argument_written
+from wavesmith.lowering.scratch import place_scratch
 from wavesmith.lowering.to_lane.kernel import Buffer, View
 from wavesmith.planning.checks import stage_layout
 from wavesmith.planning.plans import route_header_bytes
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
-from wavesmith.runtime.manifest import ELEMENT_BYTES, SCRATCH_ALIGNMENT, ScratchBuffer
+from wavesmith.runtime.manifest import ELEMENT_BYTES, ScratchBuffer
 from wavesmith.runtime.parts import COLUMNS, OFFSET, ROWS, Part
 
 
@@ -93,30 +92,11 @@ def _part(name: str, part: Part, type: TensorType, *, is_scratch: bool) -> Buffe
 
 
 def plan_scratch(touched: Sequence[Sequence[Buffer]]) -> tuple[tuple[ScratchBuffer, ...], Expression]:
-    """Places the scratch buffers that the launches touch, and returns them with their total size.
-
-    Buffers that are never alive together take the same slot.
-    """
-    lifetimes: dict[Buffer, tuple[int, int]] = {}
-    for time, buffers in enumerate(touched):
-        for buffer in (array for each in buffers for array in each.parts or (each,)):
-            if buffer.is_scratch:
-                lifetimes[buffer] = lifetimes.get(buffer, (time, time))[0], time
-    scratch = list(lifetimes)
-    overlaps: nx.Graph[int] = nx.Graph()
-    overlaps.add_nodes_from(range(len(scratch)))
-    for later, buffer in enumerate(scratch):
-        overlaps.add_edges_from((at, later) for at in range(later) if lifetimes[scratch[at]][1] >= lifetimes[buffer][0])
-    # In order of birth, greedy colouring of intervals takes the fewest slots.
-    slots = nx.greedy_color(overlaps, strategy=lambda graph, _: iter(graph))
-
-    lengths = [
-        each.size or expression.add(expression.mul(*each.leading, each.row_bytes), each.header_bytes)
-        for each in scratch
-    ]
-    starts: list[Expression] = [0]
-    for slot in range(len(set(slots.values()))):
-        largest = expression.maximum(*(size for at, size in enumerate(lengths) if slots[at] == slot))
-        starts.append(expression.add(starts[-1], expression.round_up(largest, SCRATCH_ALIGNMENT)))
-    placed = (ScratchBuffer(buffer.name, lengths[at], starts[slots[at]]) for at, buffer in enumerate(scratch))
-    return tuple(placed), starts[-1]
+    """Places the scratch buffers that the launches touch, and returns them with their total size."""
+    arrays = [[array for each in buffers for array in each.arrays if array.is_scratch] for buffers in touched]
+    lengths = {
+        each.name: each.size or expression.add(expression.mul(*each.leading, each.row_bytes), each.header_bytes)
+        for own in arrays
+        for each in own
+    }
+    return place_scratch(lengths, ([each.name for each in own] for own in arrays))

@@ -33,7 +33,7 @@ def gain_into_f16(peak: Value) -> Value:
 
     A magnitude under 2^-112 gets the gain of that.
     """
-    return ((2 * 127 + 14 << 23) - (peak & 0x7F800000).apply("maxsi", 15 << 23)).bitcast(F32).named("gain")
+    return ((2 * 127 + 14 << 23) - (peak & 0x7F800000).at_least(15 << 23)).bitcast(F32).named("gain")
 
 
 def inverse(gain: Value) -> Value:

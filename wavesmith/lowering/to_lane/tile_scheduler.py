@@ -74,7 +74,7 @@ class TileScheduler:
             start, end = self._own_range()
             tile = start // whole + item
             origin = tile * whole
-            first = start.apply("maxsi", origin) - origin
+            first = start.at_least(origin) - origin
             row_tile, token_tile = (
                 (tile, tile.like(0))
                 if self.token_tiles.constant == 1
@@ -98,7 +98,7 @@ class TileScheduler:
         tiles, most = self.token_tiles * self.row_tiles, min(self.schedule.splits, self.iterations)
         rest = tiles % self._workgroups
         rest = (rest <= self._workgroups // 2).select(rest, 0).named("tail_tiles")
-        parts = (rest.like(self._workgroups) // rest.apply("maxsi", 1)).at_most(most).named("tail_parts")
+        parts = (rest.like(self._workgroups) // rest.at_least(1)).at_most(most).named("tail_parts")
         return Tail(tiles - rest, rest, parts)
 
     def tile_at(self, number: Value) -> tuple[Value, Value]:
@@ -110,7 +110,7 @@ class TileScheduler:
         tail, workgroup = self.tail, self.lane.workgroup
         is_whole, beyond, count = workgroup < tail.whole, workgroup - tail.whole, tail.tiles * tail.parts
         own = self._by_die(is_whole.select(workgroup, beyond), lambda: is_whole.select(tail.whole, count))
-        has_part, tiles = (workgroup >= tail.whole) & (beyond < count), tail.tiles.apply("maxsi", 1)
+        has_part, tiles = (workgroup >= tail.whole) & (beyond < count), tail.tiles.at_least(1)
         split, parts = has_part.select(own // tiles, 0), has_part.select(tail.parts, 1)
         first, end = ((split + next) * self.iterations // parts for next in (0, 1))
         number = has_part.select(tail.whole + own % tiles, is_whole.select(own, 0))
@@ -154,7 +154,7 @@ class TileScheduler:
         if self.token_tiles.constant:
             return self.lane.constant(self._stream_k(self.token_tiles.constant).per_workgroup)
         even = (self.token_tiles * (self.row_tiles * self.iterations) + (self._workgroups - 1)) // self._workgroups
-        return even.apply("maxsi", math.ceil(self.iterations / (self.schedule.splits - 1))).named("per_workgroup")
+        return even.at_least(math.ceil(self.iterations / (self.schedule.splits - 1))).named("per_workgroup")
 
     def _own_range(self) -> tuple[Value, Value]:
         """Returns the workgroup's first iteration among those of all tiles, and the one after its last."""

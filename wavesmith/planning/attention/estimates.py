@@ -11,7 +11,8 @@ from wavesmith.planning.attention.ring_plans import estimate_ring
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import Attention, AttentionPlan
 from wavesmith.planning.calls import AttentionCall
-from wavesmith.planning.problem import Estimate, Refusal, refuse_registers, register_limit, resident_workgroups
+from wavesmith.planning.problem import refuse_registers, register_limit, resident_workgroups
+from wavesmith.planning.verdicts import Estimate, Refusal
 
 _BARRIER_CYCLES = 60
 # Vector operations for a score's maximum, scaling and sum, for its exponential, mask and cap, and for each query.

@@ -9,7 +9,7 @@ from wavesmith.planning.attention.layouts import PIECE_BYTES, Staged
 from wavesmith.planning.attention.ring import RingTile, refuse_ring
 from wavesmith.planning.attention.tile import Tile, matrices
 from wavesmith.planning.attention.view import MODES, PRESETS, WIDE_HEAD, Attention, AttentionPlan
-from wavesmith.planning.problem import LDS, TOO_SMALL, Refusal
+from wavesmith.planning.verdicts import LDS, TOO_SMALL, Refusal
 from wavesmith.targets.instruction import Matrix
 
 MOST_SPLITS, SLICES = 256, (1, 2, 4, 8, 16)

@@ -10,7 +10,8 @@ from wavesmith.ir.graph.placement import Placement, placements
 from wavesmith.planning.attention.layouts import PANEL_BYTES, PIECE_BYTES, SWIZZLED_ROWS, round_up
 from wavesmith.planning.attention.tile import Tile
 from wavesmith.planning.attention.view import WIDE_HEAD, Attention, AttentionPlan
-from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Refusal, register_limit
+from wavesmith.planning.problem import register_limit
+from wavesmith.planning.verdicts import LDS, REGISTERS, TOO_SMALL, Refusal
 
 # There is room for the mbarriers of this many stages of each of Q, K and V.
 MOST_STAGES = 8

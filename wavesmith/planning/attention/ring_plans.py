@@ -16,7 +16,8 @@ from wavesmith.planning.attention.ring import (
     why_no_ring,
 )
 from wavesmith.planning.attention.view import Attention, AttentionPlan
-from wavesmith.planning.problem import Estimate, Pins, options
+from wavesmith.planning.problem import Pins, options
+from wavesmith.planning.verdicts import Estimate
 
 # This many bytes of K and V in LDS keep the memory busy. With few queries, a stage of either has no more than a sixth.
 _STAGED_BYTES = 96 << 10

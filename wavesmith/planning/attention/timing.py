@@ -16,7 +16,7 @@ from wavesmith.planning import launch_costs
 from wavesmith.planning.attention.splits import splits_for, within_variant
 from wavesmith.planning.attention.tile import Tile, keys_of
 from wavesmith.planning.attention.view import Attention
-from wavesmith.planning.problem import Estimate
+from wavesmith.planning.verdicts import Estimate
 from wavesmith.runtime.expression import evaluate
 
 # Of the shorter of matrix and vector work, interleaving leaves this share in the open.

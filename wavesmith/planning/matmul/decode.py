@@ -7,19 +7,15 @@ import math
 from collections.abc import Iterator
 
 from wavesmith.formats.unpack.costs import QUAD, multiply_cost
-from wavesmith.formats.unpack.operands import FIXED_POINT, PER_WORD
+from wavesmith.formats.unpack.operands import PER_WORD
 from wavesmith.ir.graph.schedule import shapes_loop
 from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
-from wavesmith.planning.matmul.fixed_point_estimates import fixed_point_estimate
+from wavesmith.planning.matmul.round_estimates import round_estimate
 from wavesmith.planning.matmul.staged_estimates import staged_estimate
 from wavesmith.planning.plans import DecodePlan
 from wavesmith.planning.problem import (
-    LDS,
-    TOO_SMALL,
-    Estimate,
     Pins,
     Problem,
-    Refusal,
     options,
     powers_of_two,
     refuse_registers,
@@ -27,6 +23,7 @@ from wavesmith.planning.problem import (
     refuse_shape,
     register_limit,
 )
+from wavesmith.planning.verdicts import LDS, TOO_SMALL, Estimate, Refusal
 
 _MOST_TOKENS = 8
 # A workgroup that several experts share has at most this many threads, so that each has enough registers.
@@ -36,7 +33,7 @@ _GAIN = 6
 # Vector operations of a wave before its loop, and for each result after it.
 _PROLOGUE, _EPILOGUE = 40, 8
 # With more multiplications than this in one loop iteration, compile time grows and speed does not.
-_LONGEST_ITERATION, _LONGEST_FIXED_POINT = 640, 256
+_LONGEST_ITERATION, _LONGEST_IN_ROUNDS = 640, 256
 # These were fitted to timings on Hopper (docs/reference/performance.md).
 _LINE_BYTES, _LINES_PER_CYCLE = 128, 4
 # Memory is up to this much slower for lanes that read less than a burst of one row at a time.
@@ -46,26 +43,28 @@ _QUEUEING = 0.02
 # Memory is up to _SPARSE slower when a SIMD holds fewer than _ENOUGH_WAVES.
 _SPARSE, _ENOUGH_WAVES = 0.5, 5
 # The bytes of each row to prefetch. More would delay the previous launch, whose loads queue behind them.
-_PREFETCH, _FIXED_POINT_PREFETCH = 384, 1152
+_PREFETCH, _ROUND_PREFETCH = 384, 1152
 # From this many bytes on, it may pay for twice as many waves to share a codebook.
 _LARGE_CODEBOOK = 8192
 # The LDS through which each wave hands on its part of a norm's sum.
 _NORM_BYTES = 8
+# Of an SGEMM: its chunk, the fewest lanes along a row, and the most sums times `unroll` in an unrolled iteration.
+_GEMM_CHUNK, _GEMM_LANES, _GEMM_UNROLLED_SUMS = 8, 16, 8
 
 
 def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
-    usual_prefetch = (_FIXED_POINT_PREFETCH if _is_fixed_point(problem) else _PREFETCH) * problem.can_prefetch
+    usual_prefetch = (_ROUND_PREFETCH if problem.stages_in_rounds else _PREFETCH) * problem.can_prefetch
     wave_size, prefetch = problem.target.wave_size, int(pins.get("prefetch", usual_prefetch))
     most_waves = min(4, powers_of_two(1, _SHARED_THREADS // (wave_size * (problem.experts_per_workgroup or 1)) + 1)[-2])
     fills_codebook = problem.cost.codebook_bytes >= _LARGE_CODEBOOK and not problem.experts_per_workgroup
     usual_waves = [most_waves, 2 * most_waves] if problem.fused_stage or fills_codebook else [most_waves]
     usual_waves += [most_waves // 2] * (_together(problem) > 1 and most_waves > 1)
-    longest = (_LONGEST_FIXED_POINT if _is_fixed_point(problem) else _LONGEST_ITERATION) * problem.loop_allowance
+    longest = (_LONGEST_IN_ROUNDS if problem.stages_in_rounds else _LONGEST_ITERATION) * problem.loop_allowance
     for waves, tile_m, lanes, unroll in itertools.product(
         options(pins, "waves", [4, 2, 1] if "tile_n" in pins else usual_waves),
         options(pins, "tile_m", powers_of_two(1, min(problem.tokens, _MOST_TOKENS))),
         options(pins, "lanes_per_row", powers_of_two(2, wave_size // _together(problem))),
-        options(pins, "unroll", [1, 2] if _is_fixed_point(problem) else [1, 2, 4]),
+        options(pins, "unroll", [1, 2] if problem.stages_in_rounds else [1, 2, 4]),
     ):
         if "unroll" not in pins and unroll // 2 * lanes >= problem.chunks:
             # Half of it already covers a row, and gives the same code.
@@ -73,12 +72,20 @@ def plans(problem: Problem, pins: Pins) -> Iterator[DecodePlan]:
         groups = max(1, waves * wave_size // lanes)
         for tile_n in options(pins, "tile_n", [groups * rows for rows in (1, 2, 4, 8)]):
             plan = DecodePlan(waves, tile_m, tile_n, lanes, unroll, int(pins.get("splits", 1)), prefetch)
-            if shapes_loop(pins) or _iteration_length(problem, plan) <= longest:
+            if shapes_loop(pins) or (_iteration_length(problem, plan) <= longest and _suits_gemm(problem, plan)):
                 yield plan
 
 
-def _is_fixed_point(problem: Problem) -> bool:
-    return problem.fused_stage is not None and problem.fused_stage.layout.type == FIXED_POINT
+def _suits_gemm(problem: Problem, plan: DecodePlan) -> bool:
+    """Many f32 tokens make an SGEMM from the first-level cache, whose loads must be coalesced and in flight together.
+
+    LLVM issues the loads of an unrolled iteration with many sums one at a time, to save registers.
+    """
+    if problem.activation_bytes < 4 or problem.tokens <= QUAD or problem.chunking.size > _GEMM_CHUNK:
+        return True
+    sums = plan.tile_m * plan.rows_per_lane(problem.target.wave_size)
+    is_coalesced = plan.lanes_per_row >= min(_GEMM_LANES, problem.chunks // 2)
+    return is_coalesced and (plan.unroll == 1 or sums * plan.unroll <= _GEMM_UNROLLED_SUMS)
 
 
 def _together(problem: Problem) -> int:
@@ -156,7 +163,7 @@ def estimate(problem: Problem, plan: DecodePlan) -> Estimate | Refusal:
     if refusal := refuse_malformed(problem, plan):
         return refusal
     if slice := slice_of(problem, plan):
-        return (fixed_point_estimate if _is_fixed_point(problem) else staged_estimate)(problem, slice)
+        return (round_estimate if problem.stages_in_rounds else staged_estimate)(problem, slice)
     target, chunking, cost, lanes = problem.target, problem.chunking, problem.cost, plan.lanes_per_row
     rows = plan.rows_per_lane(target.wave_size) * problem.weights
     steps = math.ceil(problem.chunks / lanes)

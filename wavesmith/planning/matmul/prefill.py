@@ -29,15 +29,8 @@ from wavesmith.planning.matmul.prefill_limits import (
 )
 from wavesmith.planning.matmul.prefill_tile import PrefillTile
 from wavesmith.planning.plans import PrefillPlan
-from wavesmith.planning.problem import (
-    Estimate,
-    Pins,
-    Problem,
-    Refusal,
-    options,
-    powers_of_two,
-    refuse_registers,
-)
+from wavesmith.planning.problem import Pins, Problem, options, powers_of_two, refuse_registers
+from wavesmith.planning.verdicts import Estimate, Refusal
 
 _MOST_TOKENS = 128
 # The most workgroups on a CU under stream-K. Each further one cuts the tiles into more parts.

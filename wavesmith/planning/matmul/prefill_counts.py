@@ -14,9 +14,7 @@ from wavesmith.planning.matmul.prefill_limits import (
 from wavesmith.planning.matmul.prefill_tile import PrefillTile
 from wavesmith.planning.matmul.ring_tile import StreamK
 from wavesmith.planning.plans import PrefillPlan
-from wavesmith.planning.problem import (
-    Problem,
-)
+from wavesmith.planning.problem import Problem
 
 # With more instructions than this in one loop iteration, compile time grows and speed does not.
 LONGEST_ITERATION = 1400

@@ -20,7 +20,8 @@ from wavesmith.planning.matmul.prefill_counts import (
     tail_of,
 )
 from wavesmith.planning.matmul.prefill_tile import PrefillTile
-from wavesmith.planning.problem import Estimate, Problem, register_limit
+from wavesmith.planning.problem import Problem, register_limit
+from wavesmith.planning.verdicts import Estimate
 from wavesmith.targets.target import MainLoop
 
 # Vector operations for a thread's copy of 16 bytes: its address, and the mask where K is ragged.

@@ -13,15 +13,8 @@ from wavesmith.planning.matmul import banks
 from wavesmith.planning.matmul.prefill_tile import PrefillTile
 from wavesmith.planning.matmul.scaling import LONG_GROUP
 from wavesmith.planning.plans import PrefillPlan
-from wavesmith.planning.problem import (
-    LDS,
-    TOO_SMALL,
-    UNSUITED,
-    Problem,
-    Refusal,
-    refuse_rows,
-    refuse_shape,
-)
+from wavesmith.planning.problem import Problem, refuse_rows, refuse_shape
+from wavesmith.planning.verdicts import LDS, TOO_SMALL, UNSUITED, Refusal
 from wavesmith.targets.instruction import Matrix
 
 _POWERS_OF_TWO = ("tile_m", "tile_n", "tile_k", "waves_along_m", "waves_along_k", "lanes_per_row", "slices", "bursts")

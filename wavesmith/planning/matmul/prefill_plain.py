@@ -18,11 +18,8 @@ from wavesmith.planning.matmul.prefill_counts import (
     swizzled_addresses,
 )
 from wavesmith.planning.matmul.prefill_tile import PrefillTile
-from wavesmith.planning.problem import (
-    Estimate,
-    Problem,
-    register_limit,
-)
+from wavesmith.planning.problem import Problem, register_limit
+from wavesmith.planning.verdicts import Estimate
 
 _BARRIER_CYCLES = 40
 

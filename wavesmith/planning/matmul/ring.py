@@ -9,7 +9,8 @@ from dataclasses import replace
 from wavesmith.formats.unpack.operands import INTEGERS
 from wavesmith.planning.matmul.ring_tile import LONGEST_ITERATION, RingTile, RingWeights, panel_k
 from wavesmith.planning.plans import RingPlan
-from wavesmith.planning.problem import LDS, REGISTERS, TOO_SMALL, Pins, Problem, Refusal, options
+from wavesmith.planning.problem import Pins, Problem, options
+from wavesmith.planning.verdicts import LDS, REGISTERS, TOO_SMALL, Refusal
 
 # The most tokens of one MMA. A TMA tile has at most as many rows, and as many words in each.
 _MOST = 256

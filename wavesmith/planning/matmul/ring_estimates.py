@@ -8,7 +8,8 @@ from typing import NamedTuple
 from wavesmith.planning.matmul.ring import OPERAND_REGISTERS, refuse_malformed
 from wavesmith.planning.matmul.ring_tile import RingTile, RingWeights, StreamK
 from wavesmith.planning.plans import RingPlan
-from wavesmith.planning.problem import Estimate, Problem, Refusal
+from wavesmith.planning.problem import Problem
+from wavesmith.planning.verdicts import Estimate, Refusal
 
 # Registers for addresses and counters, and for each row's scales and codes in flight.
 _OTHER_REGISTERS, _ROW_REGISTERS = 20, 6

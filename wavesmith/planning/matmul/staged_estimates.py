@@ -8,7 +8,8 @@ from wavesmith.formats.unpack.costs import QUAD, multiply_cost, quad_cost
 from wavesmith.formats.unpack.operands import PER_WORD, bytes_of
 from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
 from wavesmith.planning.plans import ENTRY_BYTES, DecodePlan
-from wavesmith.planning.problem import Estimate, Problem, Refusal, refuse_registers, register_limit
+from wavesmith.planning.problem import Problem, refuse_registers, register_limit
+from wavesmith.planning.verdicts import Estimate, Refusal
 
 # The vector operations of a wave before its loop, in each iteration whatever it multiplies, and for each result.
 _PROLOGUE, _ITERATION, _EPILOGUE = 20, 5, 10

@@ -14,8 +14,9 @@ from wavesmith.ir.graph.placement import Placement, placements
 from wavesmith.ir.graph.sharing import walker
 from wavesmith.ir.graph.types import COPY_BYTES
 from wavesmith.planning.plans import RecurrencePlan
-from wavesmith.planning.problem import Refusal, powers_of_two, refuse_shape
+from wavesmith.planning.problem import powers_of_two, refuse_shape
 from wavesmith.planning.recurrence.layouts import CHUNK, SIDE, KeyRows, Record, Summary, ValueRows
+from wavesmith.planning.verdicts import Refusal
 from wavesmith.runtime import expression
 from wavesmith.runtime.expression import Expression
 from wavesmith.targets.instruction import Matrix

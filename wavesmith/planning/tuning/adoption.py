@@ -11,10 +11,11 @@ from wavesmith.ir.graph.module import Graph, Launch
 from wavesmith.ir.graph.ops import OPS
 from wavesmith.ir.graph.schedule import untunable
 from wavesmith.ir.graph.sharing import choice_sum
-from wavesmith.planning.problem import Estimate, Pins, ranked
+from wavesmith.planning.problem import Pins
 from wavesmith.planning.spaces import Space, space_of
 from wavesmith.planning.tuning.keys import counts_of, keys_of, launch_key
 from wavesmith.planning.tuning.table import Entry, Tuning
+from wavesmith.planning.verdicts import Estimate, ranked
 from wavesmith.targets.target import Target
 
 HEADING = "tuning"

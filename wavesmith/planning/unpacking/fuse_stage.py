@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from wavesmith.formats.unpack.search import Ranking
+from wavesmith.formats.unpack.search import CODES, Ranking
 from wavesmith.formats.unpack.structure import MAX_GROUP
 from wavesmith.ir.graph.module import Node, error_at
 from wavesmith.ir.graph.placement import placements
@@ -20,12 +20,17 @@ from wavesmith.planning.unpacking.choice import RefusedPinError, comparison, is_
 FIELD = "fuse_stage"
 # A workgroup loads the whole row into its registers to normalize it.
 _LONGEST_NORM = 8192
+# Up to these counts of weights, staging in LDS was quicker on an H200. Experts gain more, as nothing prefetches them.
+_MOST_SHORT, _MOST_SHORT_EXPERTS = 1 << 24, 1 << 25
 _CANNOT = "this matmul cannot stage its own activations"
 
 
 def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list[str]] | None:
     """Plans a decode matmul with a fused stage, if it can have one and its pins allow. Several tokens try quads."""
     if (pin := matmul.pins.get(FIELD)) and pin.value == "false":
+        return None
+    is_wanted = pin is not None or _always_pays(matmul)
+    if not (is_wanted or _is_short(matmul)):
         return None
     why, pins = _obstacle(matmul), {field: each.value for field, each in matmul.pins.items()}
     ways = [matmul.tokens > 1, matmul.tokens == 1] if matmul.target.dot("f16", quads=True) else [False]
@@ -36,6 +41,8 @@ def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list
         ) is None:
             why = "its weights are unpacked element by element"
         elif not (why := _unpacked_obstacle(unpacked := Unpacked.of(matmul, best.plan))):
+            if not is_wanted and (best.plan.operand != "i8" or unpacked.codebook_bytes):
+                return None
             cycles = least_cycles(unpacked.problem, pins)
             if chain := movable(matmul):
                 quantizes, normalizes = chain[-1].kind == "quantize" or None, chain[0].kind == "rms_norm" or None
@@ -50,6 +57,20 @@ def choose(matmul: Matmul, rank: Callable[..., Ranking]) -> tuple[Unpacked, list
     if pin:
         raise RefusedPinError(matmul, FIELD, f"{_CANNOT}: {why}", ["false"])
     return None
+
+
+def _always_pays(matmul: Matmul) -> bool:
+    return matmul.target.fuses_stages or matmul.may_be_fixed_point
+
+
+def _is_short(matmul: Matmul) -> bool:
+    """Whether the matmuls that share a quantized token end so soon that even an overlapped launch for it counts."""
+    if not matmul.quantize or matmul.tokens > 1:
+        return False
+    every = (Matmul(launch, matmul.target) for launch in matmul.launch.function.launches if launch.matmuls)
+    sharers = (each for each in every if each.quantize == matmul.quantize)
+    weights = sum(each.groups * len(each.launch.matmuls) * each.n * each.k for each in sharers)
+    return weights <= (_MOST_SHORT_EXPERTS if matmul.ids else _MOST_SHORT)
 
 
 def check_fused_stage(unpacked: Unpacked) -> None:
@@ -100,7 +121,8 @@ def _can_move(matmul: Matmul, chain: list[Node]) -> bool:
 
 
 def _obstacle(matmul: Matmul) -> str | None:
-    if not (matmul.target.fuses_stages or matmul.may_be_fixed_point):
+    is_one_quantized_token = matmul.tokens == 1 and matmul.activations == CODES
+    if not (_always_pays(matmul) or is_one_quantized_token):
         return f"{matmul.target.name} overlaps a launch that stages them with the next"
     if matmul.node.is_batch_invariant:
         return "it could not do so for every count of tokens"

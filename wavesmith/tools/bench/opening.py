@@ -120,7 +120,7 @@ def _of_source(given: argparse.Namespace, schedule: str | None) -> Case:
         toolchain=toolchain.version(),
         backend=backend,
         schedule={
-            launch: {field: value for decision in decisions for field, value in decision.choice.items()}
+            launch: {each.prefix + field: value for each in decisions for field, value in each.choice.items()}
             for launch, decisions in build.decisions.items()
         },
     )

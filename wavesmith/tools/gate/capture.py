@@ -19,7 +19,9 @@ from wavesmith.errors import ArgumentError, Error
 from wavesmith.ir.context import print_module
 from wavesmith.ir.graph.module import Graph, operations
 from wavesmith.ir.graph.types import Guard
-from wavesmith.passes.lower import CHECKSUM, Lower
+from wavesmith.ir.lane.module import LaneFunction
+from wavesmith.lowering.records import CHECKSUM
+from wavesmith.passes.lower import Lower
 from wavesmith.pipeline import HAD, PLUGINS
 from wavesmith.runtime import records
 from wavesmith.runtime.manifest import Launch, Resources, Variant
@@ -118,7 +120,9 @@ def _compile(case: Case, graph: Callable[[], ir.Module]) -> _Compiled:
 def _essence(module: ir.Module, *, has_formats: bool) -> str:
     """Prints only the IR that code depends on, so that a reworded reason or an idle pass is no change."""
     copy = module.operation.clone()
-    for op in (copy.operation, *(inner for outer in operations(copy.operation) for inner in operations(outer))):
+    ops = [copy.operation, *(inner for outer in operations(copy.operation) for inner in operations(outer))]
+    ops += [member.op for op in ops if op.name == "gpu.func" for member in LaneFunction(op).members.values()]
+    for op in ops:
         for key in {"ws.reasons", HAD, PLUGINS, CHECKSUM}.intersection(op.attributes):
             del op.attributes[key]
     for op in operations(copy.operation):
@@ -191,7 +195,11 @@ def _summary(
         shapes=str(variant),
         grid=" x ".join(map(str, launch.grid)),
         block=" x ".join(map(str, launch.block)),
-        decisions={f"{each.pass_name}: {key}": str(value) for each in decisions for key, value in each.choice.items()},
+        decisions={
+            f"{each.prefix}{each.pass_name}: {key}": str(value)
+            for each in decisions
+            for key, value in each.choice.items()
+        },
         resources=_figures(launch, launch.resources),
         main_loop=mix.of_assembly(files[".s"].decode()) if ".s" in files else mix.of_ptx(files[".ptx"].decode()),
         files={suffix: digest(files[suffix]) for suffix in sorted(files)},

@@ -25,7 +25,7 @@ def section(columns: Sequence[Facts]) -> list[Content]:
 
 def _of_target(facts: Facts) -> Element:
     launches = (
-        tag("div.card.launch", tag("h3", launch_title(name)), map(_decision, launch.decisions))
+        tag("div.card.launch", tag("h3", launch_title(name)), (_decision(each, facts) for each in launch.decisions))
         for name, launch in facts.launches.items()
         if launch.decisions
     )
@@ -37,7 +37,7 @@ def _of_target(facts: Facts) -> Element:
     )
 
 
-def _decision(decision: Decision) -> Element:
+def _decision(decision: Decision, facts: Facts) -> Element:
     meanings = {field: fields.meaning(field, decision.choice) for field in decision.choice}
     chips = [
         tag("span.chip", f"{field} ", tag("b", str(value)), title=meanings[field])
@@ -52,6 +52,6 @@ def _decision(decision: Decision) -> Element:
     folded = tag("details", tag("summary", "why no other fits"), tag("ul", unfit)) if unfit else None
     return tag(
         "div.decision",
-        tag("h4", decision.pass_name),
+        tag("h4", decision.prefix.removeprefix(f"{facts.variant}_") + decision.pass_name),
         tag("div", tag("div.chips", chips) if chips else None, tag("ul", items), folded, glossary),
     )

@@ -68,6 +68,8 @@ class LaunchFacts:
     """With the same tile: without interleaving if the launch has it, and with it if not."""
     counts: Mapping[str, int] | None
     simulation: Simulation | None
+    planned: Sequence[str]
+    """The launches of the graph that it runs. A merged launch has several, and a further piece of one has none."""
 
 
 @dataclass(frozen=True)
@@ -125,23 +127,26 @@ def gather(job: Job) -> Facts:
             raise
         simulations, unsimulated = {}, str(error).partition("\n")[0]
     launches: dict[str, LaunchFacts] = {}
+    planned = [part.name for part in roofline.parts]
     for place, launch in enumerate(bundle.manifest.launches):
         own = (name for name in bundle.files if Path(name).stem == launch.symbol and not name.endswith(".hsaco"))
         texts = {Path(name).suffix: bundle.files[name].decode() for name in own}
         code = listings.of_launch(lanes.function(launch).op, target, texts)
         timed = simulations.get(launch.symbol)
         loop, other_loop = strip.main_loop(texts.get(".s", "")), other_loops.get(place)
-        launches[_name(launch.symbol.removeprefix(prefix), [part.name for part in roofline.parts], launches)] = (
-            LaunchFacts(
-                launch=launch,
-                resources=launch.resources or read_ptx_resources(bundle.code(launch), launch, target.name),
-                decisions=true_decisions(build, lanes, launch, was_lowered=Lower.name in done),
-                listings=code,
-                loop=loop,
-                other_loop=other_loop if loop and other_loop and other_loop.instructions != loop.instructions else None,
-                counts=counts.get(launch.symbol),
-                simulation=timed and simulating.traced(timed, lanes.function(launch), code[".s"]),
-            )
+        stem, members = launch.symbol.removeprefix(prefix), lanes.function(launch).members
+        taken = [name for each in launches.values() for name in each.planned]
+        names = [_name(each.removeprefix(prefix), planned, taken) for each in members or [launch.symbol]]
+        launches[stem if members else names[0]] = LaunchFacts(
+            launch=launch,
+            resources=launch.resources or read_ptx_resources(bundle.code(launch), launch, target.name),
+            decisions=true_decisions(build, lanes, launch, was_lowered=Lower.name in done),
+            listings=code,
+            loop=loop,
+            other_loop=other_loop if loop and other_loop and other_loop.instructions != loop.instructions else None,
+            counts=counts.get(launch.symbol),
+            simulation=timed and simulating.traced(timed, lanes.function(launch), code[".s"]),
+            planned=[name for name in names if name in planned],
         )
     per_weight = counting.operations_per_weight(counts, target.name, weights) if counts and weights else None
     return Facts(kernel, symbol, sizes, target.name, stages, vertices, launches, roofline, per_weight, unsimulated)

@@ -93,6 +93,8 @@ def _meter(used: int, limit: int, remark: str = "", *, more_is_better: bool = Fa
 
 
 def _plan(facts: Facts, launch: LaunchFacts) -> Content:
+    if members := dict.fromkeys(each.member for each in launch.decisions if each.member):
+        return "merged: " + ", ".join(each.removeprefix(f"{facts.variant}_") for each in members)
     choice = {key: value for decision in launch.decisions for key, value in decision.choice.items()}
     waves = math.prod(launch.launch.block) // targets.load(facts.target).wave_size
     tile = (
@@ -154,5 +156,6 @@ def _resident(facts: Facts, launch: LaunchFacts) -> Content:
 
 def _least_time(facts: Facts, launch: LaunchFacts) -> Content:
     card = facts.roofline.card
-    work = next((part for part in facts.roofline.parts if facts.launches.get(part.name) is launch), None)
+    parts = [part for part in facts.roofline.parts if part.name in launch.planned]
+    work = sum(parts[1:], parts[0]) if parts else None
     return f"{duration(work.seconds(card))}, at the card's peak {work.bound(card)} rate" if work else None

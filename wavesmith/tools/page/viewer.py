@@ -66,12 +66,13 @@ def _fields(listing: Listing) -> dict[str, object]:
 def _extents(listing: Listing, facts: Facts) -> dict[str, tuple[int, int]]:
     """The lines of a module that are each launch's, counted from 0: the first, and the one after the last.
 
-    Where a launch has a tile program, they are those of that.
+    Where a launch has a tile program, they are those of that. Of a merged launch's members, the last counts.
     """
     lines = listing.text.split("\n")
     starts = [index for index, line in enumerate(lines) if _LAUNCH.search(line)]
     symbols = {launch.launch.symbol: name for name, launch in facts.launches.items()}
-    names = symbols | {f"{facts.variant}_{name}": name for name in facts.launches}
+    planned = ((name, own) for name, launch in facts.launches.items() for own in (name, *launch.planned))
+    names = symbols | {f"{facts.variant}_{own}": name for name, own in planned}
     extents = {}
     for start, end in itertools.pairwise([*starts, len(lines)]):
         if (found := _SYMBOL.search("\n".join(lines[start:end]))) and found[1] in names:

@@ -21,7 +21,7 @@ class ChosenKeys:
     def __init__(self, work: Work, indices: Tensor, query: Query, first: Value, end: Value) -> None:
         self._work, self._indices, self._query, self._first, self._end = work, indices, query, first, end
         spare = self.largest(lambda key, is_seen: is_seen.select(key, -1))
-        self.has_any, self._spare = spare >= 0, spare.apply("maxsi", 0).named("spare_key")
+        self.has_any, self._spare = spare >= 0, spare.at_least(0).named("spare_key")
 
     def key(self, entry: Value) -> tuple[Value, Value]:
         """Returns the key that an entry names, and whether the query sees it."""
@@ -43,6 +43,6 @@ class ChosenKeys:
         with lane.loop("entries", count, [lane.constant(-1)], ["largest"]) as loop:
             for first in range(0, step, lane.wave_size):
                 rated = rate(*self.key(self._first + loop.index * step + lane.id + first))
-                loop.carry = [loop.carry[0].apply("maxsi", rated)]
+                loop.carry = [loop.carry[0].at_least(rated)]
         (own,) = loop.results
-        return lane.uniform(lane.combine(own, distances_within(lane.wave_size), lambda a, b: a.apply("maxsi", b)))
+        return lane.uniform(lane.combine(own, distances_within(lane.wave_size), Value.at_least))

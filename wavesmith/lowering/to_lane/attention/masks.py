@@ -77,7 +77,7 @@ class MaskReader:
 
     def gathered(self, places: Sequence[tuple[Address, Value]]) -> list[Value]:
         """Loads the entries at these rows and columns, and packs them."""
-        size, last = self.size, (self.end - 1).apply("maxsi", 0)
+        size, last = self.size, (self.end - 1).at_least(0)
         return pack([(row.at(column.at_most(last), size).read(size)[0], size) for row, column in places])
 
     def _hidden_past_end(self, words: Sequence[Value], first: Value) -> list[Value]:

@@ -91,7 +91,7 @@ class Pages(BlockTable):
         with self.lane.loop("id", self._count, [self.lane.constant(0)] * 2, ["page", "slot"]) as loop:
             index = self._first + loop.index
             page, is_good = self._id(index)
-            slot = (self.work.first_own_key - index * self._size).apply("maxsi", 0)
+            slot = (self.work.first_own_key - index * self._size).at_least(0)
             loop.carry = [is_good.select(new, old) for new, old in zip((page, slot), loop.carry, strict=True)]
         return loop.results
 
@@ -99,6 +99,6 @@ class Pages(BlockTable):
         with self.lane.loop("id", self._count, [total], ["total"]) as loop:
             start = (self._first + loop.index) * self._size
             _, is_good = self._id(self._first + loop.index)
-            sees = start.apply("maxsi", query.first_key) < (start + self._size).apply("minsi", query.end_key)
+            sees = start.at_least(query.first_key) < (start + self._size).apply("minsi", query.end_key)
             loop.carry = [(sees & (is_good ^ 1)).select(total.like(math.nan), loop.carry[0])]
         return loop.results

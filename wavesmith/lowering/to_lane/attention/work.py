@@ -174,17 +174,17 @@ class Work:
         """Returns the query in a row of the tile. Under GQA, the heads that share K and V take neighbouring rows."""
         sharing, rows = self.attention.sharing, self._queries * self._query_rows
         wanted = (self._first_row + row).named("wanted_row")
-        row, options = wanted.clamp(0, rows - 1).apply("maxsi", 0).named("query_row"), self.attention.options
+        row, options = wanted.clamp(0, rows - 1).at_least(0).named("query_row"), self.attention.options
         own, first, end = (row // self._query_rows).named("position"), self.lane.constant(0), self._length
         if options.causal:
-            end = (own + self._length - self._queries + 1).apply("maxsi", 0).named("end_key")
+            end = (own + self._length - self._queries + 1).at_least(0).named("end_key")
         if options.window:
             first = (end - end.at_most(options.window)).named("window_start")
         position = own + self._length - self._queries
         if chunk := options.chunk:
-            start = (position.apply("maxsi", 0) // chunk * chunk).named("chunk_start")
+            start = (position.at_least(0) // chunk * chunk).named("chunk_start")
             stop = (position < 0).select(start, start + (self._length - start).at_most(chunk))
-            first, end = first.apply("maxsi", start), end.at_most(stop)
+            first, end = first.at_least(start), end.at_most(stop)
         place = own + self._first_query
         if self.attention.given.q_ends:
             place = place.at_most(self.kernel.size(self.attention.types.q.shape[2]) - 1)
@@ -220,15 +220,15 @@ class Work:
         # To be batch-invariant, a query meets the same tiles in the same order whichever others are beside it.
         in_order = self.attention.node.is_batch_invariant
         self._first_key = (top.first_key // tile_n * tile_n if in_order else top.first_key).named("first_key")
-        self.last_key = (bottom.end_key - 1).apply("maxsi", 0).named("last_key")
-        tiles = (((bottom.end_key - self._first_key).apply("maxsi", 0) + (tile_n - 1)) // tile_n).named("key_tiles")
+        self.last_key = (bottom.end_key - 1).at_least(0).named("last_key")
+        tiles = (((bottom.end_key - self._first_key).at_least(0) + (tile_n - 1)) // tile_n).named("key_tiles")
         self._first, end = self._own_tiles(tiles)
         start, stop = (self._first_key + each * tile_n for each in (self._first, end))
-        self.first_own_key, self.end_own_key = start.apply("maxsi", top.first_key), stop.at_most(bottom.end_key)
+        self.first_own_key, self.end_own_key = start.at_least(top.first_key), stop.at_most(bottom.end_key)
         self._least_key = top.first_key if in_order and self.attention.reach else None
         self._first_inner = ((bottom.first_key - top.first_key + (tile_n - 1)) // tile_n).clamp(self._first, end)
         end_inner = (
-            ((top.end_key - top.first_key).apply("maxsi", 0) // tile_n)
+            ((top.end_key - top.first_key).at_least(0) // tile_n)
             .clamp(self._first_inner.named("first_inner"), end)
             .named("end_inner")
         )
@@ -245,7 +245,7 @@ class Work:
             return
         if needs_an_edge:
             # A select here would become a vector instruction, and move the tiles' numbers into vector registers.
-            missing = (1 - (end - self._first) + (end_inner - self._first_inner)).apply("maxsi", 0)
+            missing = (1 - (end - self._first) + (end_inner - self._first_inner)).at_least(0)
             self._first_inner = (self._first_inner + missing).at_most(end)
         self.inner = (end.like(0) if in_order else end_inner - self._first_inner).named("inner_tiles")
         self.edges = (end - self._first - self.inner).named("edge_tiles")
@@ -254,7 +254,7 @@ class Work:
         """Returns the key itself if the workgroup sees it, and else the nearest key that it does see."""
         if self.chosen:
             return self.chosen.nearest_seen(key)
-        return (key.apply("maxsi", self._least_key) if self._least_key else key).at_most(self.last_key)
+        return (key.at_least(self._least_key) if self._least_key else key).at_most(self.last_key)
 
     def tile(self, iteration: Value) -> Value:
         """Returns the first key of an iteration's tile. Past the last iteration, the key is arbitrary."""

@@ -40,7 +40,7 @@ def sort_entries(kernel: Kernel, entries: Address, slots: int) -> None:
         run, words = (lane.constant(2) << stage.index).named("run"), stage.carry
         is_reversed = (thread * count & run).compare("!=", 0)
         if holders > lane.wave_size:
-            steps = (stage.index - ((count * lane.wave_size).bit_length() - 2)).apply("maxsi", 0)
+            steps = (stage.index - ((count * lane.wave_size).bit_length() - 2)).at_least(0)
             with lane.loop("step", steps, words, ["entry"] * len(words)) as step:
                 distance = run // (2 * count) >> step.index
                 write(step.carry)

@@ -138,10 +138,10 @@ class Sweep:
         """Returns the row's greatest element or its least, or NaN if it has one."""
 
         def step(best: Sequence[Value], value: Value, column: Value) -> list[Value]:
-            return [best[0].apply("maxsi", keys.of_float(-value if is_least else value))]
+            return [best[0].at_least(keys.of_float(-value if is_least else value))]
 
         (own,) = self.fold(tensor, [self.lane.constant(keys.LEAST)], step)
-        found = keys.to_float(self.reducers.combine(own, lambda a, b: a.apply("maxsi", b)).named("key"))
+        found = keys.to_float(self.reducers.combine(own, Value.at_least).named("key"))
         return 0 - found if is_least else found
 
     def next_greatest(self, tensor: Tensor, last_key: Value, last_column: Value) -> tuple[Value, Value]:
@@ -155,7 +155,7 @@ class Sweep:
 
         lane = self.reducers.lane
         own, column = self.fold(tensor, [lane.constant(keys.LEAST), lane.constant(0)], better)
-        key = self.reducers.combine(own, lambda a, b: a.apply("maxsi", b)).named("key")
+        key = self.reducers.combine(own, Value.at_least).named("key")
         return key, self.reducers.combine(own.compare("==", key).select(column, keys.GREATEST), Value.at_most).named(
             "id"
         )

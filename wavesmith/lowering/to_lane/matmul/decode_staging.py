@@ -158,7 +158,7 @@ class DecodeStaging:
         if (source := self.slice.stage.source) and source != operand:
             values = numbers.widen(words, source)
             peak = functools.reduce(lambda a, b: a.apply("maxnumf", b), (value.math("absf") for value in values))
-            gain = subnormals.gain_into_f16(lane.combine(peak.bitcast(I32), sharers, lambda a, b: a.apply("maxsi", b)))
+            gain = subnormals.gain_into_f16(lane.combine(peak.bitcast(I32), sharers, Value.at_least))
             return numbers.narrow_singly(lane, [value.fma(gain, 0) for value in values], operand), gain
         if not self.slice.stage.has_gain:
             return words, lane.constant(1, F32)

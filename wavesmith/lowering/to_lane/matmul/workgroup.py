@@ -12,7 +12,7 @@ from wavesmith.ir.graph.sharing import choice_sum
 from wavesmith.ir.lane.value import Value
 from wavesmith.ir.tile.program import Schedule
 from wavesmith.lowering.to_lane.emitter import Emitter, Workgroup, WorkItem
-from wavesmith.lowering.to_lane.kernel import Buffer, Kernel, Lowered
+from wavesmith.lowering.to_lane.kernel import DECODE_MATMULS, MAPS, Buffer, Kernel, Lowered
 from wavesmith.lowering.to_lane.maps.elementwise import Elementwise
 from wavesmith.lowering.to_lane.matmul.activations import Activations
 from wavesmith.lowering.to_lane.matmul.code_scales import CodeScales, ResultScales
@@ -190,12 +190,15 @@ class MatmulWorkgroup(Workgroup):
 
     def finish(self) -> list[Lowered]:
         matmul, plan, launch = self._matmul, self._plan, self._matmul.launch
+        if isinstance(plan, DecodePlan):
+            self.kernel.may_merge_with(DECODE_MATMULS)
         first = self.kernel.finish(self._grid(self._scheduler(self.kernel).most_workgroups), self._max_strides)
         if not (partials := self._partials or self._tail):
             return [first]
         read = [partials.buffer, *map(self._buffers.__getitem__, launch.epilogue_inputs)]
         written = map(self._buffers.__getitem__, launch.outputs)
         second = self._kernel(f"{launch.name}_combine", matmul.target.simds_per_cu, read, written)
+        second.may_merge_with(MAPS)
 
         def splits_at(row: Value, column: Value) -> Value:
             return self._scheduler(second).splits_of(column // plan.tile_n, row // plan.tile_m)
@@ -227,7 +230,7 @@ class MatmulWorkgroup(Workgroup):
             of_results = ResultScales(lane, scaling.unit, scaling.weights, stored, first_row, scales)
         elif unpacked.program and (of_rows := unpacked.row_scales):
             of_results = ResultScales(lane, unpacked.program.operands.unit, of_rows, stored, first_row, None)
-        is_early = not isinstance(plan, DecodePlan) or unpacked.is_fixed_point
+        is_early = not isinstance(plan, DecodePlan) or unpacked.problem.stages_in_rounds
         reads_ahead = is_early and matmul.launch.epilogue_inputs and not matmul.ids
         readers: list[Callable[[Value, Value, int], object]] = [of_results.factors] if of_results else []
         readers += [self._epilogue.read_inputs] if self._epilogue and reads_ahead else []

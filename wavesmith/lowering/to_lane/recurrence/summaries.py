@@ -81,7 +81,7 @@ class Summaries:
         lane, split = self._lane, self.split
         first = (split.number < 1).select(split.count - 1, 0)
         state = lane.seldom(split.count > 1, lambda: _read(self._pieces(first)), state, "state")
-        with lane.loop("split", (split.number - 1).apply("maxsi", 0), state, ["state"] * len(state)) as loop:
+        with lane.loop("split", (split.number - 1).at_least(0), state, ["state"] * len(state)) as loop:
             loop.carry = self._through(loop.index + 1, loop.carry)
         return loop.results
 

@@ -297,11 +297,11 @@ def pick(values: Sequence[Value], index: Value) -> Value:
 
 
 def _clamp(value: Value, low: int, high: int) -> Value:
-    return value.apply("maxsi", low).apply("minsi", high).to(I32)
+    return value.at_least(low).apply("minsi", high).to(I32)
 
 
 def _magnitude(value: Value) -> Value:
-    return value.math("absf") if value.type.is_float else value.apply("maxsi", -value)
+    return value.math("absf") if value.type.is_float else value.at_least(-value)
 
 
 def _fold(op: str, total: Value, term: Value) -> Value:

@@ -161,4 +161,4 @@ class RingAttention(ThroughLds):
 
 
 def iterations_of(work: Work) -> Value:
-    return (work.edges + work.inner).apply("maxsi", 1).named("iterations")
+    return (work.edges + work.inner).at_least(1).named("iterations")

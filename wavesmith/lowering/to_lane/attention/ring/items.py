@@ -46,7 +46,7 @@ class PersistentWork(Work):
 
 def place_of(item: Value, heads: Value, tiles: Value, least: int) -> tuple[Value, Value]:
     """Returns a work item's tile and head. Items count from the end, in sections of at least `least`."""
-    sections = (heads * tiles // least).apply("maxsi", 1)
+    sections = (heads * tiles // least).at_least(1)
     each, from_end = (heads + sections - 1) // sections, heads * tiles - 1 - item
     section, within = from_end // (each * tiles), from_end % (each * tiles)
     own = each.at_most(heads - section * each)

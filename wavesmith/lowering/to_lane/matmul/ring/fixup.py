@@ -41,7 +41,7 @@ class FixupScheduler(TileScheduler):
 
     def _per_workgroup(self) -> Value:
         even = (self._tiles % self._workgroups * self.iterations + (self._workgroups - 1)) // self._workgroups
-        share = even.apply("maxsi", math.ceil(self.iterations / (self.schedule.splits - 1)))
+        share = even.at_least(math.ceil(self.iterations / (self.schedule.splits - 1)))
         return (share + self.least_gain < self.iterations).select(share, self.iterations).named("per_workgroup")
 
     def _own_range(self) -> tuple[Value, Value]:
@@ -61,7 +61,7 @@ class FixupScheduler(TileScheduler):
         )
         is_shared, left = item >= rounds, (end - 1) // whole - (item - rounds)
         origin = left * whole
-        first = is_shared.select(start.apply("maxsi", origin) - origin, 0)
+        first = is_shared.select(start.at_least(origin) - origin, 0)
         count = is_shared.select((end - origin).at_most(whole), whole) - first
         split = is_shared.select(lane.workgroup - origin // self._per_workgroup(), 0)
         tile = is_shared.select(rounds * self._workgroups + left, item * self._workgroups + lane.workgroup)

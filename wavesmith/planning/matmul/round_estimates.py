@@ -1,7 +1,7 @@
-"""The estimates of decode tiles that stage their activations as fixed point.
+"""The estimates of decode tiles that stage their activations on a target that overlaps launches.
 
-The constants were fitted to about 250 timings of q4_k tiles on an H100, at one token and 15 shapes. What counts most
-there is how often a CU starts a new round of workgroups, since memory idles each time.
+The constants were fitted to about 250 timings of q4_k tiles in fixed point on an H100, at one token and 15 shapes. What
+counts most there is how often a CU starts a new round of workgroups, since memory idles each time.
 """
 
 from __future__ import annotations
@@ -9,9 +9,9 @@ from __future__ import annotations
 import math
 
 from wavesmith.formats.unpack.costs import multiply_cost
-from wavesmith.formats.unpack.operands import FIXED_POINT
 from wavesmith.planning.matmul.decode_slice import STAGES, DecodeSlice
-from wavesmith.planning.problem import Estimate, Problem, Refusal, refuse_registers, register_limit
+from wavesmith.planning.problem import Problem, refuse_registers, register_limit
+from wavesmith.planning.verdicts import Estimate, Refusal
 
 # The registers beside the weights in flight, and those of each further token.
 _OTHER_REGISTERS, _TOKEN_REGISTERS = 56, 24
@@ -25,7 +25,7 @@ _SHORT_BURST, _SHORT_LOAD = 0.26, 0.05
 _ITERATION, _ROUND = 0.43, 0.87
 
 
-def fixed_point_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
+def round_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Refusal:
     target, chunking, cost, plan = problem.target, problem.chunking, problem.cost, slice.plan
     rates, own_rows, waves = target.rates, plan.rows_per_lane(target.wave_size), plan.waves * slice.experts
     rows, lds_bytes = own_rows * problem.weights, STAGES * slice.stage_bytes + cost.codebook_bytes
@@ -39,7 +39,8 @@ def fixed_point_estimate(problem: Problem, slice: DecodeSlice) -> Estimate | Ref
     per_cu = math.ceil(problem.workgroups(plan) / slice.experts / rates.cu_count)
     rounds = max(1, per_cu / resident)
 
-    multiply = plan.tile_m * multiply_cost(FIXED_POINT, chunking.lane_group_size, has_offset=problem.has_offset)
+    operand = slice.stage.layout.type
+    multiply = plan.tile_m * multiply_cost(operand, chunking.lane_group_size, has_offset=problem.has_offset)
     per_step = waves / target.simds_per_cu * rows * chunking.size * (cost.operations + cost.lookups + multiply)
     burst = slice.per_iteration * cost.chunk_bytes / rates.burst_bytes
     waste = 1 + _SHORT_BURST * max(0.0, 1 - burst) + _SHORT_LOAD * max(0.0, 1 - burst / plan.unroll)
