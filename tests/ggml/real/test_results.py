@@ -47,6 +47,14 @@ def test_a_case_of_test_backend_ops(backend, case):
     assert done.returncode == 0 and "1/1 tests passed" in done.stdout, done.stdout + done.stderr
 
 
+def test_pads_that_start_elsewhere_or_are_circular_do_not_share_a_kernel(backend):
+    """The sizes of each of these would suit the kernel of the first."""
+    counts = ["lp0=1,rp0=2,lp1=3,rp1=4,lp2=5,rp2=6,lp3=7,rp3=8", "lp0=0,rp0=2,lp1=0,rp1=4,lp2=0,rp2=6,lp3=0,rp3=8"]
+    kinds = [(counts[0], 0), (counts[1], 0), (counts[0], 1)]
+    done = backend.op(",".join(f"PAD(type=f32,ne_a=[11,22,33,44],{own},tfrm=1,circular={on})" for own, on in kinds))
+    assert done.returncode == 0 and "3/3 tests passed" in done.stdout, done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("case", ["gpt-oss,is_unified=1,key_type=q8_0,value_type=q8_0", "qwen35,sequences=2"])
 def test_a_model(backend, case):
     assert is_whole_and_right(backend.model(case))

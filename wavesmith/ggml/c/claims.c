@@ -61,16 +61,6 @@ static bool is_delta_net(const tensor *node) {
          q->ne[3] == v->ne[3] && v->ne[0] > 1 && v->ne[0] <= LONGEST_RECURRENT_HEAD;
 }
 
-// The parameters are each axis's elements before and after, and then whether the pad is circular.
-static bool pads_one_end(const tensor *node) {
-  int padded = 0;
-  for (int axis = 0; axis < GGML_MAX_DIMS; axis++) {
-    if (ggml_get_op_params_i32(node, 2 * axis) || node->ne[axis] < node->src[0]->ne[axis]) return false;
-    padded += node->ne[axis] > node->src[0]->ne[axis];
-  }
-  return is_f32(node) && padded <= 1 && !ggml_get_op_params_i32(node, 8);
-}
-
 // Such as a matmul with a K of 0. The language's dimensions are at least 1.
 static bool makes_something_of_nothing(const tensor *node) {
   if (ggml_is_empty(node) || node->op == GGML_OP_CONCAT || node->op == GGML_OP_SET_ROWS) return false;
@@ -116,7 +106,7 @@ bool is_claimed(const tensor *node) {
     case GGML_OP_DUP: return is_copy(a, node);
     case GGML_OP_REPEAT: return is_scalar(a);
     case GGML_OP_CONCAT: return true;
-    case GGML_OP_PAD: return pads_one_end(node);
+    case GGML_OP_PAD: return is_f32(node);
     case GGML_OP_GET_ROWS: return is_readable(a) || is_i32(a);
     case GGML_OP_SET_ROWS: return is_float(a) && is_writable(node) && is_plain(node);
     case GGML_OP_MUL_MAT:

@@ -32,6 +32,13 @@ static void append_view(const tensor *view, bytes *key) {
   }
 }
 
+// What a pad adds after an axis may be as long as the batch leaves over. The sizes tell it, so the key leaves it out.
+static void append_op(const tensor *node, bytes *key) {
+  append_word(key, node->op);
+  int step = node->op == GGML_OP_PAD ? 2 : 1;
+  for (int at = 0; at < COUNT(node->op_params); at += step) append(key, &node->op_params[at], sizeof *node->op_params);
+}
+
 void append_structure(const run *self, bytes *key) {
   for (const member *each = self->members; each < self->members + self->count; each++) {
     const tensor *t = each->tensor;
@@ -43,9 +50,7 @@ void append_structure(const run *self, bytes *key) {
     if (each->role == ROLE_VIEW) {
       append_view(t, key);
     } else {
-      append_word(key, t->op);
-      // A pad may be as long as the batch leaves over, and the sizes tell it.
-      if (t->op != GGML_OP_PAD) append(key, t->op_params, sizeof t->op_params);
+      append_op(t, key);
     }
   }
 }

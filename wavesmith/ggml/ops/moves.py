@@ -23,7 +23,7 @@ def copy(writer: Writer, node: Tensor) -> Value | None:
     if source.type == node.type and node.type not in _SCALARS:
         blocks = _as_blocks(writer, source)
         target = _as_blocks(writer, node) if source.sizes == node.sizes else _dense_as(writer, node, blocks)
-        _move(writer, blocks.scattered(), target.scattered())
+        move(writer, blocks.scattered(), target.scattered())
         return None
     is_alike = source.sizes == node.sizes
     if not is_alike and len(writer.run) == 2 and node.is_contiguous and node.type in _SCALARS:
@@ -34,7 +34,7 @@ def copy(writer: Writer, node: Tensor) -> Value | None:
         return writer.read(_dense_as(writer, source, replace(writer.memory(node), type=source.type)))
     if is_alike and len(writer.run) == 2 and node.op == "CONT" and _is_transposed(source):
         # Its rows may be as long as the batch, as where embeddings are pooled.
-        _move(writer, *(writer.memory(each, has_open_rows=True).scattered() for each in (source, node)))
+        move(writer, *(writer.memory(each, has_open_rows=True).scattered() for each in (source, node)))
         return None
     value = writer.floats(source)
     if source.op == "INPUT" and source.type in _SCALARS and not source.is_contiguous:
@@ -79,7 +79,7 @@ def _as_blocks(writer: Writer, tensor: Tensor) -> Memory:
     return replace(memory, type=name, shape=(*memory.shape[:-1], tensor.sizes[0] // tensor.block))
 
 
-def _move(writer: Writer, source: Memory, target: Memory) -> None:
+def move(writer: Writer, source: Memory, target: Memory) -> None:
     writer.match(source.shape, target.shape)
     writer.write(target.as_declared(), writer.read(source.as_declared()))
 
@@ -109,30 +109,8 @@ def concat(writer: Writer, node: Tensor) -> None:
             continue
         writer.sizes.require(Condition(1, length, is_equation=False))
         source = placed(part)
-        _move(writer, source, whole.part(axis, start, source.shape[axis]))
+        move(writer, source, whole.part(axis, start, source.shape[axis]))
         start = expression.add(start, source.shape[axis])
-
-
-@translates("PAD")
-def pad(writer: Writer, node: Tensor) -> None:
-    """The zeros at the end of one axis are a result of their own, so their count may be a run-time dimension."""
-    source = node.source(0)
-    padded = next((axis for axis in range(AXES) if node.sizes[axis] > source.sizes[axis]), None)
-    given, whole = (writer.memory(each, AXES, has_open_rows=padded == 0) for each in (source, node))
-    if padded == 0 or not (given.is_plain and whole.is_plain):
-        given, whole = given.scattered(), whole.scattered()
-    if padded is None:
-        _move(writer, given, whole)
-        return
-    axis, before, after = AXES - 1 - padded, source.size_name(padded), node.size_name(padded)
-    writer.sizes.loosen([after])
-    writer.sizes.require(Condition(expression.add(before, 1), after, is_equation=False))
-    _move(writer, given, whole.part(axis, 0, given.shape[axis]))
-    rest = whole.part(axis, before, writer.sizes.derived(expression.sub(after, before)))
-    # A result's dimensions must be those of an argument.
-    strides = (*given.strides[:axis], 0, *given.strides[axis + 1 :])
-    any_values = writer.read(replace(given, shape=rest.shape, strides=strides))
-    writer.write(rest, writer.let("zeros", f"where(abs({any_values}) < 0, {any_values}, 0)", rest.shape))
 
 
 @translates("GET_ROWS")
