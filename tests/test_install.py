@@ -63,6 +63,7 @@ def test_the_wheel_has_every_file_of_the_package(wheel):
     assert {path.relative_to(ROOT).as_posix() for path in files} <= set(zipfile.ZipFile(wheel).namelist())
 
 
+@pytest.mark.sweep
 def test_a_git_url_installs_the_same_files(wheel, tmp_path):
     repository = tmp_path / "repository"
     shutil.copytree(ROOT / "wavesmith", repository / "wavesmith")

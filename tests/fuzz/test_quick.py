@@ -42,6 +42,7 @@ def test_saved_draws_are_cases_that_selftest_runs(tmp_path, capsys):
     assert "1 of 1 cases passed" in capsys.readouterr().out
 
 
+@pytest.mark.sweep
 def test_damaged_files_are_read_or_refused(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     damage.make_samples()

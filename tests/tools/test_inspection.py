@@ -4,6 +4,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from wavesmith.compiler import PASS_NAMES
 from wavesmith.runtime.bundle import Bundle
 
@@ -19,6 +21,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
+@pytest.mark.sweep
 def test_every_dump_compiles_to_the_bytes_of_the_source(wavesmith):
     assert wavesmith(f"compile {SOURCE} -o direct").status == 0
     assert {Path(name).suffix for name in contents("direct")} == {".ll", ".hip", ".s", ".hsaco", ".json"}

@@ -54,6 +54,7 @@ def assert_same_change(ours, theirs, x):
     assert np.linalg.norm(ours - theirs.numpy()) < 2e-3 * np.linalg.norm(theirs - x)
 
 
+@pytest.mark.sweep
 def test_llama_3_1():
     """The original context is so short that each of the three bands of the rescaling has some frequencies."""
     rope = {"rope_type": "llama3", "rope_theta": 500.0, "factor": 8.0, "original_max_position_embeddings": 32}
@@ -103,6 +104,7 @@ def test_qwen3_5():
     assert_same_change(states[1], cache.layers[0].recurrent_states[0], 0)
 
 
+@pytest.mark.sweep
 def test_mamba_2():
     config = transformers.Mamba2Config(
         hidden_size=WIDTH,

@@ -76,6 +76,7 @@ def worker(rank, store):
     distributed.destroy_process_group()
 
 
+@pytest.mark.sweep
 # A fresh process would take longer to import transformers than all of this takes.
 @pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 def test_two_processes_give_the_unsplit_result(tmp_path):

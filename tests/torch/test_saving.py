@@ -115,6 +115,7 @@ def test_from_pretrained_refuses_what_does_not_match(tmp_path, damage, message):
         AutoModelForCausalLM.from_pretrained(tmp_path)
 
 
+@pytest.mark.sweep
 def test_from_pretrained_says_what_to_import(tmp_path):
     wt.swap(tiny(), "q4_0").save_pretrained(tmp_path)
     script = "import transformers; transformers.LlamaForCausalLM.from_pretrained('.')"

@@ -57,6 +57,7 @@ def test_a_lossless_format_changes_nothing():
     assert error(wt.swap(model, state=state, attention=False)(IDS).logits, expected) < 1e-5
 
 
+@pytest.mark.sweep
 def test_a_decode_step_on_the_emulator_as_one_graph():
     model = tiny(num_hidden_layers=1)
     reference = rounded(model)

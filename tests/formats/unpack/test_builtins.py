@@ -65,6 +65,7 @@ def test_all_compile_for_hopper(source):
     assert all(b".entry" in bundle.files[f"{launch.symbol}.ptx"] for launch in bundle.manifest.launches)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("index", "name"), [each for each in enumerate(oracle.FORMATS) if each[1] not in oracle.VECTOR_CODEBOOKS]
 )

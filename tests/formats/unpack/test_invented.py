@@ -6,6 +6,7 @@ import math
 import os
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, Phase, given, note, settings, strategies
 
 import wavesmith as ws
@@ -52,6 +53,7 @@ def test_matmul_is_within_its_bound(random):
     check_matmul(invent(random), random)
 
 
+@pytest.mark.sweep
 @functools.partial(seeded, share=3)
 def test_matmul_by_a_codebook_is_within_its_bound(random):
     check_matmul(invent_codebook(random), random)
@@ -86,6 +88,7 @@ def encodable(random, largest_block):
                 return declaration, format
 
 
+@pytest.mark.sweep
 @seeded
 def test_a_derived_encoder_gives_the_same_bytes_in_a_kernel(random):
     declaration, format = encodable(random, largest_block=48)

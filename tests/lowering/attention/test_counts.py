@@ -35,6 +35,7 @@ def check_lean(chip, case):
     assert counts["lds_conflict_cycles"] <= 0.05 * counts["lds_cycles"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("size", "chip"), [*on_both_families((40, 64, 72, 128)), (128, "gfx942")])
 def test_prefill(chip, size):
     check_lean(chip, Attention(32, 8, 8192, 8192, size, causal=True))
@@ -55,6 +56,7 @@ def test_long_decode_keeps_memory_busy(chip):
     assert simulated(chip, Attention(32, 8, 1, 8192, 128, batch=32)).memory_busy > 0.7
 
 
+@pytest.mark.sweep
 def test_heads_and_sequences_cost_alike():
     batched, headed = (Attention(heads, heads, 512, 512, 32, True, batch=256 // heads) for heads in (1, 256))
     assert simulated("gfx942", batched).cycles == pytest.approx(simulated("gfx942", headed).cycles, rel=0.05)
