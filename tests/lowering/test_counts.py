@@ -17,6 +17,7 @@ LIMITS = {
 }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "chip"), list(zip(LIMITS, itertools.cycle(CHIPS))))
 def test_decode(name, chip):
     """The limits are on a call that quantizes the activations once, and not in each workgroup."""
@@ -30,6 +31,7 @@ def test_a_fused_stage_keeps_those_limits_where_workgroups_have_many_rows(name, 
     assert count(chip, name, "q8_1", 1).operations_per_weight <= LIMITS[name]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("chip", CHIPS)
 def test_prefill(chip):
     counted = count(chip, "q4_k", "f16", 128)

@@ -166,6 +166,7 @@ def test_packed_mxfp4_takes_it_in_place(size):
     assert f"v_mfma_scale_f32_{size}_f8f6f4" in opcodes(compiled)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("chip", ["gfx942", "gfx950"])
 def test_eight_bits_take_at_most_seven_tenths_of_the_cycles_of_bf16(chip):
     bf16, block = (ours(chip, QuantizedMatmul(kind, 4096, 8192, 8192)).cycles for kind in ("bf16", "block-fp8"))

@@ -35,6 +35,7 @@ def weights(name, k, by_row):
     return np.stack([np.tile(blocks_of(name, value), k // oracle.block_size(name)[0]) for value in by_row])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", ["q4_k", "q5_k", "q4_1"])
 def test_a_block_sum_of_activations_beyond_f16(name, chip):
     kernel = linear(chip, name, "q8_1")
@@ -48,6 +49,7 @@ def test_f32_activations_are_never_narrowed(chip):
         assert (kernel(np.full((m, 32), 130048, np.float32), weights("q8_0", 32, [2**-7])) == 32512).all()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("k", [32, 96, 1664, 10944])
 def test_k_of_whole_blocks_but_not_whole_tiles(k, chip):
     by_row = 1 + np.arange(6) % 4

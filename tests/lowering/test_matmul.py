@@ -37,6 +37,7 @@ def test_random_blocks(name, activations, chip):
     check(linear(chip, name, activations), activations, *random_weights(name, 37, ragged_k(name)), tokens)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("name", "chip"), on_both_families(REAL))
 def test_real_tensors(name, chip):
     """The two chips of a tensor have different activations."""
@@ -56,6 +57,7 @@ def test_other_formats(name, chip):
         check(linear(chip, name, activations), activations, *weights, [m])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "activations", "chip"),
     on_both_families(
@@ -72,6 +74,7 @@ def test_plain_weights_take_any_k(k, chip):
     check(linear(chip, "f16", "f16"), "f16", *random_weights("f16", 5, k), [1, 20])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "activations", "chip"), on_both_families([("q4_k", "q8_1"), ("q6_k", "f16"), ("q5_0", "bf16")])
 )
@@ -83,6 +86,7 @@ def test_hip_gives_the_bits_of_llvm(name, activations, chip):
         assert np.array_equal(through_hip(x, w), through_llvm(x, w))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("chip", "activations", "m", "schedule"),
     [

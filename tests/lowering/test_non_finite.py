@@ -27,6 +27,7 @@ def on_both_devices(source, chip):
     return [ws.compile(source, chip, device=device) for device in ("emulator", "reference")]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("chip", "weights", "activations", "tokens"),
     [

@@ -86,6 +86,7 @@ def test_a_layer_has_the_values_that_its_library_gives_it(name):
     assert_as_its_library_decodes(name, values)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "chip", "activations", "tokens", "strategy"),
     [

@@ -53,6 +53,7 @@ def report():
     return json.loads(Path("wavesmith-selftest.json").read_text())
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("target", targets.names())
 def test_every_case_is_a_program_with_a_name_of_its_own(target):
     cases = cases_for(targets.load(target))

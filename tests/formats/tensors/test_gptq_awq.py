@@ -68,6 +68,7 @@ def test_matmul(format, target, activations, m, n):
     check_matmul(linear_source(format, activations), target, activations, m, w, oracle.decode_tensors(w, format))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("format", BOTH)
 @pytest.mark.parametrize(
     ("pins", "backend"),
@@ -106,6 +107,7 @@ def build(format, activations, target, m, schedule=""):
     return compiler.build(compiler.graph(program, "linear", target, dims, override=schedule)).bundle
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("target", CHIPS)
 @pytest.mark.parametrize("format", BOTH)
 def test_operations_per_weight(format, target):

@@ -160,6 +160,7 @@ def test_values_are_exact(name):
     np.testing.assert_array_equal(module.values(w), expected)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", LAYOUTS)
 @pytest.mark.parametrize(
     ("target", "m", "pins"), [("gfx1201", 1, "waves = 1, lanes_per_row = 8, tile_n = 16"), ("gfx950", 19, "")]

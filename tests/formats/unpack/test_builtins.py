@@ -88,6 +88,7 @@ def test_q1_0_both_ways_as_ggml_has_it(chip):
         assert not oracle.differing(emulated_map("q1_0", "f32", chip)(sample["packed"]), sample["decoded"]).any()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("chip", CHIPS[:2])
 @pytest.mark.parametrize("name", ["q8_0", "q8_1", "q4_0", "q4_1", "f8e4m3", "mxfp4", "mxfp6", "iq4_nl", "nvfp4"])
 def test_the_reciprocal_of_a_tiny_scale_does_not_overflow(name, chip):

@@ -15,6 +15,7 @@ def run(chip, case, backend="llvm"):
     return next(each for each in kernel.last_launches if not each.launch.symbol.endswith("_mask")).counts.by_opcode
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("pins", "options"),
     [

@@ -35,6 +35,7 @@ def test_sums_beyond_f16(chip):
     assert actual == pytest.approx([1], rel=1e-3)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("splits", [1, 4])
 def test_rows_and_splits_that_see_no_key(chip, splits):
     mask = np.full((32, 256), -np.inf, np.float32)
@@ -53,6 +54,7 @@ def test_the_corner_of_the_causal_mask(chip):
         assert actual == pytest.approx(right, rel=1e-6)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("cache", ["f16", "q8_0"])
 def test_unused_slots_that_hold_nan(chip, cache):
     page = rows([1, 2, 3, *[np.nan] * 13])

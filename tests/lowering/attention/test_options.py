@@ -26,6 +26,7 @@ def test_a_seeded_sweep(chip, number):
     assert spills(kernel) == 0
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("number", range(8))
 def test_a_seeded_sweep_of_sinks_slopes_chunks_indices_and_heads(number):
     case = varied(220, 8)[number]
@@ -58,6 +59,7 @@ def test_the_reference(case):
     assert error(ws.compile(case.source(), device="reference").attend(**arguments), expected) < 1e-6
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("chip", "stages"), [("gfx950", 2), ("gfx942", 1), ("gfx1201", 3), ("gfx1151", 2)])
 def test_every_mode_and_both_backends_give_the_same_bits(chip, stages):
     tile = f"waves = 2, tile_m = 32, tile_n = 32, stages = {stages}, splits = 1"
@@ -71,6 +73,7 @@ def test_every_mode_and_both_backends_give_the_same_bits(chip, stages):
     assert all(np.array_equal(each, results[0]) for each in results)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("chip", CHIPS)
 def test_decode_with_no_lds(chip):
     case = Case(heads=6, groups=2, queries=(2, 2), keys=(150, 19), causal=True, cache=("q4_0", "q8_0"), storage="paged")

@@ -7,6 +7,7 @@ import wavesmith as ws
 from tests.attention_oracle import BOUNDS, Case, error
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("chip", "options"),
     [

@@ -15,6 +15,7 @@ def attend(case, chip, backend="llvm"):
     return ws.compile(case.source(), chip, device="emulator", backend=backend).attend
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("chip", "backend"), [("gfx942", "llvm"), ("gfx1201", "hip")])
 def test_each_call_takes_the_splits_that_its_sizes_repay(chip, backend):
     case = Case(size=24, heads=2, storage="lengths", schedule=f"{TILE}, splits = 7, split_until = 20")

@@ -126,6 +126,7 @@ def record(card, launches, symbol, device, geometry, stream, parameters):
     launches.append((symbol, device, geometry, stream, values))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "make",
     [
