@@ -165,7 +165,7 @@ def ldexp(lane: Lane, value: Value, exponent: Value, reach: int) -> Value:
         return lane.pure("lane.ldexp", F32, value, exponent)
     steps = []
     for _ in range(min(3, max(1, math.ceil(reach / 126)))):
-        steps.append(exponent.at_least(-126).apply("minsi", 127))
+        steps.append(exponent.clamp(-126, 127))
         exponent -= steps[-1]
     # The largest step comes last, so that no earlier product is rounded as a subnormal.
     for step in reversed(steps):

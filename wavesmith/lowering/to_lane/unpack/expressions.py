@@ -297,7 +297,7 @@ def pick(values: Sequence[Value], index: Value) -> Value:
 
 
 def _clamp(value: Value, low: int, high: int) -> Value:
-    return value.at_least(low).apply("minsi", high).to(I32)
+    return value.clamp(low, high).to(I32)
 
 
 def _magnitude(value: Value) -> Value:
